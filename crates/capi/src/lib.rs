@@ -1,0 +1,1 @@
+//! The C entry points, generic over the ABI.

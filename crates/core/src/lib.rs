@@ -1,0 +1,1 @@
+//! Lanes, matching, protocols, requests, communicators and collectives.

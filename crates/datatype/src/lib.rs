@@ -1,0 +1,1 @@
+//! MPI type maps and the copy programs compiled from them.

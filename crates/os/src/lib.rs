@@ -1,0 +1,1 @@
+//! Shared segments, waiting, cross-process copy and CPU topology on Linux.

@@ -1,0 +1,1 @@
+//! PMI-1 client and server.

@@ -1,0 +1,1 @@
+//! Ordered records between endpoints, over shared memory.

@@ -1,0 +1,1 @@
+//! Tests that run real processes against an installed Flint.

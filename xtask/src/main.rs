@@ -1,0 +1,40 @@
+//! Build, install, test and benchmark tasks: `cargo xtask --help`.
+
+mod bench;
+mod conformance;
+mod demo;
+mod generate;
+mod install;
+mod peers;
+mod test;
+mod workspace;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask")]
+enum Task {
+    /// Build Flint, then compile and run the heat solver on 4 ranks
+    Demo(demo::Args),
+    /// Run the test suite
+    Test(test::Args),
+    /// Build Flint and install it under a prefix
+    Install(install::Args),
+    /// Time Flint beside MPICH, Open MPI and Intel MPI
+    Bench(bench::Args),
+    /// Run other projects' programs and test suites on Flint
+    Conformance(conformance::Args),
+    /// Rewrite the files that come from the API table
+    Generate(generate::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Demo(args) => demo::run(&args),
+        Task::Test(args) => test::run(&args),
+        Task::Install(args) => install::run(&args),
+        Task::Bench(args) => bench::run(&args),
+        Task::Conformance(args) => conformance::run(&args),
+        Task::Generate(args) => generate::run(&args),
+    }
+}

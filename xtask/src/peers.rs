@@ -1,0 +1,1 @@
+//! The MPI libraries that Flint is compared with.
