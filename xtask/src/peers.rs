@@ -1,1 +1,192 @@
-//! The MPI libraries that Flint is compared with.
+//! The MPI libraries that Flint is compared with: how to install, compile for and launch each.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::thread;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::workspace;
+
+/// Written last, with the pinned packages in it, so that an interrupted or outdated install
+/// does not count.
+const RECEIPT: &str = "installed-packages";
+
+/// Keeps the Hydra launcher of MPICH and Intel MPI on this host and on loopback.
+const HYDRA_ON_LOOPBACK: [&str; 6] = ["-iface", "lo", "-hosts", "127.0.0.1", "-launcher", "fork"];
+
+/// Another MPI library, at a pinned version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Peer {
+    Mpich,
+    OpenMpi,
+    Intel,
+}
+
+impl Peer {
+    /// The name for people.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mpich => "MPICH",
+            Self::OpenMpi => "Open MPI",
+            Self::Intel => "Intel MPI",
+        }
+    }
+
+    /// The name for folders and command lines.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Mpich => "mpich",
+            Self::OpenMpi => "openmpi",
+            Self::Intel => "intel",
+        }
+    }
+
+    /// The pinned version.
+    pub fn version(self) -> &'static str {
+        match self {
+            Self::Mpich => "5.0.2",
+            Self::OpenMpi => "5.0.11",
+            Self::Intel => "2021.18.1",
+        }
+    }
+
+    fn packages(self) -> Vec<String> {
+        let names: &[&str] = match self {
+            Self::Mpich | Self::OpenMpi => &[self.key()],
+            Self::Intel => &["impi-rt", "impi-devel"],
+        };
+        names.iter().map(|name| format!("{name}=={}", self.version())).collect()
+    }
+
+    fn prefix(self) -> Result<PathBuf> {
+        Ok(workspace::cache()?.join("peers").join(self.key()))
+    }
+
+    /// The prefix of a complete install of the pinned version, if there is one.
+    pub fn installed(self) -> Option<PathBuf> {
+        let prefix = self.prefix().ok()?;
+        let receipt = fs::read_to_string(prefix.join(RECEIPT)).ok()?;
+        receipt.lines().eq(self.packages()).then_some(prefix)
+    }
+
+    /// Installs this peer unless it is installed, and returns its prefix.
+    pub fn install(self) -> Result<PathBuf> {
+        let prefix = self.prefix()?;
+        fs::create_dir_all(prefix.parent().expect("the prefix lies in the cache"))?;
+        // All checkouts share the cache.
+        let lock = File::create(prefix.with_extension("lock"))?;
+        lock.lock()?;
+        if self.installed().is_none() {
+            eprintln!("Installing {} {} in {}", self.name(), self.version(), prefix.display());
+            if prefix.exists() {
+                fs::remove_dir_all(&prefix)?;
+            }
+            self.download(&prefix)?;
+            fs::write(prefix.join(RECEIPT), self.packages().join("\n"))?;
+        }
+        Ok(prefix)
+    }
+
+    fn download(self, prefix: &Path) -> Result<()> {
+        let needs = |tool| format!("cannot install {}, which needs {tool} on PATH", self.name());
+        if self == Self::Intel {
+            workspace::run(Command::new("python3").args(["-m", "venv"]).arg(prefix))
+                .with_context(|| needs("python3, with its venv module,"))?;
+            let mut pip = Command::new(prefix.join("bin/pip"));
+            workspace::run(pip.args(["install", "--quiet"]).args(self.packages()))
+        } else {
+            let mut micromamba = Command::new("micromamba");
+            micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
+            workspace::run(micromamba.arg(prefix).args(self.packages()))
+                .with_context(|| needs("micromamba"))
+        }
+    }
+
+    /// The peer's `mpicc` over the system's C compiler. Installs the peer if need be.
+    pub fn compiler(self) -> Result<Command> {
+        let prefix = self.install()?;
+        let mut command = Command::new(prefix.join("bin/mpicc"));
+        match self {
+            Self::Mpich => command.env("MPICH_CC", "cc"),
+            Self::OpenMpi => command.env("OMPI_CC", "cc"),
+            Self::Intel => command.env("I_MPI_ROOT", &prefix),
+        };
+        Ok(command)
+    }
+
+    /// The peer's `mpiexec` for `ranks` ranks over shared memory; the program is to be appended.
+    /// Installs the peer if need be.
+    ///
+    /// Ranks are bound to cores while this thread may use enough CPUs. Beyond that they wait by
+    /// yielding, except MPICH's, which spin: give those a time limit.
+    pub fn launcher(self, ranks: usize) -> Result<Command> {
+        let prefix = self.install()?;
+        let crowded = ranks > thread::available_parallelism()?.get();
+        let binding = if crowded { "none" } else { "core" };
+        let mut command = Command::new(prefix.join("bin/mpiexec"));
+        command.env("LD_LIBRARY_PATH", prefix.join("lib"));
+        match self {
+            Self::Mpich => {
+                command.env("UCX_TLS", "self,sm");
+                command.args(HYDRA_ON_LOOPBACK).args(["-bind-to", binding]);
+            }
+            Self::OpenMpi => {
+                command.args(["--allow-run-as-root", "--oversubscribe", "--bind-to", binding]);
+                let yields = if crowded { "1" } else { "0" };
+                let settings = [
+                    ("pml", "ob1"),
+                    ("btl", "self,sm"),
+                    ("osc", "^ucx"),
+                    ("mpi_yield_when_idle", yields),
+                ];
+                for (name, value) in settings {
+                    command.args(["--mca", name, value]);
+                }
+            }
+            // Intel MPI binds its ranks, and yields when they are crowded, by default.
+            Self::Intel => {
+                command.env("I_MPI_ROOT", &prefix).env("I_MPI_FABRICS", "shm");
+                command.args(HYDRA_ON_LOOPBACK);
+            }
+        }
+        command.args(["-n", &ranks.to_string()]);
+        Ok(command)
+    }
+
+    /// Fails unless `answer`, from `MPI_Get_library_version`, is this peer's at its pinned version.
+    pub fn confirm(self, answer: &str) -> Result<()> {
+        let expected = match self {
+            Self::Mpich => format!("MPICH Version: {}", self.version()),
+            Self::OpenMpi => format!("Open MPI v{}", self.version()),
+            // Its answer leaves out the patch level.
+            Self::Intel => {
+                let (release, _) = self.version().rsplit_once('.').expect("it has three parts");
+                format!("Intel(R) MPI Library {release}")
+            }
+        };
+        let answer = answer.split_whitespace().collect::<Vec<_>>().join(" ");
+        let rest = answer.strip_prefix(&expected);
+        ensure!(
+            rest.is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_digit())),
+            "expected {expected}, but the library that answered is {answer:?}"
+        );
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Peer;
+
+    #[test]
+    fn a_peer_confirms_only_its_own_library_and_version() {
+        assert!(Peer::Mpich.confirm("MPICH Version:      5.0.2\nMPICH Release date:").is_ok());
+        assert!(Peer::Mpich.confirm("MPICH Version:      5.0.21").is_err());
+        assert!(Peer::Mpich.confirm("Flint 0.1.0").is_err());
+        assert!(Peer::OpenMpi.confirm("Open MPI v5.0.11, package: Open MPI").is_ok());
+        assert!(Peer::Intel.confirm("Intel(R) MPI Library 2021.18 for Linux* OS").is_ok());
+        assert!(Peer::Intel.confirm("MPICH Version: 5.0.2").is_err());
+    }
+}
