@@ -1,0 +1,111 @@
+//! Types whose right values are known.
+
+use flint_datatype::{Datatype, Error, MAX_DEPTH, Predefined};
+
+fn int() -> &'static Datatype {
+    Datatype::predefined(Predefined::Int)
+}
+
+fn pack_ints<const N: usize>(datatype: &Datatype, base: *const i32) -> [i32; N] {
+    let mut packed = [0; N];
+    assert_eq!(datatype.size(), 4 * N);
+    // SAFETY: each caller's item lies within its array, and `packed` holds one item.
+    unsafe { datatype.pack(base.cast(), 0, packed.as_mut_ptr().cast(), 4 * N) };
+    packed
+}
+
+#[test]
+fn negative_extent() {
+    let word = Datatype::predefined(Predefined::Byte).contiguous(4).unwrap();
+    let three = word.resized(6, -9).unwrap().contiguous(3).unwrap();
+    assert_eq!((three.lower_bound(), three.extent()), (-12, 9));
+    assert_eq!((three.true_lower_bound(), three.true_extent()), (-18, 22));
+}
+
+#[test]
+fn negative_stride_reverses() {
+    let ints: [i32; 64] = std::array::from_fn(|i| i as i32);
+    let packed = pack_ints::<64>(&int().vector(64, 1, -1).unwrap(), ints.as_ptr().wrapping_add(63));
+    assert!(packed.iter().eq(ints.iter().rev()));
+}
+
+#[test]
+fn size_equal_to_extent_is_not_dense() {
+    let repeat = int().vector(3, 1, 0).unwrap();
+    let fields = Datatype::structure([(1, 0, &repeat), (1, 12, int())]).unwrap();
+    assert_eq!((fields.size(), fields.extent(), fields.dense_offset(1)), (16, 16, None));
+    assert_eq!(pack_ints(&fields, [10, 11, 12, 13].as_ptr()), [10, 10, 10, 13]);
+}
+
+#[test]
+fn empty_block_has_no_bounds() {
+    let empty = int().indexed([(0, 5)]).unwrap();
+    assert_eq!((empty.size(), empty.lower_bound(), empty.extent()), (0, 0, 0));
+}
+
+#[test]
+fn absolute_addresses_work_from_null() {
+    let values = [7, 8, 9];
+    let at = |i: usize| (1, (&raw const values[i]).expose_provenance() as isize);
+    assert_eq!(pack_ints(&int().hindexed([at(2), at(0)]).unwrap(), std::ptr::null()), [9, 7]);
+}
+
+#[test]
+fn pairs_are_c_structs() {
+    use Predefined::*;
+    for (kind, extent) in [(ShortInt, 8), (TwoInt, 8), (DoubleInt, 16), (LongDoubleInt, 32)] {
+        let pair = Datatype::predefined(kind);
+        assert_eq!((pair.extent(), pair.element()), (extent, Some(kind)));
+        assert_eq!(pair.elements_in(2 * kind.size() - 4), Some(3));
+    }
+    for &kind in Predefined::ALL {
+        let datatype = Datatype::predefined(kind);
+        assert_eq!((datatype.size(), datatype.align()), (kind.size(), kind.align()), "{kind:?}");
+    }
+}
+
+#[test]
+fn markers_set_bounds() {
+    let [lb, ub] = [Predefined::Lb, Predefined::Ub].map(Datatype::predefined);
+    let marked = Datatype::structure([(1, -3, lb), (1, 0, int()), (1, 6, ub)]).unwrap();
+    let two = marked.contiguous(2).unwrap();
+    assert_eq!((two.lower_bound(), two.extent(), two.true_extent()), (-3, 18, 13));
+}
+
+#[test]
+fn a_trillion_regular_blocks_are_addressable() {
+    let huge = int().vector(1 << 40, 1, 0).unwrap();
+    let mut last = 0;
+    // SAFETY: every block is the same `i32`.
+    unsafe { huge.pack([5].as_ptr().cast(), huge.size() - 4, (&raw mut last).cast(), 4) };
+    assert_eq!(last, 5);
+}
+
+#[test]
+fn limits_are_errors() {
+    let big = int().contiguous(1 << 60).unwrap();
+    for built in [
+        big.contiguous(2),
+        int().vector(2, 1, isize::MAX / 2),
+        int().hindexed([(1, isize::MAX)]),
+        int().hindexed([(1, isize::MIN), (1, 0)]),
+        int().resized(1, isize::MAX),
+        Datatype::structure([(1, 0, &big), (1, 0, &big)]),
+    ] {
+        assert_eq!(built.unwrap_err(), Error::Overflow);
+    }
+    let deep = (0..MAX_DEPTH).fold(int().clone(), |inner, _| {
+        Datatype::structure([(1, 8, &inner), (1, 0, int())]).unwrap()
+    });
+    let ints: Vec<i32> = (0..=2 * MAX_DEPTH as i32).collect();
+    assert_eq!(pack_ints::<{ MAX_DEPTH + 1 }>(&deep, ints.as_ptr())[0], 2 * MAX_DEPTH as i32);
+    assert_eq!(deep.contiguous(1).unwrap_err(), Error::TooDeep);
+}
+
+#[test]
+fn commit_is_per_type_and_dup_keeps_it() {
+    let pair = int().contiguous(2).unwrap();
+    let early = pair.dup();
+    pair.commit();
+    assert!(int().is_committed() && pair.dup().is_committed() && !early.is_committed());
+}
