@@ -1,0 +1,127 @@
+//! Writes one ABI's entry points, as invocations of the macros in `flint_capi::entry`.
+
+use std::fmt::Write;
+
+use anyhow::{Result, bail};
+
+use super::bodies::Bodies;
+use super::function::{Form, Parameter};
+use super::table::{Abi, Kind, Table};
+use super::{NOTICE, camel_case};
+
+pub fn write(table: &Table, abi: &Abi, bodies: &Bodies) -> Result<String> {
+    let mut out = format!(
+        "// {NOTICE}\n\n\
+         use flint_capi::entry::*;\n\n\
+         type A = flint_capi::abi::{};\n\
+         type H = <A as Abi>::Handle;\n",
+        camel_case(&abi.name)
+    );
+    for chapter in &table.chapters {
+        writeln!(out, "\n// {}", chapter.heading)?;
+        for form in chapter.rows.iter().flat_map(|function| function.forms(abi)) {
+            writeln!(out, "{}", entry(form, bodies.of(form.function))?)?;
+        }
+    }
+    Ok(out)
+}
+
+fn entry(form: Form, body: Option<&str>) -> Result<String> {
+    let function = form.function;
+    let (blame, blamed) = blame(form);
+    let Some(body) = body else {
+        if function.returns.is_some() {
+            bail!("MPI_{} cannot report an error, so it needs a body", form.name());
+        }
+        // A C function may ignore its last parameters.
+        return Ok(format!("missing!({}, {blame});", signature(form, blamed)));
+    };
+    let signature = signature(form, usize::MAX);
+    let describes = |name| function.parameters.iter().any(|it| it.described_by.contains(name));
+    let arguments = function.parameters.iter().filter(|parameter| !describes(&parameter.name));
+    let arguments = arguments.map(|parameter| match (parameter.large_only, form.large) {
+        (false, _) => argument(form, parameter),
+        (true, true) => format!("Some({})", argument(form, parameter)),
+        (true, false) => "None".into(),
+    });
+    let call = format!("{body}({})", arguments.collect::<Vec<_>>().join(", "));
+    Ok(match &function.returns {
+        Some(kind) => format!("export!({signature} -> {},\n    {call});", rust_type(form, kind)),
+        None if function.anytime => format!("anytime!({signature}, {blame},\n    {call});"),
+        None => format!("running!({signature}, {blame},\n    {call});"),
+    })
+}
+
+/// Whose error handler hears of a failure, and how many leading parameters it takes to know.
+fn blame(form: Form) -> (String, usize) {
+    let name = &form.function.name;
+    if name.starts_with("T_") || name.starts_with("File_") || name == "Register_datarep" {
+        return ("Blame::Nobody".into(), 0);
+    }
+    let first = |kind: &str| {
+        let mut parameters = (1..).zip(form.parameters());
+        parameters.find(|(_, parameter)| parameter.kind.name == kind && parameter.read)
+    };
+    let creates = form.parameters().any(|parameter| !parameter.read);
+    match (first("comm"), first("errhandler")) {
+        (Some((n, comm)), _) if comm.written => (format!("Blame::comm_at({})", comm.name), n),
+        (Some((n, comm)), _) => (format!("Blame::Comm({})", comm.name), n),
+        (None, Some((n, handler))) if creates => (format!("Blame::Handler({})", handler.name), n),
+        (None, _) => ("Blame::Process".into(), 0),
+    }
+}
+
+fn signature(form: Form, parameters: usize) -> String {
+    let list = form.parameters().take(parameters).map(|parameter| {
+        let pointer = if parameter.indirect() { "*mut " } else { "" };
+        format!("{}: {pointer}{}", parameter.name, rust_type(form, &parameter.kind))
+    });
+    format!("{}({})", form.name(), list.collect::<Vec<_>>().join(", "))
+}
+
+fn rust_type<'a>(form: Form<'a>, kind: &'a Kind) -> &'static str {
+    match form.c_type(kind) {
+        _ if kind.value.as_deref() == Some("Handle") => "H",
+        _ if kind.value.as_deref() == Some("InStatus") => "<A as Abi>::Status",
+        "int" | "MPI_Fint" | "MPI_T_cb_safety" | "MPI_T_source_order" => "i32",
+        "MPI_Aint" | "MPI_Count" | "MPI_Offset" => "i64",
+        "int[3]" => "[i32; 3]",
+        "double" => "f64",
+        "char" | "void" => "u8",
+        _ => "Pointer",
+    }
+}
+
+/// The expression that turns a C argument into what the body takes.
+fn argument(form: Form, parameter: &Parameter) -> String {
+    let Parameter { name, kind, .. } = parameter;
+    let described_by = parameter.described_by.iter();
+    let described_by = described_by.filter_map(|name| form.function.parameter(name));
+    let described_by: Vec<_> = described_by.map(|other| argument(form, other)).collect();
+    let described_by = described_by.join(", ");
+
+    let wrap = |wrapper: &str| {
+        let constructor = if form.large && kind.large.is_some() { "large" } else { "new" };
+        let object = format!("::<A, object::{}>", camel_case(&kind.name));
+        let generics = if wrapper.contains("Handle") { &object } else { "" };
+        format!("{wrapper}{generics}::{constructor}(\"{name}\", {name})")
+    };
+    let plain = |wrapper: &str| format!("{wrapper}::new(\"{name}\", {name})");
+    if parameter.array {
+        let array = kind.array.as_deref().map_or_else(|| plain("Array"), wrap);
+        if described_by.is_empty() {
+            return array;
+        }
+        return format!("{array}.sized({described_by}.get()?)?");
+    }
+    let wrapper = if parameter.written { &kind.pointer } else { &kind.value };
+    match wrapper.as_deref() {
+        _ if !described_by.is_empty() => format!("Data::new({}, {described_by})", plain("Address")),
+        Some("Address") => plain("Address"),
+        Some(wrapper) if parameter.indirect() => wrap(wrapper) + "?",
+        Some(wrapper) => wrap(wrapper),
+        None if parameter.written => plain("Out") + "?",
+        None if kind.large.is_some() && form.c_type(kind) == "int" => format!("{name}.into()"),
+        None => name.clone(),
+    }
+}

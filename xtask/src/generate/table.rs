@@ -1,0 +1,134 @@
+//! Reads the API table. `api/README.md` describes the format.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::files_in;
+use super::function::Function;
+
+pub struct Table {
+    pub abis: Vec<Abi>,
+    pub kinds: Kinds,
+    pub chapters: Vec<Section<Function>>,
+    pub callbacks: Vec<Function>,
+    pub constants: Vec<Section<Constant>>,
+}
+
+pub struct Abi {
+    pub name: String,
+    /// Its place in [`Constant::values`].
+    pub column: usize,
+    /// The hand-written part of its header.
+    pub types: String,
+}
+
+/// A heading and the rows under it.
+pub struct Section<T> {
+    pub heading: String,
+    pub rows: Vec<T>,
+}
+
+pub struct Constant {
+    pub name: String,
+    pub values: Vec<Option<String>>,
+}
+
+/// One row of `kinds.txt`.
+#[derive(Clone)]
+pub struct Kind {
+    pub name: String,
+    pub c: String,
+    pub large: Option<String>,
+    pub by_pointer: bool,
+    pub value: Option<String>,
+    pub pointer: Option<String>,
+    pub array: Option<String>,
+}
+
+pub struct Kinds(HashMap<String, Kind>);
+
+impl Kinds {
+    pub fn get(&self, name: &str) -> Result<&Kind> {
+        self.0.get(name).with_context(|| format!("kinds.txt has no kind `{name}`"))
+    }
+}
+
+impl Table {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let kinds = rows(read(&folder.join("kinds.txt"), parse_kind)?.1);
+        let kinds = Kinds(kinds.map(|kind| (kind.name.clone(), kind)).collect());
+        let functions = |path: &Path| Ok(read(path, |line| Function::parse(line, &kinds))?.1);
+        let chapters = files_in(&folder.join("functions"))?;
+        let chapters = chapters.iter().map(|path| functions(path)).collect::<Result<Vec<_>>>()?;
+        let callbacks = rows(functions(&folder.join("callbacks.txt"))?).collect();
+
+        let (titles, constants) = read(&folder.join("constants.txt"), parse_constant)?;
+        let mut abis = Vec::new();
+        for (column, name) in titles.split_whitespace().skip(1).enumerate() {
+            let types = fs::read_to_string(folder.join(format!("abi/{name}.h")));
+            let types = types.with_context(|| format!("cannot read api/abi/{name}.h"))?;
+            abis.push(Abi { name: name.into(), column, types });
+        }
+        for constant in constants.iter().flat_map(|section| &section.rows) {
+            ensure!(constant.values.len() == abis.len(), "{} needs a value per ABI", constant.name);
+        }
+        let chapters = chapters.into_iter().flatten().collect();
+        Ok(Self { abis, kinds, chapters, callbacks, constants })
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = &Function> {
+        self.chapters.iter().flat_map(|chapter| &chapter.rows)
+    }
+}
+
+fn rows<T>(sections: Vec<Section<T>>) -> impl Iterator<Item = T> {
+    sections.into_iter().flat_map(|section| section.rows)
+}
+
+/// Returns a file's column titles, which come before its first heading, and its sections.
+fn read<T>(path: &Path, parse: impl Fn(&str) -> Result<T>) -> Result<(String, Vec<Section<T>>)> {
+    let text = fs::read_to_string(path).with_context(|| format!("cannot read {path:?}"))?;
+    let mut titles = String::new();
+    let mut sections = Vec::<Section<T>>::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        if let Some(heading) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            sections.push(Section { heading: heading.into(), rows: Vec::new() });
+        } else if let Some(section) = sections.last_mut() {
+            section.rows.push(parse(line).with_context(|| format!("{}:{number}", path.display()))?);
+        } else {
+            titles = line.into();
+        }
+    }
+    Ok((titles, sections))
+}
+
+fn cells(line: &str) -> impl Iterator<Item = Option<String>> {
+    line.split_whitespace().map(|cell| (cell != "-").then(|| cell.into()))
+}
+
+fn parse_kind(line: &str) -> Result<Kind> {
+    let mut cells = cells(line);
+    let mut next = || cells.next().flatten();
+    let (name, c) = next().zip(next()).context("a kind needs a name and a C type")?;
+    Ok(Kind {
+        name,
+        c: c.trim_end_matches('&').into(),
+        by_pointer: c.ends_with('&'),
+        large: next(),
+        value: next(),
+        pointer: next(),
+        array: next(),
+    })
+}
+
+fn parse_constant(line: &str) -> Result<Constant> {
+    let mut cells = cells(line);
+    let name = cells.next().flatten().context("a constant needs a name")?;
+    Ok(Constant { name, values: cells.collect() })
+}
