@@ -1,1 +1,33 @@
-//! PMI-1 client and server.
+//! PMI-1, the protocol by which ranks learn who they are and find each other.
+//!
+//! [`Client`] is a rank's side and works under any launcher that offers `PMI_FD`.
+//! [`server`] is the launcher's side, as a state machine with no input or output of its own.
+
+#![deny(unsafe_code)]
+
+mod client;
+mod identity;
+pub mod server;
+#[allow(unsafe_code)]
+mod socket;
+mod wire;
+
+pub use client::Client;
+pub use identity::disown_identity;
+
+/// The longest key that every launcher stores.
+pub const MAX_KEY_LEN: usize = 63;
+/// The longest value that every launcher stores: Slurm allows 1024 bytes for a whole request.
+pub const MAX_VALUE_LEN: usize = 900;
+
+/// A failure to find or talk to the launcher, worded for the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(String);
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}

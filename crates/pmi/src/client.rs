@@ -1,0 +1,178 @@
+//! A rank's side of PMI-1. Each request is one write and waits for its reply, as Slurm needs.
+
+use std::io::Write;
+
+use crate::identity::{self, Identity};
+use crate::socket::Socket;
+use crate::wire::{self, field};
+use crate::{Error, MAX_KEY_LEN, MAX_VALUE_LEN};
+
+/// A rank's connection to its launcher.
+#[derive(Debug)]
+pub struct Client {
+    socket: Socket,
+    input: Vec<u8>,
+    /// The process that may use the socket; `None` after `finalize`. A fork holds a dead copy.
+    owner: Option<u32>,
+    under_flint: bool,
+    store: String,
+    rank: u32,
+    size: u32,
+    appnum: Option<u32>,
+    universe_size: Option<u32>,
+}
+
+impl Client {
+    /// Connects to the launcher. `None` means a job of one.
+    ///
+    /// Call it once per process: the first call takes the rank's identity, and from then on this
+    /// process and its descendants get `None`.
+    pub fn from_environment() -> Result<Option<Client>, Error> {
+        identity::claim()?.map(Client::greet).transpose()
+    }
+
+    fn greet(Identity { socket, rank, size }: Identity) -> Result<Client, Error> {
+        let mut client = Client {
+            socket,
+            input: Vec::new(),
+            owner: Some(std::process::id()),
+            under_flint: false,
+            store: String::new(),
+            rank,
+            size,
+            appnum: None,
+            universe_size: None,
+        };
+        let greeting = client.ask("init pmi_version=1 pmi_subversion=1", "response_to_init")?;
+        client.under_flint = field(&greeting, wire::FLINT_SERVER).is_some();
+        let mut fact = |request, reply, key| match field(&greeting, key) {
+            Some(value) => Ok(Some(value.to_owned())),
+            None => Ok(field(&client.ask(request, reply)?, key).map(str::to_owned)),
+        };
+        let store = fact("get_my_kvsname", "my_kvsname", "kvsname")?;
+        // A launcher that does not know these two answers -1.
+        let appnum = fact("get_appnum", "appnum", "appnum")?;
+        let universe_size = fact("get_universe_size", "universe_size", "size")?;
+        client.store =
+            store.ok_or_else(|| Error("the launcher names no key-value store".into()))?;
+        client.appnum = appnum.and_then(|text| text.parse().ok());
+        client.universe_size = universe_size.and_then(|text| text.parse().ok());
+        Ok(client)
+    }
+
+    /// This process's rank in the job.
+    pub fn rank(&self) -> u32 {
+        self.rank
+    }
+
+    /// The number of ranks in the job.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
+    /// Which of the launcher's programs this rank runs, if the launcher says.
+    pub fn appnum(&self) -> Option<u32> {
+        self.appnum
+    }
+
+    /// How many processes could usefully run, if the launcher says.
+    pub fn universe_size(&self) -> Option<u32> {
+        self.universe_size
+    }
+
+    /// The launcher's process on this host, an ancestor of its ranks.
+    pub fn launcher_pid(&self) -> Option<u32> {
+        self.socket.peer_pid()
+    }
+
+    /// Stores a value that all ranks can `get` after the next `barrier`. Key and value are
+    /// printable ASCII without spaces, up to [`MAX_KEY_LEN`] and [`MAX_VALUE_LEN`] bytes.
+    pub fn put(&mut self, key: &str, value: &str) -> Result<(), Error> {
+        check_word("key", key, MAX_KEY_LEN)?;
+        check_word("value", value, MAX_VALUE_LEN)?;
+        let request = format!("put kvsname={} key={key} value={value}", self.store);
+        self.ask(&request, "put_result").map(drop)
+    }
+
+    /// Waits until every rank has called it.
+    pub fn barrier(&mut self) -> Result<(), Error> {
+        self.ask("barrier_in", "barrier_out").map(drop)
+    }
+
+    /// The value that some rank has `put` under `key`.
+    pub fn get(&mut self, key: &str) -> Result<String, Error> {
+        check_word("key", key, MAX_KEY_LEN)?;
+        let reply = self.ask(&format!("get kvsname={} key={key}", self.store), "get_result")?;
+        let value = field(&reply, "value").map(str::to_owned);
+        value.ok_or_else(|| Error(format!("the launcher has no value for `{key}`")))
+    }
+
+    /// Tells the launcher that this rank may now exit. No request works afterwards.
+    pub fn finalize(&mut self) -> Result<(), Error> {
+        self.ask("finalize", "finalize_ack")?;
+        self.owner = None;
+        Ok(())
+    }
+
+    /// Asks the launcher to end the job, and returns when the caller should `_exit(code)`.
+    ///
+    /// Flint's mpiexec shows the `message` of the first rank that aborts, after that rank's
+    /// output. Under other launchers, after `finalize` and in a fork, it goes to standard error.
+    pub fn abort(&mut self, code: i32, message: &str) {
+        let message = message.trim_end();
+        let request = format!("abort exitcode={code}");
+        if self.under_flint {
+            let text = wire::to_hex(message);
+            if self.send(&format!("{request} {}={text}", wire::ABORT_TEXT)).is_ok() {
+                return;
+            }
+        }
+        if !message.is_empty() {
+            let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
+        }
+        // Exiting at once would race with the request, and the launcher would report a crash.
+        if self.send(&request).is_ok() {
+            self.socket.linger();
+        }
+    }
+
+    fn send(&self, request: &str) -> Result<(), Error> {
+        match self.owner {
+            None => Err(Error("this rank has already left the job".into())),
+            Some(pid) if pid != std::process::id() => {
+                Err(Error("a process forked from a rank is not part of the job".into()))
+            }
+            Some(_) => self.socket.send(format!("cmd={request}\n").as_bytes()).map_err(lost),
+        }
+    }
+
+    /// Sends `request`, and returns the reply if it is a successful `expected`.
+    fn ask(&mut self, request: &str, expected: &str) -> Result<String, Error> {
+        self.send(request)?;
+        let reply = loop {
+            if let Some(line) = wire::take_line(&mut self.input) {
+                break line;
+            }
+            if self.input.len() > wire::MAX_LINE_LEN {
+                return Err(Error("the launcher's reply is not PMI-1".into()));
+            }
+            self.socket.receive(&mut self.input).map_err(lost)?;
+        };
+        if field(&reply, "cmd") == Some(expected) && matches!(field(&reply, "rc"), None | Some("0"))
+        {
+            return Ok(reply);
+        }
+        Err(Error(format!("the launcher answered `{request}` with `{reply}`")))
+    }
+}
+
+fn lost(cause: rustix::io::Errno) -> Error {
+    Error(format!("lost the connection to the launcher: {cause}"))
+}
+
+fn check_word(what: &str, word: &str, limit: usize) -> Result<(), Error> {
+    if (1..=limit).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Ok(());
+    }
+    Err(Error(format!("a PMI {what} is 1 to {limit} printable characters, no spaces: {word:?}")))
+}

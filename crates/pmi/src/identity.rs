@@ -1,0 +1,104 @@
+//! Decides whether a process is a rank, a program on its own, or misled by its environment.
+//!
+//! A rank's children inherit its variables but not its socket. So does a rank whose wrapper closed
+//! the socket, and that must be an error. Removing the variables cannot tell the two apart: it is
+//! unsafe among threads, and interpreters pass on their own copy. Instead, the process that takes
+//! an identity leaves a mark that all its descendants inherit: a digest of the variables, kept as
+//! the soft `RLIMIT_LOCKS`, which Linux has not enforced since 2.4.25.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use crate::Error;
+use crate::socket::Socket;
+
+/// A launcher that is started by a rank changes at least one of these, or offers a new socket.
+const IDENTITY_VARIABLES: [&str; 9] = [
+    "PMI_FD",
+    "PMI_RANK",
+    "PMI_SIZE",
+    "PMI_PORT",
+    "PMIX_NAMESPACE",
+    "PMIX_RANK",
+    "OMPI_COMM_WORLD_SIZE",
+    "SLURM_STEP_ID",
+    "SLURM_STEP_NUM_TASKS",
+];
+
+pub struct Identity {
+    pub socket: Socket,
+    pub rank: u32,
+    pub size: u32,
+}
+
+/// Takes the identity that a launcher offers. `None` is a job of one.
+pub fn claim() -> Result<Option<Identity>, Error> {
+    let mark = Some(digest_of_variables());
+    let limit = getrlimit(Resource::Locks);
+    let descends_from_rank = limit.current == mark;
+    let socket = number("PMI_FD").and_then(|fd| Socket::inherited(fd.try_into().ok()?));
+    let Some(socket) = socket.filter(|it| !descends_from_rank || it.is_foreign_pair()) else {
+        return if descends_from_rank { Ok(None) } else { check_alone().map(|()| None) };
+    };
+    let place = number("PMI_RANK").zip(number("PMI_SIZE")).filter(|(rank, size)| rank < size);
+    let Some((rank, size)) = place else {
+        return Err(Error("PMI_FD is set, but PMI_RANK and PMI_SIZE do not name a rank".into()));
+    };
+    socket.claim().map_err(|cause| Error(format!("cannot take over PMI_FD: {cause}")))?;
+    // If the mark is refused, children get an error from `check_alone`, never a wrong identity.
+    let _ = setrlimit(Resource::Locks, Rlimit { current: mark, ..limit });
+    Ok(Some(Identity { socket, rank, size }))
+}
+
+/// For launchers: the processes started from now on do not count as children of a rank.
+pub fn disown_identity() {
+    let limit = getrlimit(Resource::Locks);
+    let _ = setrlimit(Resource::Locks, Rlimit { current: limit.maximum, ..limit });
+}
+
+fn digest_of_variables() -> u64 {
+    let mut hasher = DefaultHasher::new();
+    IDENTITY_VARIABLES.map(std::env::var_os).hash(&mut hasher);
+    // Large and positive, to any program that reads it as a limit.
+    hasher.finish() >> 2 | 1 << 61
+}
+
+fn number(name: &str) -> Option<u32> {
+    std::env::var(name).ok()?.parse().ok()
+}
+
+fn is_set(name: &str) -> bool {
+    std::env::var_os(name).is_some()
+}
+
+/// Refuses to run as a job of one where a launcher has started, or may have started, several.
+fn check_alone() -> Result<(), Error> {
+    const USE_OURS: &str = "start the program with Flint's mpiexec, MPICH's, or `srun --mpi=pmi2`";
+    const KEEP_FD: &str = "a wrapper between the launcher and the program must leave that \
+                           descriptor open (in Python, pass close_fds=False)";
+    let refuse = |finding: String, advice: &str| Err(Error(format!("{finding}; {advice}")));
+
+    // Slurm sets the step's size for `srun` alone, and `srun --pty` runs a single shell.
+    let slurm = (!is_set("SLURM_PTY_PORT")).then_some("SLURM_STEP_NUM_TASKS");
+    let mut sizes = ["PMI_SIZE", "OMPI_COMM_WORLD_SIZE"].into_iter().chain(slurm);
+    let mut stated = false;
+    if let Some((name, size)) = sizes.find_map(|name| {
+        let size = number(name)?;
+        stated = true;
+        (size > 1).then_some((name, size))
+    }) {
+        let finding = format!("{name} says that this is one of {size} ranks, but");
+        return if name == "PMI_SIZE" && is_set("PMI_FD") {
+            refuse(format!("{finding} PMI_FD is not an open connection to the launcher"), KEEP_FD)
+        } else {
+            refuse(format!("{finding} the launcher offers no PMI-1 connection"), USE_OURS)
+        };
+    }
+    match ["PMI_PORT", "PMIX_RANK", "PMI_RANK"].into_iter().find(|name| is_set(name)) {
+        Some(name) if !stated && slurm.is_some() => {
+            refuse(format!("{name} is set, but the launcher offers no PMI-1 connection"), USE_OURS)
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,54 @@
+//! A PMI-1 message is one line of unordered `key=value` fields, separated by spaces.
+
+/// The longest line that either side accepts.
+pub const MAX_LINE_LEN: usize = 16 << 10;
+
+/// Present in the reply to `init` from Flint's server, which then also holds the answers to
+/// `get_my_kvsname`, `get_appnum` and `get_universe_size`.
+pub const FLINT_SERVER: &str = "flint";
+/// Text in an `abort` for Flint's server to show, in hex.
+pub const ABORT_TEXT: &str = "flint_text";
+
+/// The value of `key` in `line`.
+pub fn field<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    line.split_ascii_whitespace().find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='))
+}
+
+/// Removes the first whole line from `input`.
+pub fn take_line(input: &mut Vec<u8>) -> Option<String> {
+    let end = input.iter().position(|&byte| byte == b'\n')?;
+    let line = String::from_utf8_lossy(&input[..end]).into_owned();
+    input.drain(..=end);
+    Some(line)
+}
+
+/// Encodes as much of `text` as leaves a line within its limit.
+pub fn to_hex(text: &str) -> String {
+    text.bytes().take(MAX_LINE_LEN / 4).map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn from_hex(hex: &str) -> Option<String> {
+    let byte_at = |at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok();
+    let bytes: Vec<u8> = (0..hex.len()).step_by(2).map(byte_at).collect::<Option<_>>()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_matches_its_whole_key_in_any_place() {
+        let line = "value=a=b  rcx=9 cmd=get_result rc=0";
+        assert_eq!(field(line, "rc"), Some("0"));
+        assert_eq!(field(line, "value"), Some("a=b"));
+        assert_eq!(field(line, "msg"), None);
+    }
+
+    #[test]
+    fn hex_carries_any_text() {
+        assert_eq!(from_hex(&to_hex("2 µs\nlate")).as_deref(), Some("2 µs\nlate"));
+        assert_eq!(from_hex("6"), None);
+        assert_eq!(from_hex("zz"), None);
+    }
+}
