@@ -1,1 +1,14 @@
-//! Shared segments, waiting, cross-process copy and CPU topology on Linux.
+//! Shared segments, waiting, cross-process copy and CPU limits on Linux.
+
+mod biased;
+pub mod cpus;
+mod doorbell;
+pub mod handover;
+pub mod memory;
+pub mod process;
+mod segment;
+pub mod sync;
+
+pub use biased::{BiasedGuard, BiasedLock};
+pub use doorbell::{Alarm, Doorbell};
+pub use segment::{Segment, Shared};

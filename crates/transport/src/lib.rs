@@ -1,1 +1,22 @@
 //! Ordered records between endpoints, over shared memory.
+//!
+//! The ranks of a host share one [`Arena`]. Each lane of each rank is an [`Endpoint`], with a
+//! [`Link`] to every peer that it has talked to. A link delivers records whole and in order, and
+//! says so when it is full. What a record means is the caller's business.
+
+mod arena;
+mod endpoint;
+mod link;
+mod pool;
+mod record;
+mod ring;
+#[cfg(all(test, not(loom)))]
+mod tests;
+mod ticket;
+
+pub use arena::{Arena, LANES};
+pub use endpoint::{Endpoint, Peer, Peers};
+pub use link::{Incoming, Link};
+pub use pool::{CHUNK, Pool};
+pub use record::{Header, LINE_PAYLOAD};
+pub use ticket::{Ticket, Tickets};

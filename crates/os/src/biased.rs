@@ -1,0 +1,241 @@
+//! A lock that costs its usual thread only plain loads and stores.
+//!
+//! One thread at a time is *favoured*. It enters by raising the flag of its own seat and checking
+//! that it is still favoured. Any other thread takes the ordinary lock, withdraws the favour, and
+//! waits for that flag to fall. The two sides form Dekker's protocol, with the whole cost of the
+//! fence on the visitor. The favour returns to a thread that has had the lock to itself for a while,
+//! and each withdrawal doubles that while, so a lock that is really shared stays ordinary.
+
+use std::cell::UnsafeCell;
+use std::ops::{Deref, DerefMut};
+
+use crate::sync::Ordering::{Acquire, Relaxed, Release};
+use crate::sync::{
+    AtomicBool, AtomicUsize, back_off, has_heavy_fence, heavy_fence, light_fence, thread_id,
+};
+
+/// Threads that can ever be favoured. A seat is never reassigned: its thread may be about to raise
+/// the flag on the strength of a favour that is long gone.
+const SEATS: usize = 16;
+const NOBODY: usize = 0;
+const LONGEST_STREAK: u32 = 1 << 20;
+
+/// Mutual exclusion that is nearly free while one thread uses it. Not re-entrant.
+pub struct BiasedLock<T> {
+    /// The favoured thread's id, plus its seat in the low bits.
+    favoured: AtomicUsize,
+    inside: [AtomicBool; SEATS],
+    locked: AtomicBool,
+    /// Guarded by `locked`.
+    history: UnsafeCell<History>,
+    value: UnsafeCell<T>,
+}
+
+struct History {
+    seats: Vec<usize>,
+    last: usize,
+    streak: u32,
+    streak_needed: u32,
+}
+
+// SAFETY: the protocol admits one thread at a time to `value`, and `locked` one to `history`.
+unsafe impl<T: Send> Sync for BiasedLock<T> {}
+
+/// Access to the value of a [`BiasedLock`].
+pub struct BiasedGuard<'a, T> {
+    value: &'a mut T,
+    flag: &'a AtomicBool,
+}
+
+impl<T> BiasedLock<T> {
+    /// A lock that favours the first thread to take it.
+    pub fn new(value: T) -> Self {
+        // Ask now, when the process is least likely to have threads.
+        has_heavy_fence();
+        let seats = Vec::new();
+        Self {
+            favoured: AtomicUsize::new(NOBODY),
+            inside: std::array::from_fn(|_| AtomicBool::new(false)),
+            locked: AtomicBool::new(false),
+            history: UnsafeCell::new(History { seats, last: NOBODY, streak: 0, streak_needed: 1 }),
+            value: UnsafeCell::new(value),
+        }
+    }
+
+    /// Waits for the lock.
+    #[inline(always)]
+    pub fn lock(&self) -> BiasedGuard<'_, T> {
+        let flag = match self.enter_favoured() {
+            Some(flag) => flag,
+            None => self.enter_ordinary(),
+        };
+        self.guard(flag)
+    }
+
+    /// Takes the lock only if this thread is the favoured one.
+    #[inline(always)]
+    pub fn lock_if_favoured(&self) -> Option<BiasedGuard<'_, T>> {
+        Some(self.guard(self.enter_favoured()?))
+    }
+
+    /// Takes the lock if that neither waits nor costs another thread its favour.
+    pub fn lock_if_cheap(&self) -> Option<BiasedGuard<'_, T>> {
+        self.lock_if_favoured().or_else(|| {
+            let entered = self.favoured.load(Relaxed) == NOBODY && self.try_lock_ordinary();
+            entered.then(|| self.guard(self.settle_favour()))
+        })
+    }
+
+    #[inline(always)]
+    fn guard<'a>(&'a self, flag: &'a AtomicBool) -> BiasedGuard<'a, T> {
+        // SAFETY: callers have entered by raising `flag`, which stays up as long as the guard lives.
+        BiasedGuard { value: unsafe { &mut *self.value.get() }, flag }
+    }
+
+    #[inline(always)]
+    fn enter_favoured(&self) -> Option<&AtomicBool> {
+        let favoured = self.favoured.load(Relaxed);
+        let flag = self.inside.get(favoured ^ thread_id()).filter(|flag| !flag.load(Relaxed))?;
+        flag.store(true, Relaxed);
+        // Pairs with the heavy fence in `settle_favour`.
+        light_fence();
+        if self.favoured.load(Relaxed) == favoured {
+            return Some(flag);
+        }
+        flag.store(false, Release);
+        None
+    }
+
+    fn try_lock_ordinary(&self) -> bool {
+        !self.locked.load(Relaxed) && !self.locked.swap(true, Acquire)
+    }
+
+    #[cold]
+    fn enter_ordinary(&self) -> &AtomicBool {
+        wait_until(|| self.try_lock_ordinary());
+        self.settle_favour()
+    }
+
+    /// With `locked` held: puts the favoured thread out, and favours this one if it has earned it.
+    fn settle_favour(&self) -> &AtomicBool {
+        // SAFETY: `locked` is held.
+        let history = unsafe { &mut *self.history.get() };
+        let favoured = self.favoured.load(Relaxed);
+        if favoured != NOBODY {
+            self.favoured.store(NOBODY, Relaxed);
+            heavy_fence();
+            // Pairs with the release in the guard's drop.
+            wait_until(|| !self.inside[favoured % SEATS].load(Acquire));
+            history.streak_needed = (history.streak_needed * 2).clamp(64, LONGEST_STREAK);
+        }
+        let thread = thread_id();
+        let Some(seat) = history.seat_earned_by(thread) else { return &self.locked };
+        // Move over to the seat, so that a thread is inside by one flag only.
+        self.inside[seat].store(true, Relaxed);
+        self.favoured.store(thread | seat, Relaxed);
+        self.locked.store(false, Release);
+        &self.inside[seat]
+    }
+}
+
+fn wait_until(mut done: impl FnMut() -> bool) {
+    let mut attempt = 0;
+    while !done() {
+        back_off(attempt);
+        attempt = attempt.saturating_add(1);
+    }
+}
+
+impl History {
+    fn seat_earned_by(&mut self, thread: usize) -> Option<usize> {
+        self.streak = if self.last == thread { self.streak.saturating_add(1) } else { 1 };
+        self.last = thread;
+        if self.streak < self.streak_needed || !has_heavy_fence() {
+            return None;
+        }
+        if !self.seats.contains(&thread) && self.seats.len() < SEATS {
+            self.seats.push(thread);
+        }
+        self.seats.iter().position(|&seated| seated == thread)
+    }
+}
+
+impl<T> Deref for BiasedGuard<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T> DerefMut for BiasedGuard<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        self.value
+    }
+}
+
+impl<T> Drop for BiasedGuard<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.flag.store(false, Release);
+    }
+}
+
+#[cfg(all(test, not(loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_increment_is_lost_when_threads_take_over() {
+        let lock = BiasedLock::new(0u64);
+        std::thread::scope(|scope| {
+            for _ in 0..SEATS + 4 {
+                scope.spawn(|| (0..200_000).for_each(|_| *lock.lock() += 1));
+            }
+        });
+        assert_eq!(*lock.lock(), (SEATS as u64 + 4) * 200_000);
+    }
+
+    #[test]
+    fn the_favour_moves_to_the_thread_that_uses_the_lock() {
+        let lock = BiasedLock::new(());
+        drop(lock.lock());
+        assert_eq!(lock.lock_if_favoured().is_some(), has_heavy_fence());
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                assert_eq!(lock.lock_if_cheap().is_none(), has_heavy_fence());
+                (0..100).for_each(|_| drop(lock.lock()));
+                assert_eq!(lock.lock_if_favoured().is_some(), has_heavy_fence());
+            });
+        });
+        assert!(lock.lock_if_favoured().is_none());
+    }
+}
+
+#[cfg(all(test, loom))]
+mod model {
+    use loom::cell::UnsafeCell;
+    use loom::sync::Arc;
+
+    use super::*;
+
+    #[test]
+    fn hand_over_excludes_and_orders() {
+        let mut model = loom::model::Builder::new();
+        model.preemption_bound = Some(3);
+        model.check(|| {
+            let lock = Arc::new(BiasedLock::new(UnsafeCell::new(0)));
+            // SAFETY: the lock is held, and loom fails the model if that does not exclude.
+            let add =
+                |lock: &BiasedLock<UnsafeCell<u32>>| lock.lock().with_mut(|n| unsafe { *n += 1 });
+            let visitor = lock.clone();
+            let visitor = loom::thread::spawn(move || (0..2).for_each(|_| add(&visitor)));
+            (0..2).for_each(|_| add(&lock));
+            visitor.join().unwrap();
+            // SAFETY: as above.
+            assert_eq!(lock.lock().with(|n| unsafe { *n }), 4);
+        });
+    }
+}

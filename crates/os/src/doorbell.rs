@@ -1,0 +1,94 @@
+//! Sleeping until another thread or process has news.
+//!
+//! A sleeper arms the bell, looks for news once more, and sleeps. A ringer publishes its news and
+//! then looks at the bell. To keep fences off the sender's path, the ringer's look may overtake its
+//! own store and miss a sleeper that is just arming. So the first sleep on an alarm is short: that
+//! store has landed by its end, and every later ringer sees the armed bell.
+
+use std::time::Duration;
+
+use crate::sync::Ordering::{Relaxed, Release, SeqCst};
+use crate::sync::{AtomicU32, fence, futex_wait, futex_wake, light_fence};
+
+const ARMED: u32 = 1;
+const FIRST_SLEEP: Duration = Duration::from_millis(1);
+const LATER_SLEEPS: Duration = Duration::from_millis(500);
+
+/// An event count in one word, which may lie in shared memory.
+#[derive(Default)]
+#[repr(transparent)]
+pub struct Doorbell(AtomicU32);
+
+/// A claim to be woken by any ring after [`Doorbell::arm`].
+pub struct Alarm<'a> {
+    bell: &'a Doorbell,
+    armed: u32,
+    limit: Duration,
+}
+
+impl Doorbell {
+    /// Call this, look for news, and only then [`Alarm::sleep`].
+    pub fn arm(&self) -> Alarm<'_> {
+        let armed = self.0.fetch_or(ARMED, Relaxed) | ARMED;
+        fence(SeqCst);
+        Alarm { bell: self, armed, limit: FIRST_SLEEP }
+    }
+
+    /// Wakes all sleepers. One load when there are none.
+    #[inline(always)]
+    pub fn ring(&self) {
+        light_fence();
+        let word = self.0.load(Relaxed);
+        if word & ARMED != 0 {
+            self.wake(word);
+        }
+    }
+
+    #[cold]
+    fn wake(&self, armed: u32) {
+        // Adding one disarms the bell and starts a new count. Whoever did that first also wakes.
+        if self.0.compare_exchange(armed, armed.wrapping_add(1), Release, Relaxed).is_ok() {
+            futex_wake(&self.0);
+        }
+    }
+}
+
+impl Alarm<'_> {
+    /// Sleeps for a bounded time, and says whether the bell has rung. If it has not, look for news
+    /// before sleeping again.
+    pub fn sleep(&mut self) -> bool {
+        futex_wait(&self.bell.0, self.armed, self.limit);
+        self.limit = LATER_SLEEPS;
+        self.bell.0.load(SeqCst) != self.armed
+    }
+}
+
+#[cfg(all(test, loom))]
+mod model {
+    use loom::sync::Arc;
+
+    use super::*;
+
+    #[test]
+    fn no_wake_up_is_lost() {
+        let mut model = loom::model::Builder::new();
+        model.preemption_bound = Some(3);
+        model.check(|| {
+            let shared = Arc::new((Doorbell::default(), AtomicU32::new(0)));
+            let ringer = shared.clone();
+            loom::thread::spawn(move || {
+                for news in 1..=2 {
+                    ringer.1.store(news, Release);
+                    ringer.0.ring();
+                }
+            });
+            loop {
+                let mut alarm = shared.0.arm();
+                if shared.1.load(Relaxed) == 2 {
+                    break;
+                }
+                assert!(alarm.sleep());
+            }
+        });
+    }
+}

@@ -1,0 +1,109 @@
+//! This process among others: its identity, its helper threads, and reading a peer's memory.
+
+use std::io;
+use std::mem::MaybeUninit;
+use std::sync::OnceLock;
+
+use rustix::process::{PTracer, Pid};
+
+/// Eight bytes from the kernel's generator.
+pub fn random_word() -> io::Result<u64> {
+    let mut bytes = [0; 8];
+    rustix::io::retry_on_intr(|| {
+        rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())
+    })?;
+    Ok(u64::from_ne_bytes(bytes))
+}
+
+/// What another process needs to read this one's memory.
+///
+/// A process id means someone else in another PID namespace, so each read also fetches a random
+/// word from a known address and compares it.
+#[derive(Clone, Copy, Debug)]
+pub struct Identity {
+    /// The process id, as that process sees it.
+    pub pid: u64,
+    /// Where the process keeps `token`.
+    pub token_address: u64,
+    /// A random word.
+    pub token: u64,
+}
+
+impl Identity {
+    /// The identity of this process.
+    pub fn own() -> io::Result<Self> {
+        static TOKEN: OnceLock<u64> = OnceLock::new();
+        let fresh = random_word()?;
+        let token = TOKEN.get_or_init(|| fresh);
+        let token_address = std::ptr::from_ref(token).expose_provenance() as u64;
+        Ok(Self { pid: std::process::id().into(), token_address, token: *token })
+    }
+
+    /// Fills `out` from `address` in that process. After an error `out` holds anything.
+    pub fn read(&self, address: u64, out: &mut [MaybeUninit<u8>]) -> io::Result<()> {
+        let span = |base: u64, iov_len| libc::iovec { iov_base: base as *mut _, iov_len };
+        let mut token = 0u64;
+        let local = [span(&raw mut token as u64, 8), span(out.as_mut_ptr() as u64, out.len())];
+        let remote = [span(self.token_address, 8), span(address, out.len())];
+        // SAFETY: the local spans are exclusively ours, and the kernel checks the remote ones.
+        let read = unsafe {
+            libc::process_vm_readv(self.pid as i32, local.as_ptr(), 2, remote.as_ptr(), 2, 0)
+        };
+        match usize::try_from(read) {
+            Err(_) => Err(io::Error::last_os_error()),
+            Ok(read) if read == 8 + out.len() && token == self.token => Ok(()),
+            Ok(_) => Err(io::ErrorKind::InvalidData.into()),
+        }
+    }
+}
+
+/// Lets the descendants of `launcher` read this process where Yama would forbid it.
+pub fn admit_readers(launcher: u32) {
+    if let Some(pid) = Pid::from_raw(launcher as i32) {
+        // Fails on kernels without Yama, where nothing needs allowing.
+        let _ = rustix::process::set_ptracer(PTracer::ProcessID(pid));
+    }
+}
+
+/// Starts a thread that never handles the application's signals.
+pub fn spawn_without_signals(
+    name: &str,
+    body: impl FnOnce() + Send + 'static,
+) -> io::Result<std::thread::JoinHandle<()>> {
+    let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: `sigfillset` initialises `all`, and the first `pthread_sigmask` initialises `before`.
+    unsafe {
+        libc::sigfillset(all.as_mut_ptr());
+        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
+        let thread = std::thread::Builder::new().name(name.into()).spawn(body);
+        libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), std::ptr::null_mut());
+        thread
+    }
+}
+
+/// Writes out what the application has printed through C's streams.
+pub fn flush_c_streams() {
+    // SAFETY: a null stream means all of them.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}
+
+/// Ends the process without running exit handlers, which might call MPI.
+pub fn exit_at_once(code: i32) -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(code) }
+}
+
+#[cfg(all(test, not(loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_read_from_the_wrong_process_fails() {
+        let source = [7u8; 100];
+        let (address, mut out) = (source.as_ptr() as u64, [MaybeUninit::uninit(); 100]);
+        let own = Identity::own().unwrap();
+        let impostor = Identity { token: !own.token, ..own };
+        assert!(impostor.read(address, &mut out).is_err());
+        assert!(own.read(8, &mut out).is_err());
+    }
+}

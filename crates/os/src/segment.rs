@@ -1,0 +1,83 @@
+//! Unnamed shared memory.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::ptr::{self, NonNull};
+
+use rustix::fs::{MemfdFlags, fstat, ftruncate, memfd_create};
+use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap, munmap};
+use rustix::process::{Resource, getrlimit};
+
+/// A type that processes can share in place.
+///
+/// # Safety
+/// It has a fixed layout, is valid for any bytes, holds no pointers and changes only atomically.
+pub unsafe trait Shared: Sync {}
+
+/// A mapping of a sparse, zero-filled file that has no name and vanishes with its last user.
+pub struct Segment {
+    base: NonNull<u8>,
+    len: usize,
+}
+
+// SAFETY: the safe methods hand out only `Shared` values and raw pointers.
+unsafe impl Send for Segment {}
+// SAFETY: as above.
+unsafe impl Sync for Segment {}
+
+impl Segment {
+    /// Makes and maps a segment. Other processes [`map`](Self::map) the descriptor.
+    pub fn create(len: usize) -> io::Result<(Self, OwnedFd)> {
+        // Beyond this limit the kernel would answer with a signal.
+        if getrlimit(Resource::Fsize).current.is_some_and(|limit| limit < len as u64) {
+            return Err(io::Error::other("the file size limit (ulimit -f) is lower"));
+        }
+        let file = memfd_create("flint", MemfdFlags::CLOEXEC)?;
+        ftruncate(&file, len as u64)?;
+        Ok((Self::map(file.as_fd())?, file))
+    }
+
+    /// Maps all of a segment. Forked children and core dumps leave it out.
+    pub fn map(file: BorrowedFd<'_>) -> io::Result<Self> {
+        let len = fstat(file)?.st_size as usize;
+        let (access, flags) = (ProtFlags::READ | ProtFlags::WRITE, MapFlags::SHARED);
+        // SAFETY: the kernel picks a free address, and the advice concerns that new mapping only.
+        let base = unsafe {
+            let base = mmap(ptr::null_mut(), len, access, flags | MapFlags::NORESERVE, file, 0)?;
+            // Sandboxes may refuse advice, which costs only tidiness.
+            let _ = madvise(base, len, Advice::LinuxDontFork);
+            let _ = madvise(base, len, Advice::LinuxDontDump);
+            base
+        };
+        Ok(Self { base: NonNull::new(base.cast()).expect("mmap does not pick address 0"), len })
+    }
+
+    /// The size in bytes.
+    pub fn size(&self) -> usize {
+        self.len
+    }
+
+    /// The address of `len` bytes at `offset`. Panics unless they lie inside.
+    #[inline]
+    pub fn bytes(&self, offset: usize, len: usize) -> NonNull<u8> {
+        assert!(offset <= self.len && len <= self.len - offset, "offset outside the segment");
+        // SAFETY: in bounds, as just checked.
+        unsafe { self.base.add(offset) }
+    }
+
+    /// The value at `offset`. Panics unless it is aligned and inside.
+    #[inline]
+    pub fn get<T: Shared>(&self, offset: usize) -> &T {
+        let value = self.bytes(offset, size_of::<T>()).cast::<T>();
+        assert!(value.is_aligned(), "misaligned offset");
+        // SAFETY: aligned and mapped while `self` lives; `Shared` allows any bytes and any sharing.
+        unsafe { value.as_ref() }
+    }
+}
+
+impl Drop for Segment {
+    fn drop(&mut self) {
+        // SAFETY: this is our own mapping, and every reference into it borrowed `self`.
+        let _ = unsafe { munmap(self.base.as_ptr().cast(), self.len) };
+    }
+}

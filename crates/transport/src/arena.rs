@@ -1,0 +1,190 @@
+//! The memory that the ranks of one job share on one host.
+//!
+//! A fixed part (the job, then each process with its inboxes) is followed by a heap from which
+//! anyone takes rings, pools and tickets and which never shrinks. Untouched pages cost nothing.
+
+use std::io;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::ptr::NonNull;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use flint_os::process::Identity;
+use flint_os::{Doorbell, Segment, Shared, cpus};
+
+use crate::pool::POOL_BYTES;
+use crate::ring::Geometry;
+
+/// Endpoints per process.
+pub const LANES: usize = 8;
+
+/// Processors fetch lines in pairs, so words with different writers lie this far apart.
+pub(crate) const SPACING: usize = 128;
+
+/// Room for tickets: 16 million for the host, and another million for each rank.
+const TICKET_BYTES: usize = 256 << 20;
+const TICKET_BYTES_PER_RANK: usize = 16 << 20;
+
+#[repr(C, align(128))]
+pub(crate) struct Apart<T>(pub T);
+
+#[repr(C, align(128))]
+struct Job {
+    heap_used: AtomicU64,
+    joined: AtomicU32,
+    leaving: AtomicU32,
+    /// The union of the ranks' affinity masks.
+    cpus: [AtomicU64; cpus::LIMIT / 64],
+}
+
+#[repr(C, align(128))]
+struct Process {
+    doorbell: Doorbell,
+    identity: [AtomicU64; 3],
+    inboxes: [Apart<AtomicU64>; LANES],
+}
+
+// SAFETY: `repr(C)` atomics only.
+unsafe impl Shared for Job {}
+// SAFETY: `repr(C)` atomics only.
+unsafe impl Shared for Process {}
+
+/// One process's view of the shared memory.
+pub struct Arena {
+    segment: Segment,
+    rank: u32,
+    ranks: u32,
+    geometry: Geometry,
+    crowded: OnceLock<bool>,
+}
+
+impl Arena {
+    /// Makes the arena for `ranks` processes, as rank 0. The others [`join`](Self::join) it.
+    pub fn create(ranks: u32) -> io::Result<(Self, OwnedFd)> {
+        let count = ranks as usize;
+        let per_lane = POOL_BYTES + count * Geometry::for_job(ranks).footprint();
+        let heap = TICKET_BYTES + count * (TICKET_BYTES_PER_RANK + LANES * per_lane);
+        let len = process_offset(ranks) + heap;
+        let (segment, file) = Segment::create(len).map_err(|error| {
+            io::Error::other(format!("cannot reserve {} MB of address space: {error}", len >> 20))
+        })?;
+        Ok((Self::enter(segment, 0, ranks)?, file))
+    }
+
+    /// Maps the arena that rank 0 made.
+    pub fn join(file: BorrowedFd<'_>, rank: u32, ranks: u32) -> io::Result<Self> {
+        Self::enter(Segment::map(file)?, rank, ranks)
+    }
+
+    fn enter(segment: Segment, rank: u32, ranks: u32) -> io::Result<Self> {
+        let geometry = Geometry::for_job(ranks);
+        let arena = Self { segment, rank, ranks, geometry, crowded: OnceLock::new() };
+        let Identity { pid, token_address, token } = Identity::own()?;
+        // Peers read these only after a record from this process.
+        for (word, value) in arena.process(rank).identity.iter().zip([pid, token_address, token]) {
+            word.store(value, Relaxed);
+        }
+        for cpu in cpus::allowed() {
+            arena.job().cpus[cpu / 64].fetch_or(1 << (cpu % 64), Relaxed);
+        }
+        arena.job().joined.fetch_add(1, Release);
+        Ok(arena)
+    }
+
+    /// This process's rank.
+    pub fn rank(&self) -> u32 {
+        self.rank
+    }
+
+    /// The number of processes.
+    pub fn ranks(&self) -> u32 {
+        self.ranks
+    }
+
+    /// The bell on which the threads of `rank` sleep.
+    pub fn doorbell(&self, rank: u32) -> &Doorbell {
+        &self.process(rank).doorbell
+    }
+
+    /// How to read the memory of `rank`, which must have sent this process a record.
+    pub fn identity(&self, rank: u32) -> Identity {
+        let words = &self.process(rank).identity;
+        let [pid, token_address, token] = words.each_ref().map(|word| word.load(Relaxed));
+        Identity { pid, token_address, token }
+    }
+
+    /// Whether the ranks outnumber their CPUs or their quota. True until all have started.
+    #[inline]
+    pub fn is_crowded(&self) -> bool {
+        self.crowded.get().copied().unwrap_or_else(|| self.count_cpus())
+    }
+
+    #[cold]
+    fn count_cpus(&self) -> bool {
+        self.job().joined.load(Acquire) < self.ranks
+            || *self.crowded.get_or_init(|| {
+                let cpus: u32 =
+                    self.job().cpus.iter().map(|set| set.load(Relaxed).count_ones()).sum();
+                let over_quota = cpus::quota().is_some_and(|quota| quota < self.ranks.into());
+                over_quota || (1..self.ranks).contains(&cpus)
+            })
+    }
+
+    /// Says, once, that this process expects nothing more. The last one wakes the others.
+    pub fn start_leaving(&self) {
+        if self.job().leaving.fetch_add(1, AcqRel) + 1 == self.ranks {
+            (0..self.ranks).for_each(|rank| self.doorbell(rank).ring());
+        }
+    }
+
+    /// Whether every process has called [`start_leaving`](Self::start_leaving).
+    pub fn all_are_leaving(&self) -> bool {
+        self.job().leaving.load(Acquire) == self.ranks
+    }
+
+    pub(crate) fn geometry(&self) -> Geometry {
+        self.geometry
+    }
+
+    /// The top of the stack of rings that ask an endpoint to poll them, or 0.
+    pub(crate) fn inbox(&self, rank: u32, lane: usize) -> &AtomicU64 {
+        &self.process(rank).inboxes[lane].0
+    }
+
+    /// The offset of `len` zero bytes that are the caller's for good.
+    pub(crate) fn allocate(&self, len: usize) -> usize {
+        let len = len.next_multiple_of(SPACING);
+        let used = self.job().heap_used.fetch_add(len as u64, Relaxed) as usize;
+        let offset = process_offset(self.ranks) + used;
+        assert!(
+            offset + len <= self.segment.size(),
+            "shared memory is used up: too many sends await a receive \
+             (the limit is 16 million, plus a million for each rank)"
+        );
+        offset
+    }
+
+    #[inline]
+    pub(crate) fn get<T: Shared>(&self, offset: usize) -> &T {
+        self.segment.get(offset)
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&self, offset: usize, len: usize) -> NonNull<u8> {
+        self.segment.bytes(offset, len)
+    }
+
+    fn job(&self) -> &Job {
+        self.get(0)
+    }
+
+    fn process(&self, rank: u32) -> &Process {
+        assert!(rank < self.ranks);
+        self.get(process_offset(rank))
+    }
+}
+
+fn process_offset(rank: u32) -> usize {
+    size_of::<Job>() + rank as usize * size_of::<Process>()
+}

@@ -1,0 +1,298 @@
+//! Both directions between two endpoints: a ring each way, and one baton.
+//!
+//! The baton is a single place that only its holder may write; receiving its record makes the other
+//! side the holder. An answer thus goes into the very lines that brought the question, which the
+//! answering core already has, and crosses between the caches once instead of twice.
+//!
+//! Baton and ring keep one order. Ring records carry a parity that flips with each use of the
+//! baton, so a record of the wrong parity tells the reader that the baton comes first. One bit is
+//! enough, because nobody can use the baton twice before the other side has read it.
+
+use std::mem::MaybeUninit;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{AcqRel, Relaxed, Release, SeqCst};
+
+use flint_os::Doorbell;
+use flint_os::memory::{LINE, prefetch_for_write};
+use flint_os::sync::{fence, light_fence};
+
+use crate::arena::Arena;
+use crate::pool::{CHUNK, Pool};
+use crate::record::{Header, LINE_PAYLOAD, Place, Stamp};
+use crate::ring::Ring;
+
+const CHUNK_REFERENCE: usize = size_of::<usize>();
+
+/// Records to and from one peer.
+pub struct Link {
+    outbound: Ring,
+    /// This side's `Stamp::FROM_*` flag and its parity.
+    outbound_flags: u32,
+    /// Absent until the peer has sent something.
+    inbound: Option<Ring>,
+    inbound_parity: u32,
+    baton: Place,
+    /// One more than the longest payload while this side holds the baton, else 0.
+    baton_room: usize,
+    /// The peer's `Stamp::FROM_*` flag while it holds the baton, else 0.
+    baton_awaited: u32,
+    longest_inline: usize,
+    credit_spent: usize,
+    credit_returned: usize,
+    heard: bool,
+    doorbell: &'static Doorbell,
+    inbox: &'static AtomicU64,
+    outbound_offset: usize,
+    arena: &'static Arena,
+}
+
+/// The oldest record that has arrived. It stays the oldest until it is consumed.
+pub struct Incoming<'a> {
+    link: &'a mut Link,
+    place: Place,
+    stamp: Stamp,
+    by_baton: bool,
+}
+
+impl Link {
+    pub(crate) fn new(arena: &'static Arena, peer: u32, lane: usize) -> Self {
+        let outbound_offset = arena.allocate(arena.geometry().footprint());
+        let outbound = Ring::open(arena, outbound_offset);
+        outbound.control.notice.0.writer.store(arena.rank(), Relaxed);
+        let longest_inline = arena.geometry().longest_payload();
+        // The baton lies with the lower rank's ring and starts in its hands. A link to oneself has none.
+        let is_lower = arena.rank() < peer;
+        Self {
+            outbound,
+            outbound_flags: if is_lower { Stamp::FROM_LOWER } else { Stamp::FROM_HIGHER },
+            inbound: None,
+            inbound_parity: 0,
+            baton: if is_lower { Ring::baton(arena, outbound_offset) } else { Place::nowhere() },
+            baton_room: if is_lower { longest_inline + 1 } else { 0 },
+            baton_awaited: if is_lower { 0 } else { Stamp::FROM_LOWER },
+            longest_inline,
+            credit_spent: 0,
+            credit_returned: 0,
+            heard: false,
+            doorbell: arena.doorbell(peer),
+            inbox: arena.inbox(peer, lane),
+            outbound_offset,
+            arena,
+        }
+    }
+
+    /// Takes note of the peer's ring, unless that is known.
+    pub(crate) fn attach(&mut self, peer: u32, offset: usize) {
+        self.inbound.get_or_insert_with(|| Ring::open(self.arena, offset));
+        if peer < self.arena.rank() {
+            self.baton = Ring::baton(self.arena, offset);
+        }
+    }
+
+    /// The longest payload that needs no chunk, and so never waits for another peer.
+    #[inline]
+    pub fn longest_inline(&self) -> usize {
+        self.longest_inline
+    }
+
+    /// Sends a record whose `len` bytes of payload `fill` writes, or returns false for want of room.
+    /// `len` is at most [`longest_inline`](Self::longest_inline).
+    #[inline(always)]
+    pub fn try_send(
+        &mut self,
+        header: Header,
+        len: usize,
+        fill: impl FnOnce(&mut [MaybeUninit<u8>]),
+    ) -> bool {
+        assert!(len <= LINE_PAYLOAD || len <= self.longest_inline);
+        let (place, flags) = if len < self.baton_room {
+            self.baton_room = 0;
+            self.outbound_flags ^= Stamp::PARITY;
+            self.baton_awaited = !self.outbound_flags & (Stamp::FROM_LOWER | Stamp::FROM_HIGHER);
+            (self.baton, self.outbound_flags)
+        } else {
+            let Some(place) = self.reserve(len) else { return false };
+            (place, self.outbound_flags)
+        };
+        // SAFETY: holding the baton, or the reservation, makes the place ours, with room for `len`.
+        unsafe {
+            fill(place.payload_mut(len));
+            place.publish(header, len, flags);
+        }
+        self.notify();
+        true
+    }
+
+    /// Like [`try_send`](Self::try_send) for up to [`CHUNK`] bytes, which go into a chunk.
+    #[inline]
+    pub fn try_send_chunk(
+        &mut self,
+        pool: &mut Pool,
+        header: Header,
+        len: usize,
+        fill: impl FnOnce(&mut [MaybeUninit<u8>]),
+    ) -> bool {
+        assert!(len <= CHUNK);
+        let until = self.outbound.position_after(CHUNK_REFERENCE);
+        if !self.outbound.has_room_to(until) {
+            return false;
+        }
+        let Some(chunk) = pool.lend(&self.outbound.control.returns.0.consumed, until) else {
+            return false;
+        };
+        let place = self.reserve(CHUNK_REFERENCE).expect("the room was just seen");
+        // SAFETY: the loan makes the chunk ours until the record is consumed, and the place is reserved.
+        unsafe {
+            let bytes = self.arena.bytes(chunk, len);
+            fill(std::slice::from_raw_parts_mut(bytes.as_ptr().cast(), len));
+            place.payload_mut(CHUNK_REFERENCE).write_copy_of_slice(&chunk.to_ne_bytes());
+            place.publish(header, len, self.outbound_flags | Stamp::CHUNKED);
+        }
+        self.notify();
+        true
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, len: usize) -> Option<Place> {
+        let end = self.outbound.position_after(len);
+        if !self.outbound.has_room_to(end) {
+            return None;
+        }
+        let place = self.outbound.next;
+        self.outbound.advance(end);
+        self.outbound.next.clear();
+        prefetch_for_write(self.outbound.next.address().as_ptr().wrapping_add(4 * LINE));
+        Some(place)
+    }
+
+    #[inline(always)]
+    fn notify(&self) {
+        // This load may overtake the record's store. `Peers` makes up for that by looking again.
+        light_fence();
+        if !self.outbound.control.notice.0.watched.load(Relaxed) {
+            self.announce();
+        }
+        self.doorbell.ring();
+    }
+
+    /// Puts the outbound ring into the peer's inbox. Whoever raises `watched` owes that.
+    #[cold]
+    fn announce(&self) {
+        let notice = &self.outbound.control.notice.0;
+        if !notice.watched.swap(true, AcqRel) {
+            let push = |top| {
+                notice.next.store(top, Relaxed);
+                Some(self.outbound_offset as u64)
+            };
+            // Pairs with the acquire in `Peers::open_inbox`.
+            let _ = self.inbox.fetch_update(Release, Relaxed, push);
+        }
+    }
+
+    /// The oldest record, if one has arrived.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Option<Incoming<'_>> {
+        let in_ring = self.inbound.as_ref()?.next;
+        let comes_first =
+            |stamp: Stamp| stamp.is_valid() && stamp.flags(Stamp::PARITY) == self.inbound_parity;
+        // The baton is read first: once its record shows, so does every earlier one in the ring.
+        let baton = self.baton.stamp();
+        let ring = in_ring.stamp();
+        if comes_first(ring) {
+            Some(Incoming { link: self, place: in_ring, stamp: ring, by_baton: false })
+        } else if baton.flags(self.baton_awaited) != 0 {
+            Some(Incoming { place: self.baton, link: self, stamp: baton, by_baton: true })
+        } else {
+            None
+        }
+    }
+
+    /// Whether `bytes` more keep the credit that the peer has not returned within `window`.
+    #[inline]
+    pub fn has_credit(&mut self, bytes: usize, window: usize) -> bool {
+        self.credit_spent + bytes <= self.credit_returned + window || {
+            self.credit_returned = self.outbound.control.returns.0.credit.load(Relaxed);
+            self.credit_spent + bytes <= self.credit_returned + window
+        }
+    }
+
+    /// Counts `bytes` against the window until the peer returns them.
+    #[inline]
+    pub fn spend_credit(&mut self, bytes: usize) {
+        self.credit_spent += bytes;
+    }
+
+    /// Gives back credit that the peer spent.
+    #[inline]
+    pub fn return_credit(&mut self, bytes: usize) {
+        if let Some(inbound) = &self.inbound {
+            let credit = &inbound.control.returns.0.credit;
+            credit.store(credit.load(Relaxed) + bytes, Relaxed);
+        }
+    }
+
+    /// Wakes the peer for news that no record brings.
+    pub fn wake_peer(&self) {
+        self.doorbell.ring();
+    }
+
+    /// Asks the peer to announce its next record, unless one came since the last call.
+    pub(crate) fn unwatch_if_silent(&mut self) -> bool {
+        let silent = !std::mem::take(&mut self.heard) && self.peek().is_none();
+        if let Some(inbound) = self.inbound.as_ref().filter(|_| silent) {
+            inbound.control.notice.0.watched.store(false, Release);
+            fence(SeqCst);
+        }
+        silent
+    }
+
+    /// Watches the ring again if it holds a record that its writer has not announced.
+    pub(crate) fn rewatch_if_missed(&mut self) -> bool {
+        let rewatch = |inbound: &Ring| !inbound.control.notice.0.watched.swap(true, AcqRel);
+        self.peek().is_some() && self.inbound.as_ref().is_some_and(rewatch)
+    }
+}
+
+impl Incoming<'_> {
+    /// The record's header.
+    #[inline(always)]
+    pub fn header(&self) -> Header {
+        // SAFETY: `peek` read the stamp there, and only `consume` ends the record.
+        unsafe { self.place.header(self.stamp) }
+    }
+
+    /// The record's payload, in place.
+    #[inline(always)]
+    pub fn payload(&self) -> &[u8] {
+        let len = self.stamp.len();
+        // SAFETY: the writer leaves the record and its chunk alone until `consume`, which ends this
+        // borrow; and the arena's bytes are always initialised.
+        unsafe {
+            if self.stamp.flags(Stamp::CHUNKED) == 0 {
+                return self.place.payload(len);
+            }
+            let chunk = self.place.payload(CHUNK_REFERENCE).as_ptr().cast::<usize>().read();
+            std::slice::from_raw_parts(self.link.arena.bytes(chunk, len).as_ptr(), len)
+        }
+    }
+
+    /// Gives the record's room back.
+    #[inline(always)]
+    pub fn consume(self) {
+        let link = self.link;
+        link.heard = true;
+        if self.by_baton {
+            link.inbound_parity ^= Stamp::PARITY;
+            link.baton_awaited = 0;
+            link.baton_room = link.longest_inline + 1;
+        } else if let Some(inbound) = &mut link.inbound {
+            let chunked = self.stamp.flags(Stamp::CHUNKED) != 0;
+            let len = if chunked { CHUNK_REFERENCE } else { self.stamp.len() };
+            inbound.advance(inbound.position_after(len));
+            if chunked || inbound.is_report_due() {
+                inbound.report();
+                link.doorbell.ring();
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The layout of a record: a 16-byte head whose stamp makes it valid, and a payload.
+//!
+//! A payload that fits shares the head's line. A longer one starts on the next line, so that the
+//! reader, who polls the head, does not take lines away from a writer who is still filling them.
+
+use std::mem::MaybeUninit;
+use std::ptr::NonNull;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use flint_os::memory::LINE;
+
+const HEAD: usize = 16;
+
+/// The longest payload that travels in one cache line.
+pub const LINE_PAYLOAD: usize = LINE - HEAD;
+
+/// Records start at multiples of this.
+pub(crate) const GRAIN: usize = 32;
+
+/// The part of a record that is always there. All of it is the caller's to define.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    /// What the record is.
+    pub kind: u8,
+    /// Any 32 bits.
+    pub word: u32,
+    /// Any 64 bits.
+    pub long: u64,
+}
+
+/// A record's first word: its length in the low 16 bits, then its kind, then flags. Zero means
+/// that no record is there.
+#[derive(Clone, Copy)]
+pub(crate) struct Stamp(u32);
+
+impl Stamp {
+    /// The payload is the offset of a chunk that holds the real one.
+    pub const CHUNKED: u32 = 1 << 24;
+    /// Flips each time the writer uses the baton.
+    pub const PARITY: u32 = 1 << 25;
+    /// Which of the two ranks wrote the record. One of them is always set.
+    pub const FROM_LOWER: u32 = 1 << 26;
+    pub const FROM_HIGHER: u32 = 1 << 27;
+
+    #[inline(always)]
+    pub fn flags(self, mask: u32) -> u32 {
+        self.0 & mask
+    }
+
+    #[inline(always)]
+    pub fn is_valid(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        (self.0 & 0xffff) as usize
+    }
+}
+
+/// Where the payload of a record at `position` starts, counted from the same line boundary.
+#[inline(always)]
+fn payload_start(position: usize, len: usize) -> usize {
+    if len <= LINE_PAYLOAD { position + HEAD } else { (position | (LINE - 1)) + 1 }
+}
+
+/// The first place for another record after one of `len` bytes at `position`.
+#[inline(always)]
+pub(crate) fn end_of(position: usize, len: usize) -> usize {
+    (payload_start(position, len) + len + GRAIN - 1) & !(GRAIN - 1)
+}
+
+/// A place for a record in shared memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Place(NonNull<u8>);
+
+// SAFETY: a place is only an address in the arena, which all threads can reach.
+unsafe impl Send for Place {}
+
+#[repr(C, align(32))]
+struct Head {
+    stamp: AtomicU32,
+    word: u32,
+    long: u64,
+}
+
+impl Place {
+    /// # Safety
+    /// `address` is a multiple of [`GRAIN`] in memory that stays mapped.
+    #[inline(always)]
+    pub unsafe fn at(address: NonNull<u8>) -> Self {
+        Self(address)
+    }
+
+    /// A place where no record ever appears.
+    pub fn nowhere() -> Self {
+        static EMPTY: Head = Head { stamp: AtomicU32::new(0), word: 0, long: 0 };
+        Self(NonNull::from(&EMPTY).cast())
+    }
+
+    #[inline(always)]
+    pub fn address(self) -> NonNull<u8> {
+        self.0
+    }
+
+    #[inline(always)]
+    fn head(self) -> *mut Head {
+        self.0.as_ptr().cast()
+    }
+
+    #[inline(always)]
+    fn stamp_word(&self) -> &AtomicU32 {
+        // SAFETY: mapped and aligned, by the contract of `at`.
+        unsafe { &(*self.head()).stamp }
+    }
+
+    /// Pairs with the release in [`publish`](Self::publish).
+    #[inline(always)]
+    pub fn stamp(self) -> Stamp {
+        Stamp(self.stamp_word().load(Acquire))
+    }
+
+    /// Says that no record is here yet. An earlier record's release makes that visible.
+    #[inline(always)]
+    pub fn clear(self) {
+        self.stamp_word().store(0, Relaxed);
+    }
+
+    /// # Safety
+    /// The place has room for `len` bytes of payload, which nobody else touches during `'a`.
+    #[inline(always)]
+    pub unsafe fn payload_mut<'a>(self, len: usize) -> &'a mut [MaybeUninit<u8>] {
+        // SAFETY: by the contract.
+        unsafe { std::slice::from_raw_parts_mut(self.payload_address(len).cast(), len) }
+    }
+
+    /// # Safety
+    /// A record with `len` bytes of payload is here, and stays during `'a`.
+    #[inline(always)]
+    pub unsafe fn payload<'a>(self, len: usize) -> &'a [u8] {
+        // SAFETY: by the contract.
+        unsafe { std::slice::from_raw_parts(self.payload_address(len), len) }
+    }
+
+    #[inline(always)]
+    fn payload_address(self, len: usize) -> *mut u8 {
+        self.0.as_ptr().map_addr(|address| payload_start(address, len))
+    }
+
+    /// Hands the record, with everything written before, to the reader.
+    ///
+    /// # Safety
+    /// The reader is done with whatever was here.
+    #[inline(always)]
+    pub unsafe fn publish(self, header: Header, len: usize, flags: u32) {
+        // SAFETY: the reader touches only the stamp until it sees the store below.
+        unsafe { ((*self.head()).word, (*self.head()).long) = (header.word, header.long) };
+        self.stamp_word().store(len as u32 | u32::from(header.kind) << 16 | flags, Release);
+    }
+
+    /// # Safety
+    /// `stamp` was read here and is that of a record not yet consumed.
+    #[inline(always)]
+    pub unsafe fn header(self, stamp: Stamp) -> Header {
+        // SAFETY: the writer leaves a record alone until it is consumed.
+        let (word, long) = unsafe { ((*self.head()).word, (*self.head()).long) };
+        Header { kind: (stamp.0 >> 16) as u8, word, long }
+    }
+}

@@ -1,0 +1,124 @@
+//! Endpoints of several ranks in one process, each with its own mapping.
+
+use std::os::fd::AsFd;
+
+use crate::{Arena, CHUNK, Endpoint, Header};
+
+fn job(ranks: u32, present: u32) -> Vec<Endpoint<()>> {
+    let (first, file) = Arena::create(ranks).unwrap();
+    let others = (1..present).map(|rank| Arena::join(file.as_fd(), rank, ranks).unwrap());
+    let open = |arena| Endpoint::open(Box::leak(Box::new(arena)), 0);
+    std::iter::once(first).chain(others).map(open).collect()
+}
+
+fn scramble(number: u64) -> u64 {
+    let mixed = (number + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 16
+}
+
+/// Mostly short, and full of bytes that would pass for a stamp.
+fn payload(number: u64) -> Vec<u8> {
+    let len = scramble(number) as usize % [17, 17, 70, 600, CHUNK + 1][number as usize % 5];
+    (0..len).map(|index| (number as usize + index) as u8 | 1).collect()
+}
+
+fn send(endpoint: &mut Endpoint<()>, to: u32, number: u64) -> bool {
+    let (header, bytes) = (Header { kind: number as u8, word: 7, long: number }, payload(number));
+    let link = &mut endpoint.peers.get(to).link;
+    let fill = |room: &mut [std::mem::MaybeUninit<u8>]| _ = room.write_copy_of_slice(&bytes);
+    if bytes.len() <= link.longest_inline() && !number.is_multiple_of(7) {
+        link.try_send(header, bytes.len(), fill)
+    } else {
+        link.try_send_chunk(&mut endpoint.pool, header, bytes.len(), fill)
+    }
+}
+
+/// The sender and number of a record from any watched peer.
+fn receive(endpoint: &mut Endpoint<()>) -> Option<(u32, u64)> {
+    (0..endpoint.peers.start_poll()).find_map(|index| {
+        let rank = endpoint.peers.watched(index);
+        let record = endpoint.peers.get(rank).link.peek()?;
+        let number = record.header().long;
+        assert_eq!(record.header(), Header { kind: number as u8, word: 7, long: number });
+        assert_eq!(record.payload(), payload(number));
+        record.consume();
+        Some((rank, number))
+    })
+}
+
+#[test]
+fn two_threads_see_each_others_records_whole_and_in_order() {
+    const RECORDS: u64 = 40_000;
+    for ranks in [2, 256] {
+        std::thread::scope(|scope| {
+            for (rank, mut endpoint) in (0..).zip(job(ranks, 2)) {
+                scope.spawn(move || {
+                    let (mut sent, mut received, mut round) = (0, 0, u64::from(rank));
+                    while sent < RECORDS || received < RECORDS {
+                        round += 2;
+                        let before = sent + received;
+                        for _ in 0..scramble(round) % [2, 3, 300][round as usize % 3] {
+                            sent +=
+                                u64::from(sent < RECORDS && send(&mut endpoint, 1 - rank, sent));
+                        }
+                        for _ in 0..scramble(!round >> 1) % [300, 2, 3][round as usize % 3] {
+                            let Some(record) = receive(&mut endpoint) else { break };
+                            assert_eq!(record, (1 - rank, received));
+                            received += 1;
+                        }
+                        if sent + received == before {
+                            std::thread::yield_now();
+                        }
+                    }
+                });
+            }
+        });
+    }
+}
+
+#[test]
+fn a_full_link_refuses_and_an_emptied_one_accepts() {
+    let mut endpoints = job(256, 2);
+    let mut next = 0;
+    for _ in 0..200 {
+        let first = next;
+        while send(&mut endpoints[0], 1, next) {
+            next += 1;
+        }
+        assert!(next > first);
+        (first..next).for_each(|number| assert_eq!(receive(&mut endpoints[1]), Some((0, number))));
+        assert_eq!(receive(&mut endpoints[1]), None);
+    }
+}
+
+#[test]
+fn silent_peers_are_not_polled_until_they_speak() {
+    let mut endpoints = job(20, 20);
+    for number in 0..3 {
+        (0..20).for_each(|rank| assert!(send(&mut endpoints[rank], 5, number)));
+        let mut heard: Vec<_> = std::iter::from_fn(|| receive(&mut endpoints[5])).collect();
+        heard.sort_unstable();
+        assert_eq!(heard, (0..20).map(|rank| (rank, number)).collect::<Vec<_>>());
+        (0..3000).for_each(|_| assert_eq!(receive(&mut endpoints[5]), None));
+        assert_eq!(endpoints[5].peers.start_poll(), 0);
+    }
+}
+
+#[test]
+fn a_ticket_is_taken_or_withdrawn_and_dies_when_retired() {
+    let mut endpoints = job(2, 2);
+    let withdrawn = endpoints[0].tickets.issue();
+    let stale = endpoints[1].tickets.find(withdrawn.name());
+    assert!(stale.is_offered() && withdrawn.withdraw());
+    endpoints[0].tickets.retire(withdrawn);
+
+    let sender = endpoints[0].tickets.issue();
+    let receiver = endpoints[1].tickets.find(sender.name());
+    assert!(!stale.is_offered() && !stale.take());
+    assert!(receiver.take() && !sender.withdraw());
+    assert_eq!((receiver.start_turn(), sender.start_turn()), (Some(0), None));
+    assert!(receiver.end_turn(100));
+    assert_eq!(sender.start_turn(), Some(100));
+    endpoints[0].tickets.retire(sender);
+    assert_eq!(receiver.start_turn(), None);
+}
