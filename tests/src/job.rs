@@ -1,0 +1,125 @@
+//! How to start a job.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use crate::{Library, Outcome, Program, Running, long};
+
+/// A run of a C program, by default on 2 ranks under its library's own launcher.
+///
+/// ```no_run
+/// # use flint_tests::{Job, Library};
+/// Job::case(Library::Flint, "p2p", "every_size").ranks(2).passes();
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Job {
+    executable: PathBuf,
+    arguments: Vec<OsString>,
+    launcher: Option<Library>,
+    ranks: usize,
+    wrapper: Vec<OsString>,
+    variables: Vec<(OsString, OsString)>,
+    limit: Duration,
+}
+
+impl Job {
+    /// Runs `program`, compiled for `library`.
+    pub fn new(library: Library, program: &Program) -> Self {
+        Self {
+            executable: program.build(library),
+            arguments: Vec::new(),
+            launcher: Some(library),
+            ranks: 2,
+            wrapper: Vec::new(),
+            variables: Vec::new(),
+            limit: Duration::from_secs(if long() { 600 } else { 60 }),
+        }
+    }
+
+    /// Runs one case of a program in `tests/c`.
+    pub fn case(library: Library, program: &str, case: &str) -> Self {
+        let job = Self::new(library, &Program::named(program)).arg(case);
+        if long() { job.env("CHECK_LONG", "1") } else { job }
+    }
+
+    /// Sets the number of ranks.
+    pub fn ranks(self, ranks: usize) -> Self {
+        Self { ranks, ..self }
+    }
+
+    /// Uses another library's launcher.
+    pub fn launcher(self, launcher: Library) -> Self {
+        Self { launcher: Some(launcher), ..self }
+    }
+
+    /// Uses no launcher.
+    pub fn alone(self) -> Self {
+        Self { launcher: None, ranks: 1, ..self }
+    }
+
+    /// Sets the time after which the job is killed and the test fails.
+    pub fn limit(self, limit: Duration) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Adds an argument for the program.
+    pub fn arg(mut self, argument: impl Into<OsString>) -> Self {
+        self.arguments.push(argument.into());
+        self
+    }
+
+    /// Sets a variable for the launcher and the ranks.
+    pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
+        self.variables.push((name.into(), value.into()));
+        self
+    }
+
+    /// Puts a command such as `taskset -c 0` in front of the launcher.
+    pub fn under(mut self, wrapper: &[&str]) -> Self {
+        self.wrapper.extend(wrapper.iter().map(OsString::from));
+        self
+    }
+
+    /// Starts the job.
+    pub fn spawn(&self) -> Running {
+        let launcher = self.launcher.map(Library::mpiexec);
+        let ranks = self.ranks.to_string();
+        let mut words: Vec<&OsStr> = self.wrapper.iter().map(AsRef::as_ref).collect();
+        if let Some(launcher) = &launcher {
+            words.push(launcher.get_program());
+            words.extend(launcher.get_args().chain(["-n", &ranks].map(OsStr::new)));
+        }
+        words.push(self.executable.as_ref());
+
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).args(&self.arguments);
+        // The program must find its library by itself, and the harness's variables are no settings.
+        command.env_remove("LD_LIBRARY_PATH");
+        for (name, _) in env::vars_os() {
+            if name.as_encoded_bytes().starts_with(b"FLINT_TEST_") {
+                command.env_remove(name);
+            }
+        }
+        let needed = launcher.iter().flat_map(Command::get_envs);
+        command.envs(needed.filter_map(|(name, value)| Some((name, value?))));
+        command.envs(self.variables.iter().cloned());
+        Running::start(command, self.limit)
+    }
+
+    /// Runs the job to its end.
+    pub fn run(&self) -> Outcome {
+        self.spawn().wait()
+    }
+
+    /// Runs a case and asserts that every rank passed it.
+    pub fn passes(&self) {
+        let outcome = self.run();
+        outcome.assert_passed(self.ranks);
+        let may_print = self.launcher == Some(Library::Mpich);
+        assert!(may_print || outcome.stderr.is_empty(), "a good run is silent\n{outcome}");
+    }
+}
