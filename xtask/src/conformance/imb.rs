@@ -1,0 +1,81 @@
+//! Intel's MPI benchmarks, as Intel built them.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::Flint;
+use crate::peers::Peer;
+
+/// The largest message, in bytes.
+const LARGEST: u64 = 4 << 20;
+/// At most 100 repetitions and 8 MB for each size, which keeps the whole run near a minute.
+const EFFORT: [&str; 2] = ["-iter", "100,8"];
+
+/// Runs the benchmarks that match `filter`, and returns what went wrong.
+pub fn run(flint: &Flint, filter: &str) -> Result<Vec<String>> {
+    let program = Peer::Intel.install()?.join("bin/IMB-MPI1");
+    let mut names = benchmarks(flint, &program)?;
+    names.retain(|name| name.contains(filter));
+    ensure!(!names.is_empty(), "no benchmark of IMB-MPI1 matches {filter:?}");
+
+    let mut faults = Vec::new();
+    for name in &names {
+        for ranks in [2, 4] {
+            let mut mpiexec = flint.mpiexec(ranks, 120);
+            mpiexec.arg(&program).args(["-npmin", &ranks.to_string()]).args(EFFORT);
+            let job =
+                flint.run(mpiexec.args(["-msglog", &format!("0:{}", LARGEST.ilog2()), name]))?;
+            if job.success && is_complete(&job.output, name) {
+                println!("ok      IMB-MPI1 {name} on {ranks} ranks");
+            } else {
+                println!("FAILED  IMB-MPI1 {name} on {ranks} ranks\n{}", job.output);
+                faults.push(format!("IMB-MPI1 {name} did not finish its table on {ranks} ranks"));
+            }
+        }
+    }
+    println!("imb: {} passed, {} failed", 2 * names.len() - faults.len(), faults.len());
+    Ok(faults)
+}
+
+/// Every benchmark that the program lists, those that it does not run by default included.
+fn benchmarks(flint: &Flint, program: &Path) -> Result<Vec<String>> {
+    let job = flint.run(flint.mpiexec(1, 60).arg(program).arg("-list"))?;
+    let entries = job.output.lines().filter_map(|line| line.strip_prefix("    "));
+    let names: Vec<_> =
+        entries.filter_map(|it| it.split_whitespace().next()).map(String::from).collect();
+    ensure!(!names.is_empty(), "IMB-MPI1 lists no benchmarks:\n{}", job.output);
+    Ok(names)
+}
+
+/// Whether the benchmark's table has only numbers, up to the largest size, and the run ended.
+fn is_complete(output: &str, name: &str) -> bool {
+    let Some((_, table)) = output.split_once(&format!("# Benchmarking {name}")) else {
+        return false;
+    };
+    let rows =
+        table.lines().skip(1).map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#'));
+    let numbers =
+        |row: &str| row.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>();
+    let Ok(rows) = rows.map(numbers).collect::<Result<Vec<_>, _>>() else {
+        return false;
+    };
+    let reaches_end = rows.last().is_some_and(|row| name == "Barrier" || row[0] == LARGEST as f64);
+    reaches_end && table.contains("All processes entering MPI_Finalize")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_complete;
+
+    #[test]
+    fn a_table_must_be_whole() {
+        let whole = "# Benchmarking Bcast \n #bytes t[usec]\n 0 0.1\n 4194304 9.5\n\n\
+                     # All processes entering MPI_Finalize\n";
+        assert!(is_complete(whole, "Bcast"));
+        assert!(!is_complete(whole, "Reduce"));
+        assert!(!is_complete(&whole.replace("4194304", "1024"), "Bcast"));
+        assert!(!is_complete(&whole.replace("9.5", "time-out."), "Bcast"));
+        assert!(!is_complete(&whole.replace("All processes", ""), "Bcast"));
+    }
+}
