@@ -1,0 +1,48 @@
+/* The MPI workloads. `xtask/src/bench/rows.rs` says which rows run them, and at which sizes. */
+#ifndef WORKLOADS_H
+#define WORKLOADS_H
+
+#include <mpi.h>
+
+#include "payload.h"
+
+/* transfers.c: seconds per message, or per exchange for the halos. */
+double pingpong(size_t size, long count);
+double ssend(size_t size, long count);
+double wildcard(size_t size, long count);
+double rate(size_t size, long count);
+double bandwidth(size_t size, long count);
+double halo(size_t size, long count);
+double persistent_halo(size_t size, long count);
+
+/* matching.c: seconds per message, with `depth` of them outstanding. */
+double match_posted(size_t depth, long count);
+double match_unexpected(size_t depth, long count);
+
+/* resources.c */
+double waiting_cpu_share(size_t seconds, long count);
+double resident_bytes(void);
+double shared_bytes(size_t largest, long count);
+
+static inline double start_clock(void)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+    return now();
+}
+
+/* The barrier keeps each rank in MPI until no other needs it to make progress. */
+static inline double stop_clock(double start, long operations)
+{
+    double elapsed = now() - start;
+    MPI_Barrier(MPI_COMM_WORLD);
+    return elapsed / operations;
+}
+
+/* GCC takes MPICH's MPI_STATUSES_IGNORE, the address 1, for an array that is too short. */
+static inline void wait_all(int count, MPI_Request *requests)
+{
+    MPI_Status *volatile ignore = MPI_STATUSES_IGNORE;
+    MPI_Waitall(count, requests, ignore);
+}
+
+#endif

@@ -1,0 +1,153 @@
+//! The libraries that are timed, and the benchmark's executable for each.
+
+use std::collections::BTreeSet;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::thread;
+
+use anyhow::{Result, ensure};
+use tempfile::TempDir;
+
+use super::rows::{Row, Setting};
+use crate::install::{self, Profile};
+use crate::peers::Peer;
+use crate::workspace;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Library {
+    Flint,
+    Peer(Peer),
+    /// No MPI: `bench/bare.c`, which gives the floors.
+    Bare,
+}
+
+impl Library {
+    pub const ALL: [Self; 5] = [
+        Self::Flint,
+        Self::Peer(Peer::Mpich),
+        Self::Peer(Peer::OpenMpi),
+        Self::Peer(Peer::Intel),
+        Self::Bare,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flint => "Flint",
+            Self::Peer(peer) => peer.name(),
+            Self::Bare => "floor",
+        }
+    }
+
+    fn key(self) -> &'static str {
+        match self {
+            Self::Flint => "flint",
+            Self::Peer(peer) => peer.key(),
+            Self::Bare => "floor",
+        }
+    }
+
+    pub fn parse(key: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|library| library.key() == key);
+        found.ok_or_else(|| format!("choose from {}", Self::ALL.map(Self::key).join(", ")))
+    }
+
+    /// The workload that this library runs for a row, if it takes part.
+    pub fn workload(self, row: &Row) -> Option<&'static str> {
+        match (self, row.setting) {
+            (Self::Bare, _) => row.floor(),
+            (Self::Peer(_), Setting::FlintAlone(_)) => None,
+            _ => Some(row.workload),
+        }
+    }
+
+    /// Fails unless `version`, from `MPI_Get_library_version`, is this library's.
+    pub fn confirm(self, version: &str) -> Result<()> {
+        match self {
+            Self::Flint => ensure!(
+                version.starts_with("Flint"),
+                "expected Flint, but the library that answered is {version:?}"
+            ),
+            Self::Peer(peer) => peer.confirm(version)?,
+            Self::Bare => {}
+        }
+        Ok(())
+    }
+
+    /// The setting whose executable this one runs: only Flint's standard ABI needs its own.
+    fn build(self, setting: Setting) -> Setting {
+        let own = (self, setting) == (Self::Flint, Setting::StandardAbi);
+        if own { setting } else { Setting::Pair }
+    }
+}
+
+/// The compiled benchmarks.
+pub struct Programs {
+    flint: PathBuf,
+    folder: TempDir,
+}
+
+impl Programs {
+    /// Installs the libraries, except a Flint given by its prefix, and compiles what the rows need.
+    pub fn build(libraries: &[Library], rows: &[Row], flint: Option<&Path>) -> Result<Self> {
+        let own_prefix = workspace::target().join("bench");
+        if flint.is_none() && libraries.contains(&Library::Flint) {
+            install::install(&own_prefix, Profile::Release)?;
+        }
+        let flint = path::absolute(flint.unwrap_or(&own_prefix))?;
+        let programs = Self { flint, folder: TempDir::new()? };
+
+        let mut builds = BTreeSet::new();
+        for &library in libraries {
+            builds.extend(rows.iter().map(|row| (library, library.build(row.setting))));
+        }
+        thread::scope(|scope| {
+            let programs = &programs;
+            let compile =
+                |(library, setting)| scope.spawn(move || programs.compile(library, setting));
+            let compilers: Vec<_> = builds.into_iter().map(compile).collect();
+            compilers.into_iter().try_for_each(|thread| thread.join().expect("it does not panic"))
+        })?;
+        Ok(programs)
+    }
+
+    fn executable(&self, library: Library, setting: Setting) -> PathBuf {
+        self.folder.path().join(format!("{}-{:?}", library.key(), library.build(setting)))
+    }
+
+    fn compile(&self, library: Library, setting: Setting) -> Result<()> {
+        let mut compiler = match (library, setting) {
+            (Library::Flint, Setting::StandardAbi) => {
+                Command::new(self.flint.join("bin/mpicc_abi"))
+            }
+            (Library::Flint, _) => Command::new(self.flint.join("bin/mpicc")),
+            (Library::Peer(peer), _) => peer.compiler()?,
+            (Library::Bare, _) => Command::new("cc"),
+        };
+        let sources: &[&str] = match library {
+            Library::Bare => &["bare.c"],
+            _ => &["main.c", "transfers.c", "matching.c", "resources.c"],
+        };
+        compiler.current_dir(workspace::root().join("bench"));
+        compiler.args(["-O3", "-march=native", "-Wall", "-Wextra", "-Werror", "harness.c"]);
+        workspace::run(compiler.args(sources).arg("-o").arg(self.executable(library, setting)))
+    }
+
+    /// The command that starts the benchmark on a library; its arguments are to be appended.
+    pub fn launcher(&self, library: Library, setting: Setting) -> Result<Command> {
+        let executable = self.executable(library, setting);
+        let mut command = match library {
+            Library::Bare => return Ok(Command::new(executable)),
+            Library::Peer(peer) => peer.launcher(setting.ranks())?,
+            Library::Flint => {
+                let mut shell = Command::new("sh");
+                shell.args(["-c", r#"ulimit -n 1024 && exec "$@""#, "sh"]);
+                shell.arg(self.flint.join("bin/mpiexec"));
+                shell.args(["-n", &setting.ranks().to_string()]);
+                shell.env("LD_LIBRARY_PATH", self.flint.join("lib"));
+                shell
+            }
+        };
+        command.arg(executable);
+        Ok(command)
+    }
+}

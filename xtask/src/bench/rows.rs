@@ -1,0 +1,161 @@
+//! The rows of the benchmark: which workload of `bench/main.c` runs at which size in which job.
+
+use anyhow::{Result, ensure};
+
+const K: usize = 1 << 10;
+const M: usize = 1 << 20;
+
+/// How a row's job is started. Rows of one setting share their jobs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Setting {
+    Pair,
+    ThreadMultiple,
+    /// Flint through `libmpi_abi.so`; the peers as for [`Self::Pair`].
+    StandardAbi,
+    /// 8 ranks on the 2 CPUs.
+    Crowded,
+    /// So many ranks that the peers take too long.
+    FlintAlone(usize),
+}
+
+impl Setting {
+    pub fn ranks(self) -> usize {
+        match self {
+            Self::Pair | Self::ThreadMultiple | Self::StandardAbi => 2,
+            Self::Crowded => 8,
+            Self::FlintAlone(ranks) => ranks,
+        }
+    }
+}
+
+/// What a row measures. Less is better in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    /// Seconds per operation, which depend on the distance between the cores.
+    Operation,
+    /// Seconds from the launcher's start to its exit.
+    Launch,
+    CpuShare,
+    Bytes,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub name: String,
+    pub workload: &'static str,
+    pub size: usize,
+    pub setting: Setting,
+    pub quantity: Quantity,
+}
+
+impl Row {
+    /// The workload of `bench/bare.c` that bounds this row, if any.
+    pub fn floor(&self) -> Option<&'static str> {
+        match self.workload {
+            _ if self.setting == Setting::Crowded => None,
+            "pingpong" | "wildcard" => Some("pingpong"),
+            "halo" | "halo-persistent" => Some("halo"),
+            _ => None,
+        }
+    }
+}
+
+/// Every row, in the order of the report.
+pub fn all() -> Vec<Row> {
+    use Setting::{Crowded, FlintAlone, Pair, StandardAbi, ThreadMultiple};
+    let small = [0, 1, 8, 24, 64, 200, K, 3001, 4 * K, 10_007, 16 * K];
+    let large = [40_001, 64 * K, 150_001, 256 * K, M, 2_500_003, 6_000_011, 16 * M, 64 * M];
+    let faces = [K, 10_007, 64 * K, 300_007, M];
+    let operations: [(_, _, &[usize]); _] = [
+        ("pingpong", Pair, &[&small[..], &large].concat()),
+        ("rate", Pair, &[8, 24, 100]),
+        ("bandwidth", Pair, &[4 * K, 100_003, M]),
+        ("ssend", Pair, &[8]),
+        ("wildcard", Pair, &[8]),
+        ("pingpong", ThreadMultiple, &[8]),
+        ("rate", ThreadMultiple, &[8]),
+        ("pingpong", StandardAbi, &[8]),
+        ("rate", StandardAbi, &[8]),
+        ("match-posted", Pair, &[2048, 8000]),
+        ("match-unexpected", Pair, &[2048, 8000]),
+        ("halo", Pair, &faces),
+        ("halo-persistent", Pair, &faces),
+        ("halo", Crowded, &[K, 10_007, 128 * K]),
+    ];
+    let others = [
+        ("launch/2", "launch", 0, Pair, Quantity::Launch),
+        ("launch/256", "launch", 0, FlintAlone(256), Quantity::Launch),
+        ("waiting-cpu", "waiting", 3, Pair, Quantity::CpuShare),
+        ("memory-resident", "resident", 0, Pair, Quantity::Bytes),
+        ("memory-shared/64", "shared", 256 * K, FlintAlone(64), Quantity::Bytes),
+    ];
+
+    let mut rows = Vec::new();
+    for (workload, setting, sizes) in operations {
+        let variant = match setting {
+            ThreadMultiple => "-multiple",
+            StandardAbi => "-abi",
+            Crowded => "-crowded",
+            Pair | FlintAlone(_) => "",
+        };
+        rows.extend(sizes.iter().map(|&size| {
+            let name = format!("{workload}{variant}/{}", short(size));
+            Row { name, workload, size, setting, quantity: Quantity::Operation }
+        }));
+    }
+    rows.extend(others.map(|(name, workload, size, setting, quantity)| Row {
+        name: name.into(),
+        workload,
+        size,
+        setting,
+        quantity,
+    }));
+    rows
+}
+
+/// A size as row names spell it.
+pub fn short(size: usize) -> String {
+    match size {
+        0 => "0".into(),
+        _ if size.is_multiple_of(M) => format!("{}M", size / M),
+        _ if size.is_multiple_of(K) => format!("{}K", size / K),
+        _ => size.to_string(),
+    }
+}
+
+/// The rows that any of the filters selects; all of them if there is no filter.
+pub fn select(filters: &[String]) -> Result<Vec<Row>> {
+    let rows = all();
+    let selects = |filter: &String, row: &Row| {
+        let is_whole_name = rows.iter().any(|row| row.name == *filter);
+        if is_whole_name { row.name == *filter } else { row.name.contains(filter) }
+    };
+    for filter in filters {
+        let known = rows.iter().any(|row| selects(filter, row));
+        ensure!(known, "no row's name contains {filter:?}; --list prints the names");
+    }
+    let wanted = |row: &&Row| filters.is_empty() || filters.iter().any(|it| selects(it, row));
+    Ok(rows.iter().filter(wanted).cloned().collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(filter: &str) -> Vec<String> {
+        select(&[filter.into()]).unwrap().into_iter().map(|row| row.name).collect()
+    }
+
+    #[test]
+    fn a_whole_name_selects_its_row_alone() {
+        for row in all() {
+            assert_eq!(names(&row.name), [row.name]);
+        }
+    }
+
+    #[test]
+    fn a_part_selects_every_row_that_has_it() {
+        assert_eq!(names("abi"), ["pingpong-abi/8", "rate-abi/8"]);
+        assert!(select(&["rate".into(), "pingpang".into()]).is_err());
+    }
+}

@@ -1,0 +1,153 @@
+//! What Flint is to reach, and whether a run did.
+
+use super::distance::Distance;
+use super::report::{figure, times};
+use super::results::{self, Line, Results};
+use super::rows::{self, Quantity, Row, Setting};
+use super::statistics::{capped_mean, median};
+
+const MB: f64 = (1 << 20) as f64;
+
+#[derive(Clone, Copy)]
+enum Goal {
+    /// The capped geometric mean of the ratios reaches this.
+    Mean(f64),
+    /// Every row's ratio reaches this.
+    Each(f64),
+    EachByDistance {
+        near: f64,
+        far: f64,
+    },
+    /// Flint's own figure stays below this.
+    Under(f64),
+}
+
+/// A description, the rows that it covers, and their goal.
+type Target = (&'static str, fn(&Row) -> bool, Goal);
+
+const TARGETS: [Target; 13] = [
+    ("point to point", is_point_to_point, Goal::Mean(2.0)),
+    ("no size behind", |row| matches!(row.workload, "pingpong" | "bandwidth"), Goal::Each(1.0)),
+    (
+        "latency up to 24 B",
+        |row| row.workload == "pingpong" && row.size <= 24,
+        Goal::EachByDistance { near: 2.0, far: 1.5 },
+    ),
+    ("small-message rate", |row| row.workload == "rate", Goal::Each(4.0)),
+    ("matching", |row| row.workload.starts_with("match"), Goal::Each(20.0)),
+    (
+        "halo exchange",
+        |row| row.workload.starts_with("halo") && row.setting == Setting::Pair,
+        Goal::Each(1.5),
+    ),
+    ("halo, 8 ranks on 2 cores", |row| row.setting == Setting::Crowded, Goal::Each(2.0)),
+    ("all rows of operations", |row| row.quantity == Quantity::Operation, Goal::Mean(2.0)),
+    ("launch to exit, 2 ranks", |row| row.name == "launch/2", Goal::Each(20.0)),
+    ("launch to exit, 256 ranks", |row| row.name == "launch/256", Goal::Under(2.0)),
+    ("CPU of a waiting rank", |row| row.workload == "waiting", Goal::Under(0.01)),
+    ("resident per rank", |row| row.workload == "resident", Goal::Under(4.0 * MB)),
+    ("shared by 64 ranks", |row| row.workload == "shared", Goal::Under(128.0 * MB)),
+];
+
+fn is_point_to_point(row: &Row) -> bool {
+    matches!(row.workload, "pingpong" | "rate" | "bandwidth" | "ssend" | "wildcard")
+}
+
+/// One target at one distance.
+pub struct Verdict {
+    pub target: &'static str,
+    pub distance: Option<Distance>,
+    pub goal: String,
+    pub measured: String,
+    pub outcome: String,
+}
+
+/// A verdict for each target and distance that the run has figures for.
+pub fn judge(results: &Results) -> Vec<Verdict> {
+    let all_rows = rows::all();
+    let mut verdicts = Vec::new();
+    for (target, covers, goal) in TARGETS {
+        let rows: Vec<_> = all_rows.iter().filter(|row| covers(row)).collect();
+        for &distance in results::distances(rows[0]) {
+            let lines: Vec<_> = results.at(distance).filter(|line| covers(line.row)).collect();
+            let Some((goal, measured, met)) = goal.assess(&lines) else { continue };
+            let mut outcome = String::from(if met { "met" } else { "missed" });
+            if lines.len() < rows.len() {
+                outcome += &format!(" ({} of {} rows measured)", lines.len(), rows.len());
+            }
+            verdicts.push(Verdict { target, distance, goal, measured, outcome });
+        }
+    }
+    verdicts
+}
+
+impl Goal {
+    /// The goal and the measurement in words, and whether the one meets the other.
+    fn assess(self, lines: &[&Line]) -> Option<(String, String, bool)> {
+        let first = lines.first()?;
+        let (least, each) = match self {
+            Self::Under(limit) => {
+                let (flint, quantity) = (first.flint()?, first.row.quantity);
+                let goal = format!("under {}", figure(limit, quantity));
+                return Some((goal, figure(flint, quantity), flint < limit));
+            }
+            Self::Mean(least) => (least, false),
+            Self::Each(least) => (least, true),
+            Self::EachByDistance { near, far } => {
+                (if first.distance == Some(Distance::Near) { near } else { far }, true)
+            }
+        };
+        let ratios: Vec<_> = lines.iter().map(|line| line.ratio()).collect::<Option<_>>()?;
+        let (worst, line) = ratios.iter().zip(lines).min_by(|a, b| a.0.total_cmp(b.0))?;
+        let (mean, median) = (capped_mean(&ratios)?, median(ratios.iter().copied())?);
+        let worst_row = format!("{} ({})", times(*worst), line.row.name);
+        Some(if each {
+            let measured = format!("worst {worst_row}, median {}", times(median));
+            (format!("{least}x each"), measured, *worst >= least)
+        } else {
+            let measured = format!("mean {}, median {}", times(mean), times(median));
+            (format!("{least}x mean"), measured, mean >= least)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::library::Library;
+    use crate::bench::results::example::{FAR, NEAR, samples};
+    use crate::peers::Peer;
+
+    const PEER: Library = Library::Peer(Peer::Intel);
+
+    fn outcomes(target: &str, entries: &[(&str, Library, [f64; 2], f64)]) -> Vec<String> {
+        let rows = rows::all();
+        let verdicts = judge(&Results::new(&rows, &samples(entries))).into_iter();
+        verdicts.filter(|it| it.target == target).map(|it| it.outcome).collect()
+    }
+
+    #[test]
+    fn latency_has_a_goal_for_each_distance() {
+        let entries = [NEAR, FAR].map(|trips| {
+            [("pingpong/8", Library::Flint, trips, 1.0), ("pingpong/8", PEER, trips, 1.7)]
+        });
+        assert_eq!(
+            outcomes("latency up to 24 B", entries.as_flattened()),
+            ["missed (1 of 6 rows measured)", "met (1 of 6 rows measured)"]
+        );
+    }
+
+    #[test]
+    fn a_large_win_does_not_hide_a_loss() {
+        let entries = [("rate/8", 100.0), ("rate/24", 0.9)]
+            .map(|(row, peer)| [(row, Library::Flint, FAR, 1.0), (row, PEER, FAR, peer)]);
+        for target in ["point to point", "small-message rate"] {
+            assert!(outcomes(target, entries.as_flattened())[0].starts_with("missed"));
+        }
+    }
+
+    #[test]
+    fn a_ratio_is_not_judged_without_a_peer() {
+        assert!(outcomes("point to point", &[("rate/8", Library::Flint, FAR, 1.0)]).is_empty());
+    }
+}
