@@ -29,28 +29,45 @@ static void copy_locally(struct buffers buffer, size_t offset, size_t size, uint
     check(buffer.receive + offset, size, stamp);
 }
 
-static double pingpong(size_t size, long count)
+static inline void pass(struct half *own, struct buffers buffer, size_t size, uint64_t stamp)
+{
+    if (size <= sizeof own->payload)
+        fill(own->payload, size, stamp);
+    else
+        copy_locally(buffer, 0, size, stamp);
+    announce(own, stamp);
+}
+
+/* Inlined with a constant size: a few nanoseconds between taking the line and writing it let the
+ * other side's polling take it back, which costs a further crossing. */
+static inline __attribute__((always_inline)) double bounce(size_t size, long count)
 {
     struct buffers buffer = placed_buffers(size);
-    struct line *line = spare_line;
-    int in_line = size <= sizeof line->half[0].payload;
-    long transfers = count + count % 2;
-    uint64_t stamp = take_stamps(transfers);
+    struct half *own = &spare_line->half[rank], *other = &spare_line->half[!rank];
+    long trips = (count + 1) / 2;
+    uint64_t first = take_stamps(2 * trips), end = first + 2 * trips;
     double start = now();
-    for (long i = 0; i < transfers; i++, stamp++) {
-        if (i % 2 == rank) {
-            if (in_line)
-                fill(line->half[rank].payload, size, stamp);
-            else
-                copy_locally(buffer, 0, size, stamp);
-            announce(line, stamp);
-        } else {
-            await(line, stamp);
-            if (in_line)
-                check(line->half[!rank].payload, size, stamp);
-        }
+    if (rank == 0)
+        pass(own, buffer, size, first);
+    for (uint64_t stamp = first + !rank; stamp < end; stamp += 2) {
+        await(other, stamp);
+        if (size <= sizeof other->payload)
+            check(other->payload, size, stamp);
+        if (stamp + 1 < end)
+            pass(own, buffer, size, stamp + 1);
     }
-    return (now() - start) / transfers;
+    return (now() - start) / (2 * trips);
+}
+
+static double pingpong(size_t size, long count)
+{
+    switch (size) {
+    case 0: return bounce(0, count);
+    case 1: return bounce(1, count);
+    case 8: return bounce(8, count);
+    case 24: return bounce(24, count);
+    default: return bounce(size, count);
+    }
 }
 
 static double halo(size_t size, long count)
@@ -61,8 +78,8 @@ static double halo(size_t size, long count)
     for (long i = 0; i < count; i++, stamp++) {
         for (int side = 0; side < 2; side++)
             copy_locally(buffer, side * size, size, stamp);
-        announce(spare_line, stamp);
-        await(spare_line, stamp);
+        announce(&spare_line->half[rank], stamp);
+        await(&spare_line->half[!rank], stamp);
     }
     return (now() - start) / count;
 }

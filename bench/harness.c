@@ -76,25 +76,30 @@ static int ascending(const void *left, const void *right)
 /* The seconds that a cache line takes to the other rank and back; 0 unless there are two ranks. */
 static double distance(void)
 {
-    static uint64_t turn;
+    static uint64_t last_turn;
     if (ranks != 2)
         return 0;
     /* The driver may need this CPU to wake the other rank. */
-    announce(probe_lines, ++turn);
-    while (!announced(probe_lines, turn))
+    uint64_t turn = last_turn + 1;
+    announce(&probe_lines->half[rank], turn);
+    while (!announced(&probe_lines->half[!rank], turn))
         sched_yield();
 
     double trips[PROBE_LINES];
     for (int i = 0; i < PROBE_LINES; i++) {
+        struct half *own = &probe_lines[i].half[rank], *other = &probe_lines[i].half[!rank];
         double start = now();
-        for (int trip = 0; trip < 2 * PROBE_TRIPS; trip++) {
-            if (trip % 2 == rank)
-                announce(&probe_lines[i], ++turn);
-            else
-                await(&probe_lines[i], ++turn);
+        if (rank == 0)
+            announce(own, turn + 1);
+        /* Rank 0 answers with the next turn and rank 1 with the same one. */
+        for (int trip = 0, lead = rank == 0; trip < PROBE_TRIPS; trip++) {
+            await(other, ++turn);
+            announce(own, turn + lead);
         }
+        turn++;
         trips[i] = (now() - start) / PROBE_TRIPS;
     }
+    last_turn = turn;
     qsort(trips, PROBE_LINES, sizeof *trips, ascending);
     return trips[PROBE_LINES / 2];
 }

@@ -20,13 +20,15 @@ struct workload {
     double (*run)(size_t size, long count);
 };
 
+struct half {
+    _Atomic uint64_t turn;
+    unsigned char payload[24];
+};
+
 /* One cache line, of which each of two ranks writes a half. The alignment keeps the next line,
  * which processors fetch along with it, out of use. */
 struct line {
-    _Alignas(128) struct {
-        _Atomic uint64_t turn;
-        unsigned char payload[24];
-    } half[2];
+    _Alignas(128) struct half half[2];
 };
 
 struct buffers {
@@ -52,19 +54,19 @@ void *allocate(size_t size);
 double now(void);
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-static inline void announce(struct line *line, uint64_t turn)
+static inline void announce(struct half *own, uint64_t turn)
 {
-    atomic_store_explicit(&line->half[rank].turn, turn, memory_order_release);
+    atomic_store_explicit(&own->turn, turn, memory_order_release);
 }
 
-static inline int announced(struct line *line, uint64_t turn)
+static inline int announced(struct half *other, uint64_t turn)
 {
-    return atomic_load_explicit(&line->half[!rank].turn, memory_order_acquire) >= turn;
+    return atomic_load_explicit(&other->turn, memory_order_acquire) >= turn;
 }
 
-static inline void await(struct line *line, uint64_t turn)
+static inline void await(struct half *other, uint64_t turn)
 {
-    while (!announced(line, turn)) {
+    while (!announced(other, turn)) {
     }
 }
 

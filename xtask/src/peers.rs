@@ -119,8 +119,8 @@ impl Peer {
     /// The peer's `mpiexec` for `ranks` ranks over shared memory; the program is to be appended.
     /// Installs the peer if need be.
     ///
-    /// Ranks are bound to cores while this thread may use enough CPUs. Beyond that they wait by
-    /// yielding, except MPICH's, which spin: give those a time limit.
+    /// Ranks are bound to cores while this thread may use enough CPUs. Beyond that they give up
+    /// their CPU while they wait.
     pub fn launcher(self, ranks: usize) -> Result<Command> {
         let prefix = self.install()?;
         let crowded = ranks > thread::available_parallelism()?.get();
@@ -131,6 +131,11 @@ impl Peer {
             Self::Mpich => {
                 command.env("UCX_TLS", "self,sm");
                 command.args(HYDRA_ON_LOOPBACK).args(["-bind-to", binding]);
+                // Without these it spins, and each step takes a time slice.
+                if crowded {
+                    command.env("MPIR_CVAR_CH4_PROGRESS_THROTTLE", "1");
+                    command.env("MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT", "1");
+                }
             }
             Self::OpenMpi => {
                 command.args(["--allow-run-as-root", "--oversubscribe", "--bind-to", binding]);
