@@ -1,1 +1,34 @@
 //! Lanes, matching, protocols, requests, communicators and collectives.
+//!
+//! [`Runtime::start`] joins the job and gives the first [`Comm`]s. Point-to-point calls are methods
+//! of a communicator's [`Context`]; the nonblocking ones return a [`Request`], which
+//! [`request`] completes. This is ordinary Rust: the C handles and their checks live in the faces.
+
+mod bootstrap;
+mod buffer;
+mod buffered;
+mod comm;
+mod context;
+mod envelope;
+mod error;
+mod group;
+mod lane;
+mod probe;
+mod receive;
+pub mod request;
+mod runtime;
+mod send;
+mod service;
+pub mod settings;
+mod wait;
+
+pub use buffer::{Buffer, MemoryKind};
+pub use buffered::{Attachment, SendBuffer};
+pub use comm::Comm;
+pub use context::{Context, ContextId, Face};
+pub use envelope::{Rank, SendMode, Status, Tag};
+pub use error::{Error, ErrorClass, Result};
+pub use group::Group;
+pub use probe::Message;
+pub use request::Request;
+pub use runtime::{Runtime, ThreadLevel};

@@ -4,10 +4,11 @@
 //! that it is still favoured. Any other thread takes the ordinary lock, withdraws the favour, and
 //! waits for that flag to fall. The two sides form Dekker's protocol, with the whole cost of the
 //! fence on the visitor. The favour returns to a thread that has had the lock to itself for a while,
-//! and each withdrawal doubles that while, so a lock that is really shared stays ordinary.
+//! and withdrawals in quick succession double that while, so a shared lock stays mostly ordinary.
 
 use std::cell::UnsafeCell;
 use std::ops::{Deref, DerefMut};
+use std::time::{Duration, Instant};
 
 use crate::sync::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::{
@@ -18,7 +19,10 @@ use crate::sync::{
 /// the flag on the strength of a favour that is long gone.
 const SEATS: usize = 16;
 const NOBODY: usize = 0;
+const SHORTEST_STREAK: u32 = 64;
 const LONGEST_STREAK: u32 = 1 << 20;
+/// A withdrawal takes some microseconds, which is little once in this long.
+const SELDOM: Duration = Duration::from_millis(1);
 
 /// Mutual exclusion that is nearly free while one thread uses it. Not re-entrant.
 pub struct BiasedLock<T> {
@@ -36,6 +40,7 @@ struct History {
     last: usize,
     streak: u32,
     streak_needed: u32,
+    withdrawn: Option<Instant>,
 }
 
 // SAFETY: the protocol admits one thread at a time to `value`, and `locked` one to `history`.
@@ -57,7 +62,13 @@ impl<T> BiasedLock<T> {
             favoured: AtomicUsize::new(NOBODY),
             inside: std::array::from_fn(|_| AtomicBool::new(false)),
             locked: AtomicBool::new(false),
-            history: UnsafeCell::new(History { seats, last: NOBODY, streak: 0, streak_needed: 1 }),
+            history: UnsafeCell::new(History {
+                seats,
+                last: NOBODY,
+                streak: 0,
+                streak_needed: 1,
+                withdrawn: None,
+            }),
             value: UnsafeCell::new(value),
         }
     }
@@ -126,7 +137,7 @@ impl<T> BiasedLock<T> {
             heavy_fence();
             // Pairs with the release in the guard's drop.
             wait_until(|| !self.inside[favoured % SEATS].load(Acquire));
-            history.streak_needed = (history.streak_needed * 2).clamp(64, LONGEST_STREAK);
+            history.note_withdrawal();
         }
         let thread = thread_id();
         let Some(seat) = history.seat_earned_by(thread) else { return &self.locked };
@@ -147,6 +158,13 @@ fn wait_until(mut done: impl FnMut() -> bool) {
 }
 
 impl History {
+    fn note_withdrawal(&mut self) {
+        let now = Instant::now();
+        let is_frequent = self.withdrawn.replace(now).is_some_and(|then| now - then < SELDOM);
+        let doubled = if is_frequent { self.streak_needed * 2 } else { 0 };
+        self.streak_needed = doubled.clamp(SHORTEST_STREAK, LONGEST_STREAK);
+    }
+
     fn seat_earned_by(&mut self, thread: usize) -> Option<usize> {
         self.streak = if self.last == thread { self.streak.saturating_add(1) } else { 1 };
         self.last = thread;

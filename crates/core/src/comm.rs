@@ -1,0 +1,42 @@
+//! Communicators.
+#![forbid(unsafe_code)]
+
+use std::ops::Deref;
+
+use crate::lane::{Lane, OwnedContext};
+use crate::{Context, ContextId, Group, Runtime};
+
+/// A communicator. It dereferences to the [`Context`] of the application's own messages.
+///
+/// Dropping it leaves pending operations to finish.
+pub struct Comm {
+    open: OwnedContext,
+    hidden: OwnedContext,
+}
+
+impl Comm {
+    /// A communicator of `group`, in which this process has `rank`.
+    ///
+    /// All members pass the same id, which one of them got from [`Runtime::fresh_context_id`].
+    /// Nothing is sent, and messages from members that got here earlier are kept.
+    pub fn new(runtime: &'static Runtime, id: ContextId, group: Group, rank: u32) -> Self {
+        let lane: &Lane = runtime.lane(id.lane());
+        let context = |id| OwnedContext::new(Context::new(id, group.clone(), rank, lane));
+        Self { open: context(id), hidden: context(id.hidden()) }
+    }
+
+    /// The context for the messages of collectives, which the application's receives cannot match.
+    #[inline]
+    pub fn hidden(&self) -> &Context {
+        &self.hidden
+    }
+}
+
+impl Deref for Comm {
+    type Target = Context;
+
+    #[inline(always)]
+    fn deref(&self) -> &Context {
+        &self.open
+    }
+}

@@ -1,0 +1,148 @@
+//! A space of messages among a group, on one lane.
+#![forbid(unsafe_code)]
+
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
+
+use flint_transport::LANES;
+
+use crate::envelope::Envelope;
+use crate::lane::Lane;
+use crate::{Error, ErrorClass, Group, Rank, Result, SendBuffer, Status, Tag};
+
+/// What a face keeps with a communicator, and gets back with the errors of its requests.
+pub type Face = Arc<dyn Any + Send + Sync>;
+
+/// Names a communicator on all its members, and is never used for another.
+///
+/// From the top: the process that proposed it, plus one (24 bits); that process's serial number
+/// (36 bits); the lane (3 bits); and a bit that is set for the hidden context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ContextId(pub u64);
+
+impl ContextId {
+    pub(crate) const WORLD: Self = Self(0);
+    pub(crate) const SELF: Self = Self(1 << 4);
+
+    pub(crate) fn new(process: u32, serial: u64, lane: usize) -> Self {
+        const { assert!(LANES == 8) };
+        assert!(serial < 1 << 36, "this process has made 2^36 communicators, which is the limit");
+        Self(u64::from(process + 1) << 40 | serial << 4 | (lane as u64) << 1)
+    }
+
+    pub(crate) fn lane(self) -> usize {
+        (self.0 >> 1) as usize % LANES
+    }
+
+    pub(crate) fn hidden(self) -> Self {
+        Self(self.0 | 1)
+    }
+}
+
+/// The point-to-point half of a communicator.
+pub struct Context {
+    id: ContextId,
+    group: Group,
+    rank: u32,
+    pub(crate) lane: &'static Lane,
+    face: OnceLock<Face>,
+    send_buffer: OnceLock<SendBuffer>,
+}
+
+impl Context {
+    pub(crate) fn new(id: ContextId, group: Group, rank: u32, lane: &'static Lane) -> Self {
+        Self { id, group, rank, lane, face: OnceLock::new(), send_buffer: OnceLock::new() }
+    }
+
+    /// The id.
+    pub fn id(&self) -> ContextId {
+        self.id
+    }
+
+    /// The members.
+    #[inline(always)]
+    pub fn group(&self) -> &Group {
+        &self.group
+    }
+
+    /// This process's rank.
+    #[inline(always)]
+    pub fn rank(&self) -> u32 {
+        self.rank
+    }
+
+    /// The number of members.
+    #[inline(always)]
+    pub fn size(&self) -> u32 {
+        self.group.size()
+    }
+
+    /// The place for a face's own data. It lives until the last request on this context is gone.
+    pub fn face(&self) -> &OnceLock<Face> {
+        &self.face
+    }
+
+    /// The buffer for buffered sends that takes precedence over the process's.
+    pub fn send_buffer(&self) -> &SendBuffer {
+        self.send_buffer.get_or_init(SendBuffer::default)
+    }
+
+    /// The envelope of a message to a rank.
+    #[inline(always)]
+    pub(crate) fn address(&self, to: Rank, tag: Tag) -> Result<Envelope> {
+        self.envelope(to, tag, Rank::NULL, Tag(0))
+    }
+
+    /// The pattern of a receive.
+    #[inline(always)]
+    pub(crate) fn pattern(&self, from: Rank, tag: Tag) -> Result<Envelope> {
+        self.envelope(from, tag, Rank::ANY, Tag::ANY)
+    }
+
+    #[inline(always)]
+    fn envelope(&self, rank: Rank, tag: Tag, least_rank: Rank, least_tag: Tag) -> Result<Envelope> {
+        let process = match self.group.process(rank.0 as u32) {
+            Some(process) => process,
+            None if (least_rank.0..0).contains(&rank.0) => rank.0 as u32,
+            None => return Err(self.no_such_rank(rank)),
+        };
+        if tag.0 < least_tag.0 {
+            return Err(negative_tag(tag));
+        }
+        Ok(Envelope { context: self.id.0, process, tag })
+    }
+
+    #[cold]
+    fn no_such_rank(&self, rank: Rank) -> Error {
+        let message = format!("rank {} is not in a communicator of size {}", rank.0, self.size());
+        Error::new(ErrorClass::Rank, message)
+    }
+
+    /// The status of a message that a receive `from` a rank or the wildcard has matched.
+    #[inline(always)]
+    pub(crate) fn status(&self, from: Rank, message: Envelope, bytes: usize) -> Status {
+        let source = if from == Rank::ANY { self.rank_of_sender(message.process) } else { from };
+        Status { source, tag: message.tag, bytes, cancelled: false }
+    }
+
+    fn rank_of_sender(&self, process: u32) -> Rank {
+        Rank(self.group.rank_of(process).expect("only members know the context id") as i32)
+    }
+
+    #[cold]
+    pub(crate) fn truncation(&self, message: Status, room: usize) -> Error {
+        let Status { source: Rank(source), tag: Tag(tag), bytes, .. } = message;
+        let text = format!(
+            "message truncated: rank {source} sent {bytes} bytes with tag {tag} to rank {}, \
+             whose buffer holds {room} bytes",
+            self.rank
+        );
+        let error = Error::new(ErrorClass::Truncate, text).with_origin(self.face.get());
+        error.with_status(Status { bytes: room, ..message })
+    }
+}
+
+#[cold]
+fn negative_tag(tag: Tag) -> Error {
+    Error::new(ErrorClass::Tag, format!("tag {} is negative", tag.0))
+}

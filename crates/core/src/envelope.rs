@@ -1,0 +1,87 @@
+//! The words with which messages are addressed and described.
+#![forbid(unsafe_code)]
+
+/// A rank in a communicator, or one of the two special values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rank(pub i32);
+
+impl Rank {
+    /// `MPI_PROC_NULL`.
+    pub const NULL: Self = Self(-1);
+    /// `MPI_ANY_SOURCE`.
+    pub const ANY: Self = Self(-2);
+}
+
+/// A tag from 0 to `i32::MAX`, or the wildcard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tag(pub i32);
+
+impl Tag {
+    /// `MPI_ANY_TAG`.
+    pub const ANY: Self = Self(-1);
+}
+
+/// When a send is complete. A ready send is a standard one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SendMode {
+    /// When the buffer may be used again.
+    Standard,
+    /// When, besides, a receive has matched.
+    Synchronous,
+    /// At once, on the strength of an attached [`SendBuffer`](crate::SendBuffer).
+    Buffered,
+}
+
+/// What a completed operation or a probe found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Status {
+    /// The sender.
+    pub source: Rank,
+    /// The message's tag.
+    pub tag: Tag,
+    /// The message's packed size.
+    pub bytes: usize,
+    /// Whether a cancel succeeded.
+    pub cancelled: bool,
+}
+
+impl Status {
+    /// The standard's empty status, which is also that of a send.
+    pub const EMPTY: Self = Self { source: Rank::ANY, tag: Tag::ANY, bytes: 0, cancelled: false };
+    /// The status of a receive from `MPI_PROC_NULL`.
+    pub const FROM_NULL: Self = Self { source: Rank::NULL, ..Self::EMPTY };
+}
+
+/// What matching looks at. With wildcards it is a *pattern*.
+///
+/// The other side is named by its process, so no rank travels with a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Envelope {
+    pub context: u64,
+    pub process: u32,
+    pub tag: Tag,
+}
+
+impl Envelope {
+    pub const NO_PROCESS: u32 = Rank::NULL.0 as u32;
+    pub const ANY_PROCESS: u32 = Rank::ANY.0 as u32;
+
+    /// Whether this pattern matches a message.
+    #[inline(always)]
+    pub fn accepts(self, message: Self) -> bool {
+        self.context == message.context
+            && (self.process == message.process || self.process == Self::ANY_PROCESS)
+            && (self.tag == message.tag || self.tag == Tag::ANY)
+    }
+
+    /// Which wildcards a pattern has, as a number below 4.
+    pub fn wildcards(self) -> usize {
+        usize::from(self.process == Self::ANY_PROCESS) | usize::from(self.tag == Tag::ANY) << 1
+    }
+
+    /// The one pattern with these [`wildcards`](Self::wildcards) that accepts this message.
+    pub fn widened(self, wildcards: usize) -> Self {
+        let process = if wildcards & 1 == 0 { self.process } else { Self::ANY_PROCESS };
+        Self { process, tag: if wildcards & 2 == 0 { self.tag } else { Tag::ANY }, ..self }
+    }
+}

@@ -1,0 +1,89 @@
+//! Errors, each with its MPI class and a sentence that names the cause.
+#![forbid(unsafe_code)]
+
+use std::fmt;
+
+use crate::{Face, Status};
+
+/// The result of a call that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The standard's error classes, as far as they arise. `Arg` is `MPI_ERR_ARG`, and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the standard defines them")]
+pub enum ErrorClass {
+    Arg,
+    Buffer,
+    Comm,
+    Count,
+    Group,
+    Intern,
+    NoMem,
+    Op,
+    Other,
+    Rank,
+    Request,
+    Root,
+    Tag,
+    Truncate,
+    Type,
+    UnsupportedOperation,
+}
+
+/// What went wrong. One pointer wide, so that success stays cheap.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    class: ErrorClass,
+    message: String,
+    status: Option<Status>,
+    origin: Option<Face>,
+}
+
+impl Error {
+    /// An error whose message is a lower-case phrase without the call's name.
+    #[cold]
+    pub fn new(class: ErrorClass, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { class, message: message.into(), status: None, origin: None }))
+    }
+
+    pub(crate) fn with_status(mut self, status: Status) -> Self {
+        self.0.status = Some(status);
+        self
+    }
+
+    pub(crate) fn with_origin(mut self, origin: Option<&Face>) -> Self {
+        self.0.origin = origin.cloned();
+        self
+    }
+
+    /// The class.
+    pub fn class(&self) -> ErrorClass {
+        self.0.class
+    }
+
+    /// The cause in words.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// For a truncated receive, its status, which counts the bytes that were stored.
+    pub fn status(&self) -> Option<Status> {
+        self.0.status
+    }
+
+    /// For an error of a request, the [`Face`] of the communicator on which it was made.
+    pub fn origin(&self) -> Option<&Face> {
+        self.0.origin.as_ref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Error {}

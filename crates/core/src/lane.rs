@@ -1,0 +1,182 @@
+//! A lane: one serial context of communication, with its endpoint, queues and requests.
+//!
+//! All of a lane's state is behind one biased lock. [`outbound`] and [`inbound`] are the two halves
+//! of the protocols, whose records [`wire`] defines.
+
+mod inbound;
+mod lifecycle;
+mod matching;
+mod operation;
+mod outbound;
+mod pull;
+mod shared_context;
+mod slots;
+mod wire;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicUsize};
+
+use flint_os::{BiasedGuard, BiasedLock};
+use flint_transport::Endpoint;
+
+use self::inbound::{Arrival, Inflow};
+use self::matching::Queue;
+pub(crate) use self::operation::{Extra, Owner, Phase, Role, Task};
+use self::outbound::Outflow;
+pub(crate) use self::shared_context::OwnedContext;
+pub(crate) use self::slots::{Slot, Slots};
+use crate::Runtime;
+
+pub(crate) struct Lane {
+    state: BiasedLock<LaneState>,
+    pub runtime: &'static Runtime,
+    signs: &'static Signs,
+}
+
+/// What other threads may learn without the lock. Written only under it.
+#[derive(Default)]
+struct Signs {
+    /// Rises with each poll.
+    heartbeat: AtomicU32,
+    /// Sends and replies that only the service thread is obliged to finish.
+    held: AtomicUsize,
+    /// The heartbeat when a helper last looked. Any thread writes this.
+    last_seen: AtomicU32,
+}
+
+pub(crate) struct LaneState {
+    endpoint: Endpoint<Flow>,
+    pub slots: Slots,
+    posted: Queue<Slot>,
+    unexpected: Queue<Arrival>,
+    /// The length of `unexpected` at which withdrawn offers are next cleared out of it.
+    weed_at: usize,
+    /// The peers whose flows need a turn in each poll.
+    busy: Vec<u32>,
+    /// Wraps to zero now and then, so that quick receives do not starve everything else.
+    shortcuts: u8,
+    credit_window: usize,
+    runtime: &'static Runtime,
+    signs: &'static Signs,
+}
+
+/// The state of the protocols towards one peer.
+#[derive(Default)]
+struct Flow {
+    outbound: Outflow,
+    inbound: Inflow,
+    is_busy: bool,
+}
+
+impl Flow {
+    fn mark_busy(&mut self, process: u32, busy: &mut Vec<u32>) {
+        if !std::mem::replace(&mut self.is_busy, true) {
+            busy.push(process);
+        }
+    }
+}
+
+impl Lane {
+    pub fn open(runtime: &'static Runtime, index: usize) -> Self {
+        let signs: &Signs = Box::leak(Box::default());
+        let state = LaneState {
+            endpoint: Endpoint::open(&runtime.arena, index),
+            slots: Slots::new(runtime, index),
+            posted: Queue::default(),
+            unexpected: Queue::default(),
+            weed_at: 0,
+            busy: Vec::new(),
+            shortcuts: 0,
+            credit_window: wire::credit_window(runtime.arena.ranks()),
+            runtime,
+            signs,
+        };
+        Self { state: BiasedLock::new(state), runtime, signs }
+    }
+
+    #[inline(always)]
+    pub fn lock(&self) -> BiasedGuard<'_, LaneState> {
+        self.state.lock()
+    }
+
+    /// The state, if no other thread has been using this lane.
+    #[inline(always)]
+    pub fn lock_if_favoured(&self) -> Option<BiasedGuard<'_, LaneState>> {
+        self.state.lock_if_favoured()
+    }
+
+    #[inline(always)]
+    pub fn heartbeat(&self) -> u32 {
+        self.signs.heartbeat.load(Relaxed)
+    }
+
+    pub fn holds_work(&self) -> bool {
+        self.signs.held.load(Relaxed) > 0
+    }
+
+    /// Polls unless that would disturb another thread.
+    pub fn poll_if_cheap(&self) -> bool {
+        self.state.lock_if_cheap().is_some_and(|mut state| state.poll())
+    }
+
+    /// Polls, if need be by taking the lane over, unless someone else has since the last call.
+    pub fn poll_if_unattended(&self) -> bool {
+        let attended = self.signs.last_seen.load(Relaxed) != self.heartbeat();
+        let moved = if attended { self.poll_if_cheap() } else { self.lock().poll() };
+        self.signs.last_seen.store(self.heartbeat(), Relaxed);
+        moved
+    }
+}
+
+impl LaneState {
+    /// Takes in what has arrived and sends what has room. Says whether anything moved.
+    #[inline(never)]
+    pub fn poll(&mut self) -> bool {
+        self.signs.heartbeat.store(self.signs.heartbeat.load(Relaxed).wrapping_add(1), Relaxed);
+        let mut moved = false;
+        for index in 0..self.endpoint.peers.start_poll() {
+            moved |= self.receive_from(self.endpoint.peers.watched(index));
+        }
+        if !self.busy.is_empty() {
+            moved |= self.serve_busy();
+        }
+        moved
+    }
+
+    /// A poll after which it is safe to sleep.
+    pub fn poll_thoroughly(&mut self) -> bool {
+        self.endpoint.peers.find_missed();
+        self.poll()
+    }
+
+    #[inline(never)]
+    fn serve_busy(&mut self) -> bool {
+        let (mut moved, mut index) = (false, 0);
+        while let Some(&process) = self.busy.get(index) {
+            moved |= self.send_to(process) | self.pull_if_stalled(process);
+            let flow = &mut self.endpoint.peers.get(process).state;
+            flow.is_busy = flow.outbound.has_work() || flow.inbound.awaits_data();
+            if flow.is_busy {
+                index += 1;
+            } else {
+                self.busy.swap_remove(index);
+            }
+        }
+        moved
+    }
+
+    /// Counts work that nobody will wait for, so that the service thread sees to it.
+    fn hold(&mut self) {
+        let held = self.signs.held.load(Relaxed);
+        self.signs.held.store(held + 1, Relaxed);
+        if held == 0 {
+            self.runtime.service.alert(self.runtime);
+        }
+    }
+}
+
+impl Signs {
+    fn let_go(&self) {
+        self.held.store(self.held.load(Relaxed) - 1, Relaxed);
+    }
+}

@@ -1,0 +1,213 @@
+//! Making, starting, finishing, cancelling and abandoning operations.
+
+use super::inbound::Arrival;
+use super::operation::{Extra, Operation, Owner, Phase, Role, Task};
+use super::outbound::send_at_once;
+use super::shared_context::SharedContext;
+use super::{LaneState, Slot};
+use crate::buffer::Snapshot;
+use crate::buffered::Deposit;
+use crate::envelope::Envelope;
+use crate::{Buffer, Context, Result, SendMode, Status};
+
+impl LaneState {
+    /// An inactive operation.
+    #[inline(always)]
+    pub fn create(&mut self, task: Task<'_>, owner: Owner) -> Result<Slot> {
+        let slot = self.slots.take()?;
+        let context = SharedContext::new(task.context, &mut self.slots);
+        let operation = &mut self.slots[slot];
+        (operation.phase, operation.role, operation.owner) = (Phase::Inactive, task.role, owner);
+        (operation.rank, operation.envelope) = (task.rank, task.envelope);
+        operation.context = Some(context);
+        // A vacant operation's buffer owns nothing.
+        std::mem::forget(std::mem::replace(&mut operation.buffer, task.buffer));
+        Ok(slot)
+    }
+
+    /// A request for a send that is already complete. [`Slots::reserve`](super::Slots::reserve)
+    /// keeps this from failing.
+    #[inline(always)]
+    pub fn create_complete(&mut self) -> Result<Slot> {
+        let slot = self.slots.take()?;
+        let operation = &mut self.slots[slot];
+        (operation.phase, operation.owner) = (Phase::Complete, Owner::Request);
+        operation.status = Status::EMPTY;
+        Ok(slot)
+    }
+
+    /// A request that is complete when `watched` is.
+    pub fn create_watcher(&mut self, context: &Context, watched: Extra) -> Result<Slot> {
+        let slot = self.create_holder(context, Phase::Watching, watched)?;
+        self.slots[slot].status = Status::EMPTY;
+        Ok(slot)
+    }
+
+    /// A slot that holds a claimed message.
+    pub fn create_message(
+        &mut self,
+        context: &Context,
+        message: Envelope,
+        arrival: Arrival,
+    ) -> Result<Slot> {
+        let slot = self.create_holder(context, Phase::Claimed, Extra::Message(arrival))?;
+        self.slots[slot].envelope = message;
+        Ok(slot)
+    }
+
+    fn create_holder(&mut self, context: &Context, phase: Phase, extra: Extra) -> Result<Slot> {
+        let nothing = context.receive_task(Buffer::EMPTY, crate::Rank::ANY, crate::Tag::ANY)?;
+        let slot = self.create(nothing, Owner::Request)?;
+        (self.slots[slot].phase, self.slots[slot].extra) = (phase, Some(extra.into()));
+        Ok(slot)
+    }
+
+    /// Creates and starts a send that is not buffered, or a receive.
+    #[inline(always)]
+    pub fn launch(&mut self, task: Task<'_>, owner: Owner) -> Result<Slot> {
+        let slot = self.create(task, owner)?;
+        self.start(slot);
+        Ok(slot)
+    }
+
+    /// Like [`launch`](Self::launch) for a send that reads `snapshot` instead of its own buffer.
+    pub fn launch_copy(
+        &mut self,
+        task: &Task<'_>,
+        snapshot: Snapshot,
+        deposit: Option<Deposit>,
+    ) -> Result<Slot> {
+        // SAFETY: the operation only sends it, and owns the snapshot until its slot is released.
+        let task = Task {
+            buffer: unsafe { snapshot.buffer() },
+            role: Role::Send(SendMode::Standard),
+            ..*task
+        };
+        let slot = self.create(task, Owner::Request)?;
+        self.slots[slot].extra = Some(Extra::Copy { _bytes: snapshot, _deposit: deposit }.into());
+        self.start(slot);
+        Ok(slot)
+    }
+
+    /// Starts an inactive operation. A buffered send must have been dealt with, and is complete.
+    #[inline(always)]
+    pub fn start(&mut self, slot: Slot) {
+        let operation = &mut self.slots[slot];
+        let has_peer = operation.envelope.process != Envelope::NO_PROCESS;
+        match operation.role {
+            Role::Receive if has_peer => self.start_receive(slot),
+            Role::Receive => {
+                (operation.phase, operation.status) = (Phase::Complete, Status::FROM_NULL)
+            }
+            Role::Send(mode) => {
+                (operation.phase, operation.status) = (Phase::Complete, Status::EMPTY);
+                if has_peer && mode != SendMode::Buffered {
+                    self.start_send(slot);
+                }
+            }
+        }
+    }
+
+    /// Like [`start`](Self::start) for a persistent standard send, which is often complete at once.
+    #[inline(always)]
+    pub fn restart_send(&mut self, slot: Slot) {
+        let Self { endpoint, slots, credit_window, .. } = self;
+        let send = &mut slots[slot];
+        if send_at_once(endpoint, *credit_window, send.envelope, &send.buffer) {
+            (send.phase, send.status) = (Phase::Complete, Status::EMPTY);
+        } else {
+            self.start(slot);
+        }
+    }
+
+    /// Buffers the message of a persistent buffered send.
+    pub fn deposit_for(&mut self, slot: Slot) -> Result<()> {
+        let context = self.slots[slot].context.take().expect("a persistent send has its context");
+        let Operation { role, rank, envelope, ref buffer, .. } = self.slots[slot];
+        let task = Task { context: &context, role, rank, envelope, buffer: buffer.clone() };
+        let result = if task.is_buffered() { self.deposit(&task) } else { Ok(()) };
+        self.slots[slot].context = Some(context);
+        result
+    }
+
+    /// Whether a started operation is complete.
+    #[inline(always)]
+    pub fn is_complete(&self, slot: Slot) -> bool {
+        let phase = self.slots[slot].phase;
+        phase == Phase::Complete || phase == Phase::Watching && self.has_seen_the_end(slot)
+    }
+
+    #[cold]
+    fn has_seen_the_end(&self, watcher: Slot) -> bool {
+        match self.slots[watcher].extra.as_deref() {
+            Some(Extra::Flush(flush)) => flush.is_done(),
+            _ => self.parts(watcher).all(|part| self.is_complete(part)),
+        }
+    }
+
+    /// The receive and the send of an exchange, and nothing for other operations.
+    fn parts(&self, slot: Slot) -> impl Iterator<Item = Slot> + use<> {
+        let parts = match self.slots[slot].extra.as_deref() {
+            Some(&Extra::Exchange { send, receive }) => Some([receive, send]),
+            _ => None,
+        };
+        parts.into_iter().flatten()
+    }
+
+    /// The result of a complete operation, which stays as it is.
+    pub fn outcome(&self, slot: Slot) -> Result<Status> {
+        self.slots[self.parts(slot).next().unwrap_or(slot)].outcome()
+    }
+
+    /// The result of a complete operation, which ends, or becomes inactive if it is persistent.
+    #[inline(always)]
+    pub fn finish(&mut self, slot: Slot) -> Result<Status> {
+        let operation = &mut self.slots[slot];
+        if operation.phase == Phase::Watching {
+            return self.finish_watcher(slot);
+        }
+        let outcome = operation.outcome();
+        if operation.owner == Owner::Persistent {
+            operation.phase = Phase::Inactive;
+        } else {
+            self.slots.release(slot);
+        }
+        outcome
+    }
+
+    #[cold]
+    fn finish_watcher(&mut self, slot: Slot) -> Result<Status> {
+        let outcome = self.outcome(slot);
+        self.abandon(slot);
+        outcome
+    }
+
+    /// Gives an operation up. One that is under way goes on, and ends with its completion.
+    pub fn abandon(&mut self, slot: Slot) {
+        self.parts(slot).for_each(|part| self.abandon(part));
+        let operation = &mut self.slots[slot];
+        if matches!(operation.phase, Phase::Inactive | Phase::Watching | Phase::Complete) {
+            return self.slots.release(slot);
+        }
+        operation.owner = Owner::Nobody;
+        if operation.role != Role::Receive {
+            self.hold();
+        }
+        self.slots.revoke_id(slot);
+    }
+
+    /// Completes an operation as cancelled if it has had no effect yet, and else leaves it alone.
+    /// An exchange is never cancelled, since one half may have had its effect.
+    pub fn cancel(&mut self, slot: Slot) {
+        if self.withdraw_receive(slot) {
+            self.slots.complete_receive(slot);
+        } else if self.withdraw_send(slot) {
+            self.complete_send(slot);
+        } else {
+            return;
+        }
+        self.slots[slot].status = Status { cancelled: true, ..Status::EMPTY };
+        // Another thread may be asleep in a wait for it.
+        self.runtime.doorbell().ring();
+    }
+}

@@ -1,0 +1,147 @@
+//! The state of one request.
+#![forbid(unsafe_code)]
+
+use flint_transport::Ticket;
+
+use super::Slot;
+use super::inbound::Arrival;
+use super::shared_context::SharedContext;
+use crate::buffer::Snapshot;
+use crate::buffered::{Deposit, Flush};
+use crate::envelope::Envelope;
+use crate::{Buffer, Context, Rank, Result, SendMode, Status, Tag};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Vacant,
+    /// Not started, or persistent and between starts.
+    Inactive,
+    /// A send in its peer's backlog, of which nothing has left.
+    Queued,
+    /// An eager send of which `position` bytes have left.
+    Streaming,
+    /// A send that awaits the answer to its offer.
+    Offered,
+    /// A receive in the posted queue.
+    Posted,
+    /// Matched, with data still to move.
+    Matched,
+    /// Not a request, but a message that a matched probe has taken.
+    Claimed,
+    /// Complete when its [`Extra`] says so.
+    Watching,
+    Complete,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Send(SendMode),
+    Receive,
+}
+
+/// Who ends the operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Owner {
+    /// The blocking call that made it, so nobody can cancel it.
+    Call,
+    /// The wait or test that finds it complete.
+    Request,
+    /// Only freeing it.
+    Persistent,
+    /// Its completion.
+    Nobody,
+}
+
+/// What few operations need.
+pub(crate) enum Extra {
+    /// The bytes that a send reads, and for a buffered send the room that they count against.
+    Copy {
+        _bytes: Snapshot,
+        _deposit: Option<Deposit>,
+    },
+    Message(Arrival),
+    Exchange {
+        send: Slot,
+        receive: Slot,
+    },
+    Flush(Flush),
+}
+
+/// A send or receive as the caller describes it.
+pub(crate) struct Task<'a> {
+    pub context: &'a Context,
+    pub role: Role,
+    pub rank: Rank,
+    pub envelope: Envelope,
+    pub buffer: Buffer,
+}
+
+#[repr(align(64))]
+pub(crate) struct Operation {
+    pub id: u32,
+    pub phase: Phase,
+    pub role: Role,
+    pub owner: Owner,
+    pub rank: Rank,
+    /// Of a receive that has matched, this counts the bytes sent, whether or not they fit.
+    pub status: Status,
+    /// Without one, the operation is complete and owns nothing.
+    pub context: Option<SharedContext>,
+    pub buffer: Buffer,
+    pub envelope: Envelope,
+    /// The place in the backlog or the posted queue, or the bytes streamed.
+    pub position: u64,
+    pub extra: Option<Box<Extra>>,
+    pub ticket: Option<Ticket>,
+}
+
+impl Operation {
+    pub fn vacant(id: u32) -> Self {
+        Self {
+            id,
+            phase: Phase::Vacant,
+            role: Role::Receive,
+            owner: Owner::Nobody,
+            rank: Rank::NULL,
+            status: Status::EMPTY,
+            context: None,
+            buffer: Buffer::EMPTY,
+            envelope: Envelope { context: 0, process: Envelope::NO_PROCESS, tag: Tag::ANY },
+            position: 0,
+            extra: None,
+            ticket: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn context(&self) -> &Context {
+        self.context.as_ref().expect("an unfinished operation has its context")
+    }
+
+    /// Notes the message that this receive has matched.
+    #[inline(always)]
+    pub fn note_match(&mut self, message: Envelope, bytes: usize) {
+        self.status = self.context().status(self.rank, message, bytes);
+    }
+
+    /// The result of a complete operation.
+    #[inline(always)]
+    pub fn outcome(&self) -> Result<Status> {
+        if self.status.bytes > self.buffer.bytes() {
+            return Err(self.context().truncation(self.status, self.buffer.bytes()));
+        }
+        Ok(self.status)
+    }
+
+    #[inline(always)]
+    pub fn drop_holdings(&mut self) {
+        if self.extra.is_some() || self.buffer.dense_address().is_none() {
+            self.drop_rare_holdings();
+        }
+    }
+
+    #[cold]
+    fn drop_rare_holdings(&mut self) {
+        (self.extra, self.buffer) = (None, Buffer::EMPTY);
+    }
+}

@@ -1,0 +1,293 @@
+//! The sending half of the protocols.
+#![forbid(unsafe_code)]
+
+use std::collections::VecDeque;
+
+use flint_transport::{CHUNK, Endpoint, Header, LINE_PAYLOAD, Link, Peer, Pool};
+
+use super::operation::{Operation, Owner, Phase, Role};
+use super::wire::{self, Offer};
+use super::{Flow, LaneState, Slot};
+use crate::envelope::Envelope;
+use crate::{Buffer, SendMode};
+
+/// Bytes of a rendezvous to send before looking at what has arrived.
+const BURST: usize = 256 << 10;
+
+/// What waits for room on the link to one peer.
+#[derive(Default)]
+pub(super) struct Outflow {
+    /// Sends whose envelopes have yet to leave, in order, with holes for cancelled ones.
+    backlog: VecDeque<Option<Slot>>,
+    /// How many have left the front of the backlog.
+    backlog_start: u64,
+    accepted: VecDeque<Slot>,
+    replies: VecDeque<Header>,
+}
+
+impl Outflow {
+    pub fn has_work(&self) -> bool {
+        !(self.backlog.is_empty() && self.accepted.is_empty() && self.replies.is_empty())
+    }
+}
+
+impl LaneState {
+    /// Completes a standard send on the spot if it takes one record and that has room.
+    #[inline(always)]
+    pub fn send_at_once(&mut self, envelope: Envelope, buffer: &Buffer) -> bool {
+        send_at_once(&mut self.endpoint, self.credit_window, envelope, buffer)
+    }
+
+    /// Starts a standard or synchronous send.
+    pub(super) fn start_send(&mut self, slot: Slot) {
+        let operation = &mut self.slots[slot];
+        let process = operation.envelope.process;
+        let flow = &mut self.endpoint.peers.get(process).state;
+        operation.phase = Phase::Queued;
+        operation.position = flow.outbound.backlog_start + flow.outbound.backlog.len() as u64;
+        flow.outbound.backlog.push_back(Some(slot));
+        self.send_backlog(process);
+        let flow = &mut self.endpoint.peers.get(process).state;
+        if !flow.outbound.backlog.is_empty() {
+            flow.mark_busy(process, &mut self.busy);
+        }
+    }
+
+    /// Takes a send back, unless its data has started to leave or a receive has matched it.
+    pub(super) fn withdraw_send(&mut self, slot: Slot) -> bool {
+        let operation = &mut self.slots[slot];
+        match operation.phase {
+            Phase::Queued => {
+                let flow = &mut self.endpoint.peers.get(operation.envelope.process).state.outbound;
+                flow.backlog[(operation.position - flow.backlog_start) as usize] = None;
+                true
+            }
+            Phase::Offered => operation.ticket.is_some_and(|ticket| ticket.withdraw()),
+            _ => false,
+        }
+    }
+
+    /// Sends an `ACCEPT` or a `DONE`, now or as soon as there is room.
+    pub(super) fn reply(&mut self, process: u32, kind: u8, offer: &Offer) {
+        let header = Header { kind, word: offer.send, long: 0 };
+        let Peer { link, state } = self.endpoint.peers.get(process);
+        if !(state.outbound.replies.is_empty() && link.try_send(header, 0, |_| ())) {
+            state.outbound.replies.push_back(header);
+            state.mark_busy(process, &mut self.busy);
+            self.hold();
+        }
+    }
+
+    pub(super) fn handle_reply(&mut self, process: u32, header: Header) {
+        let slot = self.slots.named(header.word);
+        if header.kind == wire::DONE {
+            return self.complete_send(slot);
+        }
+        self.slots[slot].phase = Phase::Matched;
+        let flow = &mut self.endpoint.peers.get(process).state;
+        flow.outbound.accepted.push_back(slot);
+        flow.mark_busy(process, &mut self.busy);
+    }
+
+    /// Sends what waits for this peer, and says whether anything left.
+    pub(super) fn send_to(&mut self, process: u32) -> bool {
+        self.send_replies(process) | self.send_backlog(process) | self.send_accepted(process)
+    }
+
+    fn send_replies(&mut self, process: u32) -> bool {
+        let Peer { link, state } = self.endpoint.peers.get(process);
+        let mut moved = false;
+        while state
+            .outbound
+            .replies
+            .pop_front_if(|reply| link.try_send(*reply, 0, |_| ()))
+            .is_some()
+        {
+            self.signs.let_go();
+            moved = true;
+        }
+        moved
+    }
+
+    fn send_backlog(&mut self, process: u32) -> bool {
+        let mut moved = false;
+        while let Some(&front) = self.endpoint.peers.get(process).state.outbound.backlog.front() {
+            if let Some(slot) = front {
+                let operation = &mut self.slots[slot];
+                moved |= advance_send(&mut self.endpoint, self.credit_window, operation);
+                match operation.phase {
+                    Phase::Queued | Phase::Streaming => break,
+                    Phase::Complete => self.complete_send(slot),
+                    _ => {}
+                }
+            }
+            let flow = &mut self.endpoint.peers.get(process).state.outbound;
+            flow.backlog.pop_front();
+            flow.backlog_start += 1;
+        }
+        moved
+    }
+
+    fn send_accepted(&mut self, process: u32) -> bool {
+        let Peer { link, state } = self.endpoint.peers.get(process);
+        let Some(&slot) = state.outbound.accepted.front() else { return false };
+        let Operation { buffer, ticket, .. } = &self.slots[slot];
+        let ticket = ticket.expect("an offer without its data has a ticket");
+        let Some(start) = ticket.start_turn() else { return false };
+        let data = |offset| Header { kind: wire::DATA, word: 0, long: offset as u64 };
+        let end = buffer.bytes().min(start + BURST);
+        let cursor = send_range(link, &mut self.endpoint.pool, data, buffer, start..end);
+        if cursor < buffer.bytes() {
+            // The receiver found this side at work, so it has no cause to wait for a turn.
+            ticket.end_turn(cursor);
+            return cursor > start;
+        }
+        state.outbound.accepted.pop_front();
+        self.complete_send(slot);
+        true
+    }
+
+    pub(super) fn complete_send(&mut self, slot: Slot) {
+        if let Some(ticket) = self.slots[slot].ticket.take() {
+            self.endpoint.tickets.retire(ticket);
+        }
+        self.slots[slot].phase = Phase::Complete;
+        if self.slots[slot].owner == Owner::Nobody {
+            self.signs.let_go();
+            self.slots.release(slot);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn send_at_once(
+    endpoint: &mut Endpoint<Flow>,
+    window: usize,
+    envelope: Envelope,
+    buffer: &Buffer,
+) -> bool {
+    let Some(Peer { link, state }) = endpoint.peers.known(envelope.process) else {
+        return false;
+    };
+    let (header, bytes) = (wire::header(wire::EAGER, envelope), buffer.bytes());
+    if !state.outbound.backlog.is_empty() {
+        false
+    } else if bytes <= LINE_PAYLOAD && buffer.dense_address().is_some() {
+        link.try_send(header, bytes, |room| buffer.read(0, room))
+    } else {
+        send_whole(link, &mut endpoint.pool, window, header, buffer)
+    }
+}
+
+/// Takes the send at the front of a backlog as far as it goes, and says whether anything left.
+fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation) -> bool {
+    let (link, pool) = (&mut endpoint.peers.get(send.envelope.process).link, &mut endpoint.pool);
+    let (bytes, was_queued) = (send.buffer.bytes(), send.phase == Phase::Queued);
+    if was_queued {
+        let may_be_eager = match bytes {
+            _ if send.role == Role::Send(SendMode::Synchronous) => false,
+            0..=wire::ALWAYS_EAGER => link.has_credit(wire::cost(bytes), window),
+            _ => {
+                bytes <= wire::EAGER_LIMIT
+                    && link.has_credit(bytes, window / 2)
+                    && pool.has_room(bytes)
+            }
+        };
+        if !may_be_eager {
+            return send_offer(endpoint, window, send);
+        }
+        if send_whole(link, pool, window, wire::header(wire::EAGER, send.envelope), &send.buffer) {
+            send.phase = Phase::Complete;
+            return true;
+        }
+        let (begin, length) = (wire::header(wire::BEGIN, send.envelope), bytes.to_ne_bytes());
+        if bytes <= link.longest_inline()
+            || !link.try_send(begin, length.len(), |room| _ = room.write_copy_of_slice(&length))
+        {
+            return false;
+        }
+        link.spend_credit(wire::cost(bytes));
+        (send.phase, send.position) = (Phase::Streaming, 0);
+    }
+    let start = send.position as usize;
+    let rest = |_| Header { kind: wire::REST, word: 0, long: 0 };
+    let sent = send_range(link, pool, rest, &send.buffer, start..bytes);
+    send.position = sent as u64;
+    if sent == bytes {
+        send.phase = Phase::Complete;
+    }
+    was_queued || sent > start
+}
+
+fn send_offer(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation) -> bool {
+    let link = &mut endpoint.peers.get(send.envelope.process).link;
+    let bytes = send.buffer.bytes();
+    let carries_data =
+        bytes <= wire::OFFER_DATA_LIMIT && link.has_credit(wire::cost(bytes), window);
+    let carried = if carries_data { bytes } else { 0 };
+    if send.ticket.is_none() && !(carries_data && send.owner == Owner::Call) {
+        send.ticket = Some(endpoint.tickets.issue());
+    }
+    let offer = Offer {
+        bytes,
+        send: send.id,
+        address: send.buffer.dense_address().map(|address| address.expose_provenance() as u64),
+        ticket: send.ticket.map(|ticket| ticket.name()),
+    };
+    let header = wire::header(wire::OFFER, send.envelope);
+    let sent = link.try_send(header, Offer::LEN + carried, |room| {
+        let (words, data) = room.split_at_mut(Offer::LEN);
+        words.write_copy_of_slice(offer.encode().as_flattened());
+        send.buffer.read(0, data);
+    });
+    if sent {
+        link.spend_credit(wire::cost(carried));
+        send.phase = Phase::Offered;
+    }
+    sent
+}
+
+/// Sends a whole buffer as one record, if there is credit and room.
+#[inline(never)]
+fn send_whole(
+    link: &mut Link,
+    pool: &mut Pool,
+    window: usize,
+    header: Header,
+    buffer: &Buffer,
+) -> bool {
+    let (bytes, cost) = (buffer.bytes(), wire::cost(buffer.bytes()));
+    let fill = |room: &mut _| buffer.read(0, room);
+    let sent = bytes <= CHUNK
+        && link.has_credit(cost, window)
+        && (bytes <= link.longest_inline() && link.try_send(header, bytes, fill)
+            || bytes > LINE_PAYLOAD && link.try_send_chunk(pool, header, bytes, fill));
+    if sent {
+        link.spend_credit(cost);
+    }
+    sent
+}
+
+/// Sends as much of `range` as has room, and returns how far that got.
+fn send_range(
+    link: &mut Link,
+    pool: &mut Pool,
+    header: impl Fn(usize) -> Header,
+    buffer: &Buffer,
+    range: std::ops::Range<usize>,
+) -> usize {
+    let mut offset = range.start;
+    while offset < range.end {
+        let fill = |room: &mut _| buffer.read(offset, room);
+        let in_chunk = CHUNK.min(range.end - offset);
+        let inline = link.longest_inline().min(in_chunk);
+        offset += if link.try_send_chunk(pool, header(offset), in_chunk, fill) {
+            in_chunk
+        } else if link.try_send(header(offset), inline, fill) {
+            inline
+        } else {
+            break;
+        };
+    }
+    offset
+}

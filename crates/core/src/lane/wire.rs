@@ -1,0 +1,100 @@
+//! The protocols: which records there are, and which sizes use them.
+//!
+//! | protocol | records | the send is complete |
+//! | --- | --- | --- |
+//! | inline, eager | `EAGER`; or `BEGIN`, then `REST`s | when the last is in shared memory |
+//! | small synchronous | `OFFER` with the data; back comes `DONE` | on `DONE` |
+//! | rendezvous | `OFFER`; back comes `ACCEPT`; then `DATA`s | when the ticket's cursor is at the end |
+//!
+//! `EAGER`, `BEGIN` and `OFFER` carry the envelope, and all take the one link to the peer, which
+//! keeps them in order. `REST`s follow their `BEGIN` before any other envelope. Accepted offers are
+//! served in the order of their acceptance, so `DATA` need not say whose it is.
+//!
+//! Payload that a receiver may have to keep costs credit. Without credit a send becomes a
+//! rendezvous, so envelopes always get through.
+#![forbid(unsafe_code)]
+
+use flint_transport::{Header, LINE_PAYLOAD};
+
+use crate::Tag;
+use crate::envelope::Envelope;
+
+/// An envelope and all the data.
+pub const EAGER: u8 = 0;
+/// An envelope and the message's length.
+pub const BEGIN: u8 = 1;
+/// The next bytes after a `BEGIN`.
+pub const REST: u8 = 2;
+/// An envelope, an [`Offer`], and all the data or none.
+pub const OFFER: u8 = 3;
+/// `word` is the id of an offered send, whose data should now come.
+pub const ACCEPT: u8 = 4;
+/// Bytes of the oldest accepted offer, from offset `long`.
+pub const DATA: u8 = 5;
+/// `word` is the id of an offered send that carried its data and has been received.
+pub const DONE: u8 = 6;
+
+/// Up to here a send is eager whenever it has credit. This is above MPICH's limit, on which programs
+/// that send before they receive rely.
+pub const ALWAYS_EAGER: usize = 32 << 10;
+/// Up to here a send is eager if it can leave at once, and credit is plentiful.
+pub const EAGER_LIMIT: usize = 256 << 10;
+/// The most data in an `OFFER`.
+pub const OFFER_DATA_LIMIT: usize = 256;
+
+/// The most payload that a rank keeps for one sender on one lane. All senders together come to
+/// 32 MB, up to 128 ranks.
+pub fn credit_window(ranks: u32) -> usize {
+    ((32 << 20) / (ranks as usize - 1).max(1)).max(256 << 10)
+}
+
+/// The credit that `bytes` of payload cost. What fits a line is kept in its envelope's own room.
+#[inline(always)]
+pub fn cost(bytes: usize) -> usize {
+    if bytes <= LINE_PAYLOAD { 0 } else { bytes }
+}
+
+#[inline(always)]
+pub fn header(kind: u8, envelope: Envelope) -> Header {
+    Header { kind, word: envelope.tag.0 as u32, long: envelope.context }
+}
+
+#[inline(always)]
+pub fn envelope(header: Header, sender: u32) -> Envelope {
+    Envelope { context: header.long, process: sender, tag: Tag(header.word as i32) }
+}
+
+/// A message that is complete only when a receive has matched it.
+#[derive(Clone, Copy)]
+pub struct Offer {
+    pub bytes: usize,
+    /// The sender's id for the operation.
+    pub send: u32,
+    /// Where the sender has the data, if that is one run.
+    pub address: Option<u64>,
+    /// Absent when the offer carries its data and cannot be cancelled.
+    pub ticket: Option<[u64; 2]>,
+}
+
+impl Offer {
+    pub const LEN: usize = 40;
+
+    pub fn encode(self) -> [[u8; 8]; 5] {
+        let [ticket, serial] = self.ticket.unwrap_or_default();
+        [self.bytes as u64, self.send.into(), self.address.unwrap_or(0), ticket, serial]
+            .map(u64::to_ne_bytes)
+    }
+
+    /// The offer at the start of a payload, and the data behind it.
+    pub fn decode(payload: &[u8]) -> (Self, &[u8]) {
+        let (words, data) = payload.split_at(Self::LEN);
+        let word = |index: usize| u64::from_ne_bytes(words.as_chunks().0[index]);
+        let offer = Self {
+            bytes: word(0) as usize,
+            send: word(1) as u32,
+            address: Some(word(2)).filter(|&address| address != 0),
+            ticket: (word(3) != 0).then(|| [word(3), word(4)]),
+        };
+        (offer, data)
+    }
+}

@@ -1,0 +1,266 @@
+//! Requests, and the calls that complete one or several.
+#![forbid(unsafe_code)]
+
+use flint_os::BiasedGuard;
+
+use crate::lane::{Lane, LaneState, Owner, Phase, Role, Slot};
+use crate::{Error, ErrorClass, Result, SendMode, Status};
+
+/// The id of a nonblocking or persistent operation. Using a stale one is an error, never unsound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Request(u32);
+
+/// What a wait, or a test that succeeds, finds.
+#[must_use]
+pub struct Finished {
+    /// The operation's result; for an inactive request, the empty status.
+    pub outcome: Result<Status>,
+    /// Whether the request is gone. A persistent one stays, and so does an invalid id.
+    pub released: bool,
+}
+
+/// How far a request is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// Persistent, and not started.
+    Inactive,
+    /// Started, and not complete.
+    Pending,
+    /// A wait would return at once.
+    Complete,
+}
+
+/// What a search for a complete request among several finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Any {
+    /// The index of the first complete one.
+    Complete(usize),
+    /// Some are active, and none is complete.
+    Pending,
+    /// None is active.
+    Inactive,
+}
+
+/// A valid request, with its lane locked.
+struct Held {
+    lane: &'static Lane,
+    state: BiasedGuard<'static, LaneState>,
+    slot: Slot,
+}
+
+impl Request {
+    /// The request with this id. Whether there is one shows on use.
+    #[inline(always)]
+    pub fn from_id(id: u32) -> Self {
+        Self(id)
+    }
+
+    /// The id, which has 31 bits.
+    #[inline(always)]
+    pub fn id(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(slot: Slot, state: &LaneState) -> Self {
+        Self(state.slots[slot].id)
+    }
+
+    #[inline(always)]
+    fn hold(self) -> Result<Held> {
+        let (lane, slot) = Slot::locate(self.0).ok_or_else(stale)?;
+        let state = lane.lock();
+        self.state_in(&state, slot)?;
+        Ok(Held { lane, state, slot })
+    }
+
+    #[inline(always)]
+    fn state_in(self, state: &LaneState, slot: Slot) -> Result<State> {
+        let operation = &state.slots[slot];
+        match operation.phase {
+            _ if operation.id != self.0 => Err(stale()),
+            Phase::Complete => Ok(State::Complete),
+            Phase::Vacant | Phase::Claimed => Err(stale()),
+            _ if matches!(operation.owner, Owner::Call | Owner::Nobody) => Err(stale()),
+            Phase::Inactive => Ok(State::Inactive),
+            _ => Ok(if state.is_complete(slot) { State::Complete } else { State::Pending }),
+        }
+    }
+
+    /// Finishes the request unless it is pending.
+    #[inline(always)]
+    fn try_finish(self, state: &mut LaneState, slot: Slot) -> Option<Finished> {
+        let unchanged = |outcome| Some(Finished { outcome, released: false });
+        match self.state_in(state, slot) {
+            Ok(State::Complete) => {
+                let released = state.slots[slot].owner != Owner::Persistent;
+                Some(Finished { outcome: state.finish(slot), released })
+            }
+            Ok(State::Pending) => None,
+            Ok(State::Inactive) => unchanged(Ok(Status::EMPTY)),
+            Err(error) => unchanged(Err(error)),
+        }
+    }
+
+    /// Blocks until the request is complete or inactive, and finishes it.
+    #[inline(always)]
+    pub fn wait(self) -> Finished {
+        let Some((lane, slot)) = Slot::locate(self.0) else { return Finished::stale() };
+        let finished = self.try_finish(&mut lane.lock(), slot);
+        finished.unwrap_or_else(|| self.wait_slowly(lane, slot))
+    }
+
+    #[inline(never)]
+    fn wait_slowly(self, lane: &Lane, slot: Slot) -> Finished {
+        lane.wait_until(|state| self.try_finish(state, slot))
+    }
+
+    /// Makes progress once, and finishes the request unless it is pending.
+    pub fn test(self) -> Option<Finished> {
+        let Some((lane, slot)) = Slot::locate(self.0) else { return Some(Finished::stale()) };
+        lane.test(|state| self.try_finish(state, slot))
+    }
+
+    /// How far the request is. Makes no progress.
+    #[inline]
+    pub fn state(self) -> Result<State> {
+        let (lane, slot) = Slot::locate(self.0).ok_or_else(stale)?;
+        self.state_in(&lane.lock(), slot)
+    }
+
+    /// What [`wait`](Self::wait) would give, unless the request is pending. Makes no progress, and
+    /// leaves the request as it is.
+    pub fn outcome(self) -> Option<Result<Status>> {
+        let outcome =
+            self.hold().and_then(|Held { state, slot, .. }| match self.state_in(&state, slot)? {
+                State::Inactive => Ok(Some(Status::EMPTY)),
+                State::Pending => Ok(None),
+                State::Complete => state.outcome(slot).map(Some),
+            });
+        outcome.transpose()
+    }
+
+    /// Starts an inactive persistent request.
+    #[inline]
+    pub fn start(self) -> Result<()> {
+        let Held { lane, mut state, slot } = self.hold()?;
+        let operation = &state.slots[slot];
+        match (operation.phase, operation.role) {
+            (Phase::Inactive, Role::Send(SendMode::Buffered)) => {
+                drop(state);
+                return self.start_buffered(lane);
+            }
+            (Phase::Inactive, Role::Send(SendMode::Standard)) => state.restart_send(slot),
+            (Phase::Inactive, _) => state.start(slot),
+            _ => return Err(state.misuse(slot, "the request is active or not persistent")),
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn start_buffered(self, lane: &Lane) -> Result<()> {
+        lane.runtime.retry_with_progress(|| {
+            let Held { mut state, slot, .. } = self.hold()?;
+            state.deposit_for(slot)?;
+            state.start(slot);
+            Ok(())
+        })
+    }
+
+    /// Cancels the operation if it has had no effect yet. Its status tells; it still needs a wait.
+    pub fn cancel(self) -> Result<()> {
+        let Held { mut state, slot, .. } = self.hold()?;
+        if state.slots[slot].phase == Phase::Inactive {
+            return Err(state.misuse(slot, "the persistent request is not active"));
+        }
+        state.cancel(slot);
+        Ok(())
+    }
+
+    /// Gives the request up. An operation that is under way goes on.
+    pub fn free(self) -> Result<()> {
+        self.hold().map(|Held { mut state, slot, .. }| state.abandon(slot))
+    }
+}
+
+impl Finished {
+    #[cold]
+    fn stale() -> Self {
+        Self { outcome: Err(stale()), released: false }
+    }
+}
+
+#[cold]
+fn stale() -> Error {
+    Error::new(ErrorClass::Request, "the request was completed, was freed or never existed")
+}
+
+impl LaneState {
+    #[cold]
+    fn misuse(&self, slot: Slot, message: &str) -> Error {
+        let face = self.slots[slot].context.as_ref().and_then(|context| context.face().get());
+        Error::new(ErrorClass::Request, message).with_origin(face)
+    }
+}
+
+impl Lane {
+    /// Finishes the operation of a blocking call.
+    #[inline(always)]
+    pub(crate) fn wait_for(&self, slot: Slot) -> Result<Status> {
+        let finish = |state: &mut LaneState| state.is_complete(slot).then(|| state.finish(slot));
+        let finished = finish(&mut self.lock());
+        finished.unwrap_or_else(|| self.wait_until(finish))
+    }
+}
+
+/// Several requests, with holes where a caller's array has null handles.
+pub trait Requests: Iterator<Item = Option<Request>> + Clone {}
+impl<T: Iterator<Item = Option<Request>> + Clone> Requests for T {}
+
+/// Blocks until a request is complete, and returns the first such index, or `None` if none is
+/// active. Like the other calls here it finishes nothing: [`Request::wait`] then does, at once.
+pub fn wait_any(requests: impl Requests) -> Result<Option<usize>> {
+    let found = match (find_any(requests.clone())?, first_lane(requests.clone())) {
+        (Any::Pending, Some(lane)) => lane.wait_unlocked_until(|| settled_any(requests.clone()))?,
+        (found, _) => found,
+    };
+    Ok(if let Any::Complete(index) = found { Some(index) } else { None })
+}
+
+/// Makes progress once, and looks for a complete request.
+pub fn test_any(requests: impl Requests) -> Result<Any> {
+    let Some(lane) = first_lane(requests.clone()) else { return find_any(requests) };
+    lane.test_unlocked(|| settled_any(requests)).unwrap_or(Ok(Any::Pending))
+}
+
+/// Makes progress once, and says whether no request is pending.
+pub fn test_all(requests: impl Requests) -> Result<bool> {
+    let none_pending = || {
+        let mut states = requests.clone().flatten().map(Request::state);
+        let obstacle = states.find(|state| !matches!(state, Ok(State::Complete | State::Inactive)));
+        obstacle.transpose().map(|pending| pending.is_none())
+    };
+    let Some(lane) = first_lane(requests.clone()) else { return none_pending() };
+    let settled = || Some(none_pending()).filter(|answer| !matches!(answer, Ok(false)));
+    lane.test_unlocked(settled).unwrap_or(Ok(false))
+}
+
+fn first_lane(requests: impl Requests) -> Option<&'static Lane> {
+    requests.flatten().find_map(|request| Some(Slot::locate(request.0)?.0))
+}
+
+fn settled_any(requests: impl Requests) -> Option<Result<Any>> {
+    Some(find_any(requests)).filter(|found| !matches!(found, Ok(Any::Pending)))
+}
+
+fn find_any(requests: impl Requests) -> Result<Any> {
+    let mut found = Any::Inactive;
+    for (index, request) in requests.enumerate() {
+        match request.map(Request::state).transpose()? {
+            Some(State::Complete) => return Ok(Any::Complete(index)),
+            Some(State::Pending) => found = Any::Pending,
+            Some(State::Inactive) | None => {}
+        }
+    }
+    Ok(found)
+}

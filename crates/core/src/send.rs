@@ -1,0 +1,146 @@
+//! Sends, and exchanges that are a send and a receive at once.
+#![forbid(unsafe_code)]
+
+use crate::buffer::Snapshot;
+use crate::envelope::Envelope;
+use crate::lane::{Extra, LaneState, Owner, Role, Task};
+use crate::{Buffer, Context, Rank, Request, Result, SendMode, Status, Tag};
+
+impl Context {
+    /// Sends, and returns when the send is complete.
+    #[inline(always)]
+    pub fn send(&self, buffer: Buffer, to: Rank, tag: Tag, mode: SendMode) -> Result<()> {
+        let task = self.send_task(buffer, to, tag, mode)?;
+        if task.send_at_once(&mut self.lane.lock()) { Ok(()) } else { self.send_slowly(task) }
+    }
+
+    #[inline(never)]
+    fn send_slowly(&self, task: Task<'_>) -> Result<()> {
+        self.deposit_if_buffered(&task)?;
+        let slot = self.lane.lock().launch(task, Owner::Call)?;
+        self.lane.wait_for(slot).map(drop)
+    }
+
+    /// Starts a send.
+    #[inline(always)]
+    pub fn isend(&self, buffer: Buffer, to: Rank, tag: Tag, mode: SendMode) -> Result<Request> {
+        let task = self.send_task(buffer, to, tag, mode)?;
+        let mut state = self.lane.lock();
+        state.slots.reserve(1)?;
+        if task.send_at_once(&mut state) {
+            let slot = state.create_complete()?;
+            return Ok(Request::of(slot, &state));
+        }
+        drop(state);
+        self.isend_slowly(task)
+    }
+
+    #[inline(never)]
+    fn isend_slowly(&self, task: Task<'_>) -> Result<Request> {
+        self.deposit_if_buffered(&task)?;
+        let mut state = self.lane.lock();
+        let slot = state.launch(task, Owner::Request)?;
+        Ok(Request::of(slot, &state))
+    }
+
+    /// A persistent send, inactive until [`Request::start`].
+    pub fn send_init(&self, buffer: Buffer, to: Rank, tag: Tag, mode: SendMode) -> Result<Request> {
+        self.persistent(self.send_task(buffer, to, tag, mode)?)
+    }
+
+    pub(crate) fn persistent(&self, task: Task<'_>) -> Result<Request> {
+        let mut state = self.lane.lock();
+        let slot = state.create(task, Owner::Persistent)?;
+        Ok(Request::of(slot, &state))
+    }
+
+    /// Sends `outgoing` and receives `incoming`, in whichever order lets both finish.
+    #[inline(always)]
+    pub fn sendrecv(
+        &self,
+        (outgoing, to, send_tag): (Buffer, Rank, Tag),
+        (incoming, from, receive_tag): (Buffer, Rank, Tag),
+    ) -> Result<Status> {
+        let send = self.send_task(outgoing, to, send_tag, SendMode::Standard)?;
+        let receive = self.receive_task(incoming, from, receive_tag)?;
+        if send.send_at_once(&mut self.lane.lock()) {
+            return self.receive(receive);
+        }
+        self.exchange(send, None, receive)?.wait().outcome
+    }
+
+    /// Starts a [`sendrecv`](Self::sendrecv).
+    pub fn isendrecv(
+        &self,
+        (outgoing, to, send_tag): (Buffer, Rank, Tag),
+        (incoming, from, receive_tag): (Buffer, Rank, Tag),
+    ) -> Result<Request> {
+        let send = self.send_task(outgoing, to, send_tag, SendMode::Standard)?;
+        self.exchange(send, None, self.receive_task(incoming, from, receive_tag)?)
+    }
+
+    /// Sends the buffer's contents, and receives into it.
+    pub fn sendrecv_replace(
+        &self,
+        buffer: Buffer,
+        to: (Rank, Tag),
+        from: (Rank, Tag),
+    ) -> Result<Status> {
+        self.isendrecv_replace(buffer, to, from)?.wait().outcome
+    }
+
+    /// Starts a [`sendrecv_replace`](Self::sendrecv_replace).
+    pub fn isendrecv_replace(
+        &self,
+        buffer: Buffer,
+        to: (Rank, Tag),
+        from: (Rank, Tag),
+    ) -> Result<Request> {
+        let send = self.send_task(buffer.clone(), to.0, to.1, SendMode::Standard)?;
+        let receive = self.receive_task(buffer, from.0, from.1)?;
+        let does_both = to.0 != Rank::NULL && from.0 != Rank::NULL;
+        let snapshot = does_both.then(|| Snapshot::of(&send.buffer)).transpose()?;
+        self.exchange(send, snapshot, receive)
+    }
+
+    fn exchange(
+        &self,
+        send: Task<'_>,
+        snapshot: Option<Snapshot>,
+        receive: Task<'_>,
+    ) -> Result<Request> {
+        let mut state = self.lane.lock();
+        state.slots.reserve(3)?;
+        let receive = state.launch(receive, Owner::Call)?;
+        let send = match snapshot {
+            Some(snapshot) => state.launch_copy(&send, snapshot, None)?,
+            None => state.launch(send, Owner::Call)?,
+        };
+        let slot = state.create_watcher(self, Extra::Exchange { send, receive })?;
+        Ok(Request::of(slot, &state))
+    }
+
+    #[inline(always)]
+    pub(crate) fn send_task(
+        &self,
+        buffer: Buffer,
+        to: Rank,
+        tag: Tag,
+        mode: SendMode,
+    ) -> Result<Task<'_>> {
+        let envelope = self.address(to, tag)?;
+        Ok(Task { context: self, role: Role::Send(mode), rank: to, envelope, buffer })
+    }
+}
+
+impl Task<'_> {
+    #[inline(always)]
+    fn send_at_once(&self, state: &mut LaneState) -> bool {
+        self.role == Role::Send(SendMode::Standard)
+            && state.send_at_once(self.envelope, &self.buffer)
+    }
+
+    pub(crate) fn is_buffered(&self) -> bool {
+        self.role == Role::Send(SendMode::Buffered) && self.envelope.process != Envelope::NO_PROCESS
+    }
+}

@@ -1,0 +1,41 @@
+//! The `FLINT_*` variables that the library reads. None is needed for a correct, fast run.
+#![forbid(unsafe_code)]
+
+use crate::{Error, ErrorClass, Result};
+
+/// One environment variable.
+pub struct Setting {
+    /// The variable.
+    pub name: &'static str,
+    /// The value that holds when it is unset or empty.
+    pub default: &'static str,
+    /// What it does.
+    pub description: &'static str,
+}
+
+pub(crate) const CROSS_PROCESS_COPY: Setting = Setting {
+    name: "FLINT_CROSS_PROCESS_COPY",
+    default: "1",
+    description: "0 keeps Flint from calling process_vm_readv, for sandboxes that kill on it",
+};
+
+/// Every setting.
+pub const TABLE: &[Setting] = &[CROSS_PROCESS_COPY];
+
+impl Setting {
+    /// The value in force.
+    pub fn value(&self) -> String {
+        let value = std::env::var_os(self.name).filter(|value| !value.is_empty());
+        value.map_or(self.default.into(), |value| value.to_string_lossy().into_owned())
+    }
+
+    pub(crate) fn is_on(&self) -> Result<bool> {
+        match self.value().as_str() {
+            "0" => Ok(false),
+            "1" => Ok(true),
+            other => {
+                Err(Error::new(ErrorClass::Arg, format!("{} is {other:?}; use 0 or 1", self.name)))
+            }
+        }
+    }
+}
