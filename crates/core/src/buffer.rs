@@ -114,8 +114,8 @@ impl Buffer {
         let len = len.min(self.bytes.saturating_sub(offset));
         match self.dense_address() {
             _ if len == 0 => Ok(()),
-            // SAFETY: the range is inside the buffer, which is the receive's alone.
             Some(address) => {
+                // SAFETY: the range is inside the buffer, which is the receive's alone.
                 fill(unsafe { std::slice::from_raw_parts_mut(address.add(offset).cast(), len) })
             }
             None => {

@@ -59,9 +59,9 @@ impl<T> BiasedLock<T> {
         has_heavy_fence();
         let seats = Vec::new();
         Self {
-            favoured: AtomicUsize::new(NOBODY),
-            inside: std::array::from_fn(|_| AtomicBool::new(false)),
-            locked: AtomicBool::new(false),
+            favoured: AtomicUsize::default(),
+            inside: Default::default(),
+            locked: AtomicBool::default(),
             history: UnsafeCell::new(History {
                 seats,
                 last: NOBODY,
@@ -118,7 +118,8 @@ impl<T> BiasedLock<T> {
     }
 
     fn try_lock_ordinary(&self) -> bool {
-        !self.locked.load(Relaxed) && !self.locked.swap(true, Acquire)
+        !self.locked.load(Relaxed)
+            && self.locked.compare_exchange(false, true, Acquire, Relaxed).is_ok()
     }
 
     #[cold]
@@ -241,9 +242,7 @@ mod model {
 
     #[test]
     fn hand_over_excludes_and_orders() {
-        let mut model = loom::model::Builder::new();
-        model.preemption_bound = Some(3);
-        model.check(|| {
+        crate::sync::model(3, || {
             let lock = Arc::new(BiasedLock::new(UnsafeCell::new(0)));
             // SAFETY: the lock is held, and loom fails the model if that does not exclude.
             let add =

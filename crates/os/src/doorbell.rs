@@ -71,10 +71,8 @@ mod model {
 
     #[test]
     fn no_wake_up_is_lost() {
-        let mut model = loom::model::Builder::new();
-        model.preemption_bound = Some(3);
-        model.check(|| {
-            let shared = Arc::new((Doorbell::default(), AtomicU32::new(0)));
+        crate::sync::model(3, || {
+            let shared = Arc::new((Doorbell::default(), AtomicU32::default()));
             let ringer = shared.clone();
             loom::thread::spawn(move || {
                 for news in 1..=2 {

@@ -7,6 +7,7 @@ pub mod handover;
 pub mod memory;
 pub mod process;
 mod segment;
+#[cfg_attr(loom, path = "sync_model.rs")]
 pub mod sync;
 
 pub use biased::{BiasedGuard, BiasedLock};

@@ -1,106 +1,64 @@
-//! Atomics, fences and futexes. Under `--cfg loom` each is replaced by its model.
+//! Atomics, fences and futexes. Under `--cfg loom`, `sync_model.rs` stands in for this file.
 
-pub use imp::*;
+use std::sync::OnceLock;
+pub use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
+use std::time::Duration;
 
-#[cfg(not(loom))]
-mod imp {
-    use std::sync::OnceLock;
-    pub use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
-    use std::time::Duration;
+use rustix::thread::{MembarrierCommand, futex, membarrier};
 
-    use rustix::thread::{MembarrierCommand, futex, membarrier};
+/// The frequent half of a store-load fence. It is one only against a [`heavy_fence`].
+#[inline(always)]
+pub fn light_fence() {
+    std::sync::atomic::compiler_fence(Ordering::SeqCst);
+}
 
-    /// The frequent half of a store-load fence. It is one only against a [`heavy_fence`].
-    #[inline(always)]
-    pub fn light_fence() {
-        std::sync::atomic::compiler_fence(Ordering::SeqCst);
-    }
+/// Whether the kernel grants [`heavy_fence`]. The first call is quick only while the process
+/// has one thread.
+pub fn has_heavy_fence() -> bool {
+    static GRANTED: OnceLock<bool> = OnceLock::new();
+    *GRANTED.get_or_init(|| membarrier(MembarrierCommand::RegisterPrivateExpedited).is_ok())
+}
 
-    /// Whether the kernel grants [`heavy_fence`]. The first call is quick only while the process
-    /// has one thread.
-    pub fn has_heavy_fence() -> bool {
-        static GRANTED: OnceLock<bool> = OnceLock::new();
-        *GRANTED.get_or_init(|| membarrier(MembarrierCommand::RegisterPrivateExpedited).is_ok())
-    }
+/// Runs a full fence on every thread of this process. Needs [`has_heavy_fence`].
+pub fn heavy_fence() {
+    membarrier(MembarrierCommand::PrivateExpedited).expect("membarrier was granted earlier");
+}
 
-    /// Runs a full fence on every thread of this process. Needs [`has_heavy_fence`].
-    pub fn heavy_fence() {
-        membarrier(MembarrierCommand::PrivateExpedited).expect("membarrier was granted earlier");
-    }
-
-    /// A multiple of 16 that no other live thread has, found without a thread-local look-up.
-    #[inline(always)]
-    pub fn thread_id() -> usize {
-        let pointer: usize;
-        // SAFETY: each reads the thread pointer, which the platform ABI keeps valid and constant.
-        unsafe {
-            #[cfg(target_arch = "x86_64")]
-            std::arch::asm!("mov {}, fs:0", out(reg) pointer, options(nostack, pure, nomem));
-            #[cfg(target_arch = "aarch64")]
-            std::arch::asm!("mrs {}, tpidr_el0", out(reg) pointer, options(nostack, pure, nomem));
-            #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-            {
-                pointer = libc::pthread_self() as usize;
-            }
-        }
-        pointer & !15
-    }
-
-    /// Spins, then yields, then naps, as the `attempt`s to get something from another thread go by.
-    pub fn back_off(attempt: u32) {
-        match attempt {
-            0..64 => std::hint::spin_loop(),
-            64..1024 => std::thread::yield_now(),
-            _ => std::thread::sleep(Duration::from_micros(50)),
+/// A multiple of 16 that no other live thread has, found without a thread-local look-up.
+#[inline(always)]
+pub fn thread_id() -> usize {
+    let pointer: usize;
+    // SAFETY: each reads the thread pointer, which the platform ABI keeps valid and constant.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        std::arch::asm!("mov {}, fs:0", out(reg) pointer, options(nostack, pure, nomem));
+        #[cfg(target_arch = "aarch64")]
+        std::arch::asm!("mrs {}, tpidr_el0", out(reg) pointer, options(nostack, pure, nomem));
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        {
+            pointer = libc::pthread_self() as usize;
         }
     }
+    pointer & !15
+}
 
-    /// Sleeps while `word` holds `value`, for at most `limit`. May return early.
-    pub fn futex_wait(word: &AtomicU32, value: u32, limit: Duration) {
-        let limit = futex::Timespec::try_from(limit).ok();
-        // A changed word, a signal and the time limit all mean the same to callers: look again.
-        let _ = futex::wait(word, futex::Flags::empty(), value, limit.as_ref());
-    }
-
-    /// Wakes every thread, of any process, that sleeps on `word`.
-    pub fn futex_wake(word: &AtomicU32) {
-        futex::wake(word, futex::Flags::empty(), i32::MAX as u32).expect("the word is mapped");
+/// Spins, then yields, then naps, as the `attempt`s to get something from another thread go by.
+pub fn back_off(attempt: u32) {
+    match attempt {
+        0..64 => std::hint::spin_loop(),
+        64..1024 => std::thread::yield_now(),
+        _ => std::thread::sleep(Duration::from_micros(50)),
     }
 }
 
-#[cfg(loom)]
-#[allow(missing_docs, reason = "each item models its documented twin")]
-mod imp {
-    pub use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
+/// Sleeps while `word` holds `value`, for at most `limit`. May return early.
+pub fn futex_wait(word: &AtomicU32, value: u32, limit: Duration) {
+    let limit = futex::Timespec::try_from(limit).ok();
+    // A changed word, a signal and the time limit all mean the same to callers: look again.
+    let _ = futex::wait(word, futex::Flags::empty(), value, limit.as_ref());
+}
 
-    pub fn light_fence() {
-        fence(Ordering::SeqCst);
-    }
-
-    pub fn has_heavy_fence() -> bool {
-        true
-    }
-
-    pub fn heavy_fence() {
-        fence(Ordering::SeqCst);
-    }
-
-    pub fn thread_id() -> usize {
-        static NEXT: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(16);
-        loom::thread_local!(static ID: usize = NEXT.fetch_add(16, Ordering::Relaxed));
-        ID.with(|id| *id)
-    }
-
-    pub fn back_off(_: u32) {
-        loom::thread::yield_now();
-    }
-
-    /// Never times out, so that a lost wake-up fails the model.
-    pub fn futex_wait(word: &AtomicU32, value: u32, _: std::time::Duration) {
-        while word.load(Ordering::Acquire) == value {
-            loom::thread::yield_now();
-        }
-    }
-
-    pub fn futex_wake(_: &AtomicU32) {}
+/// Wakes every thread, of any process, that sleeps on `word`.
+pub fn futex_wake(word: &AtomicU32) {
+    futex::wake(word, futex::Flags::empty(), i32::MAX as u32).expect("the word is mapped");
 }

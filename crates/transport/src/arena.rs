@@ -7,10 +7,10 @@ use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::ptr::NonNull;
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use flint_os::process::Identity;
+use flint_os::sync::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use flint_os::sync::{AtomicU32, AtomicU64};
 use flint_os::{Doorbell, Segment, Shared, cpus};
 
 use crate::pool::POOL_BYTES;

@@ -1,8 +1,8 @@
 //! One lane's links, and which of them are worth polling.
 #![forbid(unsafe_code)]
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use flint_os::sync::AtomicU64;
+use flint_os::sync::Ordering::{Acquire, Relaxed};
 
 use crate::arena::Arena;
 use crate::link::Link;

@@ -10,7 +10,8 @@ mod link;
 mod pool;
 mod record;
 mod ring;
-#[cfg(all(test, not(loom)))]
+#[cfg(test)]
+#[cfg_attr(loom, path = "models.rs")]
 mod tests;
 mod ticket;
 

@@ -9,12 +9,11 @@
 //! enough, because nobody can use the baton twice before the other side has read it.
 
 use std::mem::MaybeUninit;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{AcqRel, Relaxed, Release, SeqCst};
 
 use flint_os::Doorbell;
 use flint_os::memory::{LINE, prefetch_for_write};
-use flint_os::sync::{fence, light_fence};
+use flint_os::sync::Ordering::{AcqRel, Relaxed, Release, SeqCst};
+use flint_os::sync::{AtomicU64, fence, light_fence};
 
 use crate::arena::Arena;
 use crate::pool::{CHUNK, Pool};
@@ -60,14 +59,15 @@ impl Link {
         let outbound = Ring::open(arena, outbound_offset);
         outbound.control.notice.0.writer.store(arena.rank(), Relaxed);
         let longest_inline = arena.geometry().longest_payload();
-        // The baton lies with the lower rank's ring and starts in its hands. A link to oneself has none.
+        // The baton lies with the lower rank's ring and starts in its hands. The higher rank
+        // watches its own, unused one until it knows that ring, and so does a link to oneself for good.
         let is_lower = arena.rank() < peer;
         Self {
             outbound,
             outbound_flags: if is_lower { Stamp::FROM_LOWER } else { Stamp::FROM_HIGHER },
             inbound: None,
             inbound_parity: 0,
-            baton: if is_lower { Ring::baton(arena, outbound_offset) } else { Place::nowhere() },
+            baton: Ring::baton(arena, outbound_offset),
             baton_room: if is_lower { longest_inline + 1 } else { 0 },
             baton_awaited: if is_lower { 0 } else { Stamp::FROM_LOWER },
             longest_inline,
@@ -257,8 +257,7 @@ impl Incoming<'_> {
     /// The record's header.
     #[inline(always)]
     pub fn header(&self) -> Header {
-        // SAFETY: `peek` read the stamp there, and only `consume` ends the record.
-        unsafe { self.place.header(self.stamp) }
+        self.place.header(self.stamp)
     }
 
     /// The record's payload, in place.

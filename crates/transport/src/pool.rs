@@ -1,7 +1,7 @@
 //! The chunks that carry one endpoint's bulk data, shared among all its peers.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Acquire;
+use flint_os::sync::AtomicUsize;
+use flint_os::sync::Ordering::Acquire;
 
 use crate::arena::Arena;
 

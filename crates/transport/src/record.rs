@@ -5,10 +5,10 @@
 
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use flint_os::memory::LINE;
+use flint_os::sync::Ordering::{Acquire, Relaxed, Release};
+use flint_os::sync::{AtomicU32, AtomicU64};
 
 const HEAD: usize = 16;
 
@@ -81,8 +81,8 @@ unsafe impl Send for Place {}
 #[repr(C, align(32))]
 struct Head {
     stamp: AtomicU32,
-    word: u32,
-    long: u64,
+    word: AtomicU32,
+    long: AtomicU64,
 }
 
 impl Place {
@@ -93,38 +93,27 @@ impl Place {
         Self(address)
     }
 
-    /// A place where no record ever appears.
-    pub fn nowhere() -> Self {
-        static EMPTY: Head = Head { stamp: AtomicU32::new(0), word: 0, long: 0 };
-        Self(NonNull::from(&EMPTY).cast())
-    }
-
     #[inline(always)]
     pub fn address(self) -> NonNull<u8> {
         self.0
     }
 
     #[inline(always)]
-    fn head(self) -> *mut Head {
-        self.0.as_ptr().cast()
-    }
-
-    #[inline(always)]
-    fn stamp_word(&self) -> &AtomicU32 {
+    fn head(&self) -> &Head {
         // SAFETY: mapped and aligned, by the contract of `at`.
-        unsafe { &(*self.head()).stamp }
+        unsafe { self.0.cast().as_ref() }
     }
 
     /// Pairs with the release in [`publish`](Self::publish).
     #[inline(always)]
     pub fn stamp(self) -> Stamp {
-        Stamp(self.stamp_word().load(Acquire))
+        Stamp(self.head().stamp.load(Acquire))
     }
 
     /// Says that no record is here yet. An earlier record's release makes that visible.
     #[inline(always)]
     pub fn clear(self) {
-        self.stamp_word().store(0, Relaxed);
+        self.head().stamp.store(0, Relaxed);
     }
 
     /// # Safety
@@ -149,22 +138,17 @@ impl Place {
     }
 
     /// Hands the record, with everything written before, to the reader.
-    ///
-    /// # Safety
-    /// The reader is done with whatever was here.
     #[inline(always)]
-    pub unsafe fn publish(self, header: Header, len: usize, flags: u32) {
-        // SAFETY: the reader touches only the stamp until it sees the store below.
-        unsafe { ((*self.head()).word, (*self.head()).long) = (header.word, header.long) };
-        self.stamp_word().store(len as u32 | u32::from(header.kind) << 16 | flags, Release);
+    pub fn publish(self, header: Header, len: usize, flags: u32) {
+        self.head().word.store(header.word, Relaxed);
+        self.head().long.store(header.long, Relaxed);
+        self.head().stamp.store(len as u32 | u32::from(header.kind) << 16 | flags, Release);
     }
 
-    /// # Safety
-    /// `stamp` was read here and is that of a record not yet consumed.
+    /// The header of the record whose `stamp` was read here.
     #[inline(always)]
-    pub unsafe fn header(self, stamp: Stamp) -> Header {
-        // SAFETY: the writer leaves a record alone until it is consumed.
-        let (word, long) = unsafe { ((*self.head()).word, (*self.head()).long) };
+    pub fn header(self, stamp: Stamp) -> Header {
+        let (word, long) = (self.head().word.load(Relaxed), self.head().long.load(Relaxed));
         Header { kind: (stamp.0 >> 16) as u8, word, long }
     }
 }

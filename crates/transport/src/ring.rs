@@ -4,11 +4,10 @@
 //! spare room behind the ring. Before the writer publishes a record it clears the stamp of the next
 //! place, so old payload never passes for a record and the reader never writes into the ring.
 
-use std::sync::atomic::Ordering::{Acquire, Release};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
-
 use flint_os::Shared;
 use flint_os::memory::LINE;
+use flint_os::sync::Ordering::{Acquire, Release};
+use flint_os::sync::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 
 use crate::arena::{Apart, Arena, SPACING};
 use crate::pool::CHUNK;

@@ -8,10 +8,9 @@
 //! The word holds a serial number beside the state. It rises when the sender retires the ticket, so
 //! whatever the receiver tries after that fails.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-
 use flint_os::Shared;
+use flint_os::sync::AtomicU64;
+use flint_os::sync::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use crate::arena::Arena;
 

@@ -144,9 +144,13 @@ impl Slots {
     pub(super) fn complete_receive(&mut self, slot: Slot) {
         self[slot].phase = Phase::Complete;
         if self[slot].owner == Owner::Nobody {
-            std::hint::cold_path();
-            self.release(slot);
+            self.release_abandoned(slot);
         }
+    }
+
+    #[cold]
+    fn release_abandoned(&mut self, slot: Slot) {
+        self.release(slot);
     }
 }
 

@@ -78,11 +78,8 @@ impl LaneState {
         deposit: Option<Deposit>,
     ) -> Result<Slot> {
         // SAFETY: the operation only sends it, and owns the snapshot until its slot is released.
-        let task = Task {
-            buffer: unsafe { snapshot.buffer() },
-            role: Role::Send(SendMode::Standard),
-            ..*task
-        };
+        let buffer = unsafe { snapshot.buffer() };
+        let task = Task { buffer, role: Role::Send(SendMode::Standard), ..*task };
         let slot = self.create(task, Owner::Request)?;
         self.slots[slot].extra = Some(Extra::Copy { _bytes: snapshot, _deposit: deposit }.into());
         self.start(slot);
