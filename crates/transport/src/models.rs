@@ -47,12 +47,12 @@ fn baton_and_ring_keep_one_order() {
         pair(
             |lower| {
                 (1..=2).for_each(|number| send(lower, 1, number, 0));
-                (3..=5).for_each(|number| expect(lower, 1, number));
+                (3..=6).for_each(|number| expect(lower, 1, number));
             },
             |higher| {
-                send(higher, 0, 3, 0);
+                (3..=4).for_each(|number| send(higher, 0, number, 0));
                 expect(higher, 0, 1);
-                (4..=5).for_each(|number| send(higher, 0, number, 0));
+                (5..=6).for_each(|number| send(higher, 0, number, 0));
                 expect(higher, 0, 2);
             },
         );
