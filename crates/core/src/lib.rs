@@ -7,7 +7,9 @@
 mod bootstrap;
 mod buffer;
 mod buffered;
+mod collective;
 mod comm;
+mod comm_create;
 mod context;
 mod envelope;
 mod error;
@@ -24,7 +26,9 @@ mod wait;
 
 pub use buffer::{Buffer, MemoryKind};
 pub use buffered::{Attachment, SendBuffer};
+pub use collective::{Blocks, Items, Op};
 pub use comm::Comm;
+pub use comm_create::Likeness;
 pub use context::{Context, ContextId, Face};
 pub use envelope::{Rank, SendMode, Status, Tag};
 pub use error::{Error, ErrorClass, Result};

@@ -55,8 +55,8 @@ pub(crate) fn gather(plan: &mut Builder, role: Role, mine: Place) {
     if role.rank != role.root {
         return plan.send(role.root, mine);
     }
-    role.others().for_each(|peer| plan.receive(peer, Output.block(peer)));
     plan.copy(mine, Output.block(role.rank));
+    role.others().for_each(|peer| plan.receive(peer, Output.block(peer)));
 }
 
 pub(crate) fn scatter_linear(plan: &mut Builder, role: Role) {
@@ -75,6 +75,7 @@ pub(crate) fn allgather_ring(plan: &mut Builder, role: Role) {
 
 /// In each round a rank passes on the block that it got in the round before.
 pub(crate) fn ring(plan: &mut Builder, role: Role, mine: Place) {
+    plan.copy(mine, Output.block(role.rank));
     let mut newest = mine;
     for round in 1..role.size {
         plan.gate(Received);
@@ -82,7 +83,6 @@ pub(crate) fn ring(plan: &mut Builder, role: Role, mine: Place) {
         newest = Output.block(role.behind(round));
         plan.receive(role.behind(1), newest);
     }
-    plan.copy(mine, Output.block(role.rank));
 }
 
 fn contribution(role: Role) -> Place {
@@ -91,6 +91,7 @@ fn contribution(role: Role) -> Place {
 
 /// In round `r`, the ranks whose sum is `r` (modulo the size) swap blocks.
 pub(crate) fn alltoall_pairwise(plan: &mut Builder, role: Role) {
+    plan.copy(role.source().block(role.rank), Output.block(role.rank));
     for round in 0..role.size {
         let peer = (round + role.size - role.rank) % role.size;
         if peer != role.rank {
@@ -103,5 +104,4 @@ pub(crate) fn alltoall_pairwise(plan: &mut Builder, role: Role) {
             plan.fence();
         }
     }
-    plan.copy(role.source().block(role.rank), Output.block(role.rank));
 }
