@@ -1,0 +1,37 @@
+//! The `flint` command.
+
+#![forbid(unsafe_code)]
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use clap::Parser;
+use flint_cli::cpu_list;
+
+/// Tools for the Flint MPI library
+#[derive(Parser)]
+#[command(name = "flint", version)]
+enum Command {
+    /// Show the version, the installation, the allowed CPUs and the settings
+    Info,
+}
+
+fn main() -> Result<()> {
+    match Command::parse() {
+        Command::Info => flint_cli::print(info()?),
+    }
+}
+
+fn info() -> Result<String> {
+    let prefix = flint_cli::prefix()?;
+    let mut text = format!("Flint {}\n\n", flint_cli::VERSION);
+    writeln!(text, "Prefix:        {}", prefix.display())?;
+    for (label, file) in [("MPICH ABI:", "libmpi.so.12"), ("Standard ABI:", "libmpi_abi.so.1")] {
+        let path = prefix.join("lib").join(file);
+        let remark = if path.exists() { "" } else { " (not installed)" };
+        writeln!(text, "{label:<15}{}{remark}", path.display())?;
+    }
+    let cpus = cpu_list::allowed()?;
+    writeln!(text, "Allowed CPUs:  {} ({})", cpus.len(), cpu_list::format(&cpus))?;
+    Ok(text)
+}

@@ -1,0 +1,149 @@
+//! Chooses the CPUs of each rank.
+
+#[cfg(test)]
+mod tests;
+mod topology;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use flint_cli::cpu_list;
+
+use self::topology::{Cpu, Unit, split};
+use crate::options::count;
+
+#[derive(Default)]
+pub struct Policy {
+    bind: Bind,
+    /// Deal the ranks out over these units, so many at a time.
+    deal: Option<(Unit, Option<usize>)>,
+    pub cores_each: Option<usize>,
+    pub within: Option<Vec<usize>>,
+}
+
+#[derive(Default)]
+enum Bind {
+    /// Disjoint shares that cover every CPU, so that a rank's threads and a second job have room.
+    #[default]
+    Shares,
+    None,
+    Units(Unit, usize),
+    Lists(Vec<Vec<usize>>),
+}
+
+impl Policy {
+    /// Takes the value of `-bind-to`.
+    pub fn bind_to(&mut self, text: &str) -> Result<()> {
+        let text = text.to_lowercase();
+        self.bind = match text.split_once(':').unwrap_or((&text, "1")) {
+            ("none", _) => Bind::None,
+            ("user", lists) => {
+                let lists = lists.split(',').map(|list| cpu_list::parse(&list.replace('+', ",")));
+                Bind::Lists(lists.collect::<Option<_>>().context("expected CPUs like 0,2+3")?)
+            }
+            (unit, "overload-allowed" | "if-supported") => Bind::Units(Unit::parse(unit)?, 1),
+            (unit, number) => Bind::Units(Unit::parse(unit)?, count(number)?),
+        };
+        Ok(())
+    }
+
+    /// Takes the value of `-map-by`, and returns the ranks per host if it gives them.
+    pub fn map_by(&mut self, text: &str) -> Result<Option<usize>> {
+        let text = text.to_lowercase();
+        let mut parts = text.split([':', ',']);
+        let mut next = || parts.next().unwrap_or_default();
+        let (group, unit) = match next() {
+            "ppr" => (Some(count(next())?), Unit::parse(next())?),
+            "" | "none" => (None, Unit::Host),
+            unit => (None, Unit::parse(unit)?),
+        };
+        for modifier in parts {
+            match modifier.strip_prefix("pe=") {
+                Some(cores) => self.cores_each = Some(count(cores)?),
+                None if matches!(modifier, "oversubscribe" | "span" | "hwtcpus") => {}
+                None => bail!("`{modifier}` is not supported; see `mpiexec --help`"),
+            }
+        }
+        self.deal = (unit != Unit::Host).then_some((unit, group));
+        Ok(group.filter(|_| unit == Unit::Host))
+    }
+
+    pub fn deals_in_groups(&self) -> bool {
+        matches!(self.deal, Some((_, Some(_))))
+    }
+
+    /// The CPUs of each rank. `system` is `/sys/devices/system`.
+    pub fn assign(
+        &self,
+        system: &Path,
+        allowed: &[usize],
+        ranks: usize,
+    ) -> Result<Vec<Vec<usize>>> {
+        let listed = if let Bind::Lists(lists) = &self.bind { &lists[..] } else { &[] };
+        for cpu in self.within.iter().chain(listed).flatten() {
+            let allowed_list = || cpu_list::format(allowed);
+            ensure!(
+                allowed.contains(cpu),
+                "CPU {cpu} is not among the allowed CPUs, {}",
+                allowed_list()
+            );
+        }
+        let usable = |cpu: &usize| self.within.as_ref().is_none_or(|within| within.contains(cpu));
+        let numbers: Vec<_> = allowed.iter().copied().filter(usable).collect();
+        let units = match (&self.bind, self.cores_each) {
+            (Bind::Lists(lists), _) => {
+                return Ok(lists.iter().cycle().take(ranks).cloned().collect());
+            }
+            (Bind::None, _) => return Ok(vec![numbers; ranks]),
+            (Bind::Shares, None) if ranks == 1 || ranks > numbers.len() => {
+                return Ok(vec![numbers; ranks]);
+            }
+            (Bind::Shares, None) => None,
+            (Bind::Units(unit, each), None) => Some((*unit, *each)),
+            (Bind::Units(Unit::Thread, _), Some(each)) => Some((Unit::Thread, each)),
+            (_, Some(each)) => Some((Unit::Core, each)),
+        };
+
+        let cpus = topology::read(system, &numbers);
+        let (over, group) = match self.deal {
+            // Cores and threads are handed out in order anyway, several to a rank if need be.
+            Some((unit, None))
+                if unit >= Unit::Core && units.is_none_or(|it| it.0 == unit || it.1 > 1) =>
+            {
+                (Unit::Host, None)
+            }
+            deal => deal.unwrap_or((Unit::Host, None)),
+        };
+        let domains = split(&cpus, over);
+        let mut members = vec![Vec::new(); domains.len()];
+        (0..ranks).for_each(|rank| members[rank / group.unwrap_or(1) % domains.len()].push(rank));
+
+        let mut sets = vec![Vec::new(); ranks];
+        for (domain, members) in domains.into_iter().zip(members) {
+            for (place, &rank) in members.iter().enumerate() {
+                let chosen = match units {
+                    None => share(domain, place, members.len()),
+                    Some((unit, each)) => whole_units(&cpus, domain, unit, place * each, each),
+                };
+                sets[rank] = chosen.iter().map(Cpu::number).collect();
+            }
+        }
+        Ok(sets)
+    }
+}
+
+/// Share `place` of `shares`: whole cores if there are enough. Sizes differ by one at most.
+fn share(domain: &[Cpu], place: usize, shares: usize) -> Vec<Cpu> {
+    let mut pieces = [Unit::Core, Unit::Thread].into_iter().map(|unit| split(domain, unit));
+    let Some(pieces) = pieces.find(|pieces| pieces.len() >= shares) else { return domain.to_vec() };
+    let edge = |place| pieces.len() * place / shares;
+    pieces[edge(place)..edge(place + 1)].concat()
+}
+
+/// `each` of the units that meet `domain`, from `first` on and round again. They may reach past it.
+fn whole_units(all: &[Cpu], domain: &[Cpu], unit: Unit, first: usize, each: usize) -> Vec<Cpu> {
+    let pieces = split(domain, unit);
+    let chosen: Vec<_> =
+        (first..first + each.min(pieces.len())).map(|at| pieces[at % pieces.len()][0]).collect();
+    all.iter().copied().filter(|cpu| chosen.iter().any(|it| it.shares(unit, cpu))).collect()
+}

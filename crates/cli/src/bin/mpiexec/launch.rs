@@ -1,0 +1,217 @@
+//! Works out all that the ranks need before any starts, and then starts them.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, PipeReader, Write};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use flint_cli::cpu_list;
+use rustix::fs::{Access, access};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::thread::CpuSet;
+
+use crate::options::{Inherit, Options, Program, Surroundings};
+use crate::sys::{FIRST_INHERITED_FD, RankSetup};
+
+/// The supervisor holds each rank's PMI socket, standard output and standard error.
+const FILES_PER_RANK: u64 = 3;
+const FILES_BESIDES: u64 = 32;
+
+/// A program that is missing or not executable.
+#[derive(Debug)]
+pub struct CannotRun {
+    name: OsString,
+    cause: io::Error,
+}
+
+impl CannotRun {
+    /// As a shell has it.
+    pub fn exit_code(&self) -> u8 {
+        if self.cause.kind() == io::ErrorKind::NotFound { 127 } else { 126 }
+    }
+}
+
+impl std::fmt::Display for CannotRun {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "cannot run `{}`: {}", self.name.display(), self.cause)
+    }
+}
+
+impl std::error::Error for CannotRun {}
+
+pub struct Launcher {
+    pub options: Options,
+    /// The index of each rank's program.
+    pub appnums: Vec<usize>,
+    pub allowed_cpus: usize,
+    resolved: Vec<Resolved>,
+    cpus: Vec<Vec<usize>>,
+    open_files: Rlimit,
+    /// Keeps a low number free for each rank's socket, clear of any that the user passes down.
+    socket_slot: OwnedFd,
+}
+
+struct Resolved {
+    executable: PathBuf,
+    directory: Option<PathBuf>,
+    environment: BTreeMap<OsString, OsString>,
+}
+
+/// The supervisor's ends of a running rank.
+pub struct Started {
+    pub pid: Pid,
+    pub socket: UnixStream,
+    pub output: [PipeReader; 2],
+}
+
+impl Launcher {
+    pub fn new(options: Options) -> Result<Launcher> {
+        let size = options.programs.iter().map(|program| program.ranks).sum();
+        let open_files = make_room_for(size)?;
+        let resolve = |program| resolve(program, &options.surroundings);
+        let resolved = options.programs.iter().map(resolve).collect::<Result<_>>()?;
+        let allowed = cpu_list::allowed()?;
+        let cpus = options.binding.assign("/sys/devices/system".as_ref(), &allowed, size)?;
+        for (rank, cpus) in cpus.iter().enumerate().filter(|_| options.report_bindings) {
+            writeln!(io::stderr(), "mpiexec: rank {rank} runs on CPUs {}", cpu_list::format(cpus))?;
+        }
+        let ranks_of = |(appnum, program): (usize, &Program)| vec![appnum; program.ranks];
+        Ok(Launcher {
+            appnums: options.programs.iter().enumerate().flat_map(ranks_of).collect(),
+            options,
+            allowed_cpus: allowed.len(),
+            resolved,
+            cpus,
+            open_files,
+            socket_slot: rustix::io::fcntl_dupfd_cloexec(
+                File::open("/dev/null")?,
+                FIRST_INHERITED_FD,
+            )?,
+        })
+    }
+
+    /// The name by which the user called `rank`'s program.
+    pub fn name(&self, rank: usize) -> &OsStr {
+        &self.options.programs[self.appnums[rank]].command[0]
+    }
+
+    pub fn start(&self, rank: usize, input: Stdio) -> Result<Started> {
+        let appnum = self.appnums[rank];
+        let Resolved { executable, directory, environment } = &self.resolved[appnum];
+        let (socket, rank_socket) = UnixStream::pair()?;
+        // Each request then names its sender, which may lie below a wrapper script.
+        rustix::net::sockopt::set_socket_passcred(&socket, true)?;
+        let ((stdout, rank_stdout), (stderr, rank_stderr)) = (io::pipe()?, io::pipe()?);
+
+        let mut command = Command::new(executable);
+        command.arg0(self.name(rank)).args(&self.options.programs[appnum].command[1..]);
+        command.stdin(input).stdout(rank_stdout).stderr(rank_stderr).env_clear().envs(environment);
+        if let Some(directory) = directory {
+            command.current_dir(directory).env("PWD", directory);
+        }
+        let socket_slot = self.socket_slot.as_raw_fd();
+        command.env("PMI_FD", socket_slot.to_string());
+        for name in ["PMI_RANK", "MPI_LOCALRANKID", "OMPI_COMM_WORLD_LOCAL_RANK"] {
+            command.env(name, rank.to_string());
+        }
+        for name in ["PMI_SIZE", "MPI_LOCALNRANKS", "OMPI_COMM_WORLD_LOCAL_SIZE"] {
+            command.env(name, self.appnums.len().to_string());
+        }
+
+        let mut cpus = CpuSet::new();
+        self.cpus[rank].iter().for_each(|&cpu| cpus.set(cpu));
+        let cpus = ((cpus.count() as usize) < self.allowed_cpus).then_some(cpus);
+        RankSetup {
+            cpus,
+            open_files: self.open_files,
+            socket: rank_socket.as_raw_fd(),
+            socket_slot,
+        }
+        .attach(&mut command);
+        let child =
+            command.spawn().map_err(|cause| CannotRun { name: self.name(rank).into(), cause })?;
+        Ok(Started { pid: Pid::from_child(&child), socket, output: [stdout, stderr] })
+    }
+}
+
+/// Raises the limit on open files as far as it goes, and returns the old one for the ranks.
+fn make_room_for(ranks: usize) -> Result<Rlimit> {
+    let original = getrlimit(Resource::Nofile);
+    let files = original.maximum.unwrap_or(u64::MAX);
+    let most = files.saturating_sub(FILES_BESIDES) / FILES_PER_RANK;
+    let needed = ranks as u64 * FILES_PER_RANK + FILES_BESIDES;
+    ensure!(
+        needed <= files,
+        "{ranks} ranks need {needed} open files, but the hard limit (ulimit -Hn) is {files}, \
+         which allows {most} ranks"
+    );
+    setrlimit(Resource::Nofile, Rlimit { current: original.maximum, ..original })
+        .context("cannot raise the limit on open files")?;
+    Ok(original)
+}
+
+fn resolve(program: &Program, job: &Surroundings) -> Result<Resolved> {
+    let own = &program.surroundings;
+    let directory = own.directory.as_ref().or(job.directory.as_ref()).map(|directory| {
+        let real = directory.join(".").canonicalize();
+        real.with_context(|| format!("cannot run in directory `{}`", directory.display()))
+    });
+    let directory = directory.transpose()?;
+    let environment = environment(own, job);
+    let path = environment.get(OsStr::new("PATH")).cloned().or_else(|| std::env::var_os("PATH"));
+    let search_path = [program.search_path.clone(), path].into_iter().flatten().collect::<Vec<_>>();
+    let name = &program.command[0];
+    let executable = find(name.as_ref(), &search_path, directory.as_deref())
+        .map_err(|cause| CannotRun { name: name.clone(), cause })?;
+    Ok(Resolved { executable, directory, environment })
+}
+
+fn environment(own: &Surroundings, job: &Surroundings) -> BTreeMap<OsString, OsString> {
+    let inherits = |name: &OsString| match own.inherit.as_ref().or(job.inherit.as_ref()) {
+        Some(Inherit::Only(names)) => names.contains(name),
+        // What an outer launcher told mpiexec is not true of these ranks.
+        _ => {
+            let stale = ["PMI_", "PMIX_RANK", "PMIX_NAMESPACE", "OMPI_COMM_WORLD_"];
+            !stale.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+        }
+    };
+    let mut variables: BTreeMap<_, _> =
+        std::env::vars_os().filter(|(name, _)| inherits(name)).collect();
+    variables.extend(job.variables.iter().chain(&own.variables).cloned());
+
+    // Programs that were linked with another library of MPICH's ABI then load ours.
+    if let Ok(lib) = flint_cli::prefix().map(|prefix| prefix.join("lib"))
+        && lib.join("libmpi.so.12").exists()
+        && let Ok(mut ours) = std::env::join_paths([lib])
+    {
+        let path = variables.entry("LD_LIBRARY_PATH".into()).or_default();
+        if !path.is_empty() {
+            ours.extend([":".as_ref(), path.as_os_str()]);
+        }
+        *path = ours;
+    }
+    variables
+}
+
+/// Looks on the search path (for a bare name), in the ranks' directory, and in the current one.
+fn find(name: &Path, search_path: &[OsString], directory: Option<&Path>) -> io::Result<PathBuf> {
+    let is_bare = !name.as_os_str().as_encoded_bytes().contains(&b'/');
+    let searched = search_path.iter().filter(|_| is_bare).flat_map(std::env::split_paths);
+    let mut cause = io::Error::new(io::ErrorKind::NotFound, "no such program");
+    for place in searched.chain(directory.map(Path::to_owned)).chain([".".into()]) {
+        let candidate = place.join(name);
+        if candidate.is_file() {
+            match access(&candidate, Access::EXEC_OK) {
+                Ok(()) => return std::path::absolute(candidate),
+                Err(refusal) => cause = refusal.into(),
+            }
+        }
+    }
+    Err(cause)
+}

@@ -1,0 +1,234 @@
+//! The command line, in MPICH's and Open MPI's spelling. Long flags with one dash and programs
+//! separated by `:` put it beyond the usual argument parsers.
+
+mod hosts;
+#[cfg(test)]
+mod tests;
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::binding::Policy;
+use crate::output::Tag;
+
+pub const HELP: &str = include_str!("help.txt");
+
+pub enum Request {
+    Run(Box<Options>),
+    Help,
+    Version,
+}
+
+#[derive(Default)]
+pub struct Options {
+    pub programs: Vec<Program>,
+    /// Holds where a program's own says nothing.
+    pub surroundings: Surroundings,
+    pub binding: Policy,
+    pub report_bindings: bool,
+    pub tag: Tag,
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Default)]
+pub struct Program {
+    pub ranks: usize,
+    /// The name, then the arguments.
+    pub command: Vec<OsString>,
+    pub search_path: Option<OsString>,
+    pub surroundings: Surroundings,
+}
+
+#[derive(Default)]
+pub struct Surroundings {
+    pub directory: Option<PathBuf>,
+    pub inherit: Option<Inherit>,
+    pub variables: Vec<(OsString, OsString)>,
+}
+
+/// Which of mpiexec's own variables the ranks get.
+pub enum Inherit {
+    All,
+    Only(Vec<OsString>),
+}
+
+pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
+    let words = arguments.collect::<Vec<_>>().into_iter();
+    let mut parser = Parser { words, ..Parser::default() };
+    while let Some(word) = parser.words.next() {
+        if word == "--" {
+            let name = parser.words.next().context("a program must follow `--`")?;
+            parser.finish_program(name);
+        } else if word.as_bytes().starts_with(b"-") {
+            let (flag, attached) = split_assignment(&word)
+                .map_or((&*word, None), |(flag, value)| (flag, Some(value.to_owned())));
+            let flag = flag.to_string_lossy();
+            let name = flag.strip_prefix("--").unwrap_or(&flag[1..]);
+            match name {
+                "h" | "help" => return Ok(Request::Help),
+                "V" | "version" | "info" => return Ok(Request::Version),
+                _ => parser.attached = attached,
+            }
+            parser.apply(name).with_context(|| flag.to_string())?;
+            ensure!(parser.attached.is_none(), "{flag}: takes no value");
+        } else {
+            ensure!(word != ":", "a program must come before `:`");
+            parser.finish_program(word);
+        }
+    }
+    parser.finish().map(|options| Request::Run(Box::new(options)))
+}
+
+#[derive(Default)]
+struct Parser {
+    words: std::vec::IntoIter<OsString>,
+    /// The value in `--flag=value`, until it is used.
+    attached: Option<OsString>,
+    options: Options,
+    /// The program whose flags are being read.
+    program: Program,
+    complete: bool,
+    /// Ranks per host and a host list's slots: each stands in for a missing `-n`.
+    per_host: Option<usize>,
+    slots: Option<usize>,
+}
+
+impl Parser {
+    fn apply(&mut self, flag: &str) -> Result<()> {
+        match flag {
+            "n" | "np" | "c" => self.program.ranks = count(&self.text()?)?,
+            "path" => self.program.search_path = Some(self.value()?),
+            "wdir" | "wd" | "gwdir" => self.scope(flag).directory = Some(self.value()?.into()),
+            "env" | "genv" => {
+                let word = self.value()?;
+                let variable = match split_assignment(&word) {
+                    Some((name, value)) => (name.to_owned(), value.to_owned()),
+                    None => (word, self.value()?),
+                };
+                self.scope(flag).variables.push(variable);
+            }
+            "x" => {
+                let word = self.value()?;
+                let variable = match split_assignment(&word) {
+                    Some((name, value)) => Some((name.to_owned(), value.to_owned())),
+                    None => std::env::var_os(&word).map(|value| (word, value)),
+                };
+                let like = if self.options.programs.is_empty() { "genv" } else { "env" };
+                self.scope(like).variables.extend(variable);
+            }
+            "envall" | "genvall" => self.scope(flag).inherit = Some(Inherit::All),
+            "envnone" | "genvnone" => self.scope(flag).inherit = Some(Inherit::Only(Vec::new())),
+            "envlist" | "genvlist" => {
+                let names = self.text()?.split(',').map(OsString::from).collect();
+                self.scope(flag).inherit = Some(Inherit::Only(names));
+            }
+
+            "l" | "prepend-rank" => self.options.tag = Tag::Pattern("[%r] ".into()),
+            "prepend-pattern" => self.options.tag = Tag::Pattern(self.text()?),
+            "tag-output" => self.options.tag = Tag::RankAndStream,
+            "output" => {
+                ensure!(self.text()?.eq_ignore_ascii_case("tag"), "only `tag` is supported");
+                self.options.tag = Tag::RankAndStream;
+            }
+            "timeout" => self.options.timeout = Some(seconds(&self.text()?)?),
+
+            "bind-to" | "binding" => {
+                let text = self.text()?;
+                self.options.binding.bind_to(&text)?;
+            }
+            "map-by" => {
+                let text = self.text()?;
+                self.per_host = self.options.binding.map_by(&text)?.or(self.per_host);
+            }
+            "cpus-per-proc" | "cpus-per-rank" => {
+                self.options.binding.cores_each = Some(count(&self.text()?)?);
+            }
+            "cpu-set" | "cpu-list" => {
+                let cpus = flint_cli::cpu_list::parse(&self.text()?);
+                self.options.binding.within = Some(cpus.context("expected a list like 0-3,8")?);
+            }
+            "report-bindings" => self.options.report_bindings = true,
+
+            "host" | "hosts" | "H" => self.slots = hosts::slots(self.text()?.split(','))?,
+            "f" | "hostfile" | "machinefile" => {
+                let path = self.value()?;
+                let text = std::fs::read_to_string(&path);
+                let text = text.with_context(|| format!("cannot read {}", path.display()))?;
+                self.slots = hosts::slots(text.lines())?;
+            }
+            "ppn" | "perhost" | "npernode" | "N" => self.per_host = Some(count(&self.text()?)?),
+
+            // What these ask for is always so, or means nothing on one host.
+            "oversubscribe" | "allow-run-as-root" | "use-hwthread-cpus" | "q" | "quiet"
+            | "disable-x" | "localonly" => {}
+            "launcher" | "bootstrap" | "iface" | "rmk" => _ = self.value()?,
+            "mca" | "gmca" | "prtemca" | "pmixmca" => _ = (self.value()?, self.value()?),
+            _ => bail!("unknown option; see `mpiexec --help`"),
+        }
+        Ok(())
+    }
+
+    /// A flag that begins with `g` is for all programs.
+    fn scope(&mut self, flag: &str) -> &mut Surroundings {
+        if flag.starts_with('g') {
+            &mut self.options.surroundings
+        } else {
+            &mut self.program.surroundings
+        }
+    }
+
+    fn value(&mut self) -> Result<OsString> {
+        self.attached.take().or_else(|| self.words.next()).context("a value is missing")
+    }
+
+    fn text(&mut self) -> Result<String> {
+        Ok(self.value()?.to_string_lossy().into_owned())
+    }
+
+    fn finish_program(&mut self, name: OsString) {
+        let mut program = std::mem::take(&mut self.program);
+        self.complete = !self.words.as_slice().iter().any(|word| word == ":");
+        program.command.push(name);
+        program.command.extend(self.words.by_ref().take_while(|word| word != ":"));
+        self.options.programs.push(program);
+    }
+
+    fn finish(self) -> Result<Options> {
+        ensure!(self.complete, "no program to run; see `mpiexec --help`");
+        let mut options = self.options;
+        let alone = options.programs.len() == 1;
+        for program in options.programs.iter_mut().filter(|program| program.ranks == 0) {
+            ensure!(!options.binding.deals_in_groups(), "-map-by ppr:N:UNIT needs -n as well");
+            program.ranks = self.per_host.or(self.slots).filter(|_| alone).unwrap_or(1);
+        }
+        if let (None, Ok(text)) = (options.timeout, std::env::var("MPIEXEC_TIMEOUT"))
+            && !text.is_empty()
+        {
+            options.timeout = Some(seconds(&text).context("MPIEXEC_TIMEOUT")?);
+        }
+        options.timeout = options.timeout.filter(|timeout| !timeout.is_zero());
+        Ok(options)
+    }
+}
+
+fn split_assignment(word: &OsStr) -> Option<(&OsStr, &OsStr)> {
+    let bytes = word.as_bytes();
+    let at = bytes.iter().position(|&byte| byte == b'=')?;
+    Some((OsStr::from_bytes(&bytes[..at]), OsStr::from_bytes(&bytes[at + 1..])))
+}
+
+pub fn count(text: &str) -> Result<usize> {
+    let number = text.parse::<u32>().ok().filter(|&number| number > 0);
+    Ok(number.with_context(|| format!("`{text}` is not a positive count"))? as usize)
+}
+
+/// Zero or less means no limit, as it does to MPICH.
+fn seconds(text: &str) -> Result<Duration> {
+    let number = text.parse::<f64>().ok().filter(|number| number.is_finite());
+    let number = number.with_context(|| format!("`{text}` is not a number of seconds"))?;
+    Ok(Duration::from_secs_f64(number.clamp(0.0, u32::MAX.into())))
+}
