@@ -16,18 +16,24 @@ pub enum ErrorClass {
     Buffer,
     Comm,
     Count,
+    Errhandler,
     Group,
+    Info,
     Intern,
+    Keyval,
     NoMem,
     Op,
     Other,
     Rank,
     Request,
     Root,
+    Session,
     Tag,
     Truncate,
     Type,
     UnsupportedOperation,
+    ValueTooLarge,
+    Win,
 }
 
 /// What went wrong. One pointer wide, so that success stays cheap.
@@ -40,13 +46,15 @@ struct Details {
     message: String,
     status: Option<Status>,
     origin: Option<Face>,
+    among_several: bool,
 }
 
 impl Error {
     /// An error whose message is a lower-case phrase without the call's name.
     #[cold]
     pub fn new(class: ErrorClass, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { class, message: message.into(), status: None, origin: None }))
+        let message = message.into();
+        Self(Box::new(Details { class, message, status: None, origin: None, among_several: false }))
     }
 
     pub(crate) fn with_status(mut self, status: Status) -> Self {
@@ -57,6 +65,23 @@ impl Error {
     pub(crate) fn with_origin(mut self, origin: Option<&Face>) -> Self {
         self.0.origin = origin.cloned();
         self
+    }
+
+    /// Puts what the message is about in front of it.
+    pub fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self
+    }
+
+    /// Marks this as the first failure in a call that completed several requests.
+    pub fn among_several(mut self) -> Self {
+        self.0.among_several = true;
+        self
+    }
+
+    /// Whether [`among_several`](Self::among_several) marked it, which C calls `MPI_ERR_IN_STATUS`.
+    pub fn is_among_several(&self) -> bool {
+        self.0.among_several
     }
 
     /// The class.

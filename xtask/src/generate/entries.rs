@@ -44,6 +44,7 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
         (true, true) => format!("Some({})", argument(form, parameter)),
         (true, false) => "None".into(),
     });
+    let arguments = function.variant.clone().into_iter().chain(arguments);
     let call = format!("{body}({})", arguments.collect::<Vec<_>>().join(", "));
     Ok(match &function.returns {
         Some(kind) => format!("export!({signature} -> {},\n    {call});", rust_type(form, kind)),

@@ -14,6 +14,8 @@ pub struct Function {
     pub only: Option<String>,
     /// The name of the Rust function that does the work.
     pub body: String,
+    /// A first argument, which tells a shared body what to do.
+    pub variant: Option<String>,
 }
 
 pub struct Parameter {
@@ -51,6 +53,7 @@ impl Function {
             anytime: false,
             only: None,
             body: name.to_lowercase(),
+            variant: None,
         };
         for name in function.parameters.iter().flat_map(|parameter| &parameter.described_by) {
             ensure!(function.parameter(name).is_some(), "there is no parameter `{name}`");
@@ -59,7 +62,11 @@ impl Function {
             match option.split_once('=') {
                 Some(("returns", kind)) => function.returns = Some(kinds.get(kind)?.clone()),
                 Some(("only", abi)) => function.only = Some(abi.into()),
-                Some(("body", body)) => function.body = body.into(),
+                Some(("body", body)) => {
+                    let mut parts = body.splitn(2, ':').map(String::from);
+                    (function.body, function.variant) =
+                        (parts.next().unwrap_or_default(), parts.next());
+                }
                 None if option == "anytime" => function.anytime = true,
                 _ => bail!("unknown option `{option}`"),
             }

@@ -1,0 +1,7 @@
+//! The symbols of libmpi_abi.so.1, with the MPI 5.0 standard ABI.
+//!
+//! `cargo xtask install` links this static library into the shared one.
+
+#[rustfmt::skip]
+#[path = "../generated/entries.rs"]
+mod entries;

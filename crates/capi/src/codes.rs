@@ -1,0 +1,109 @@
+//! Error codes, and the messages behind them.
+//!
+//! A code is a class in its low 7 bits, and above them a serial number that finds its message among
+//! the latest [`KEPT`]. An older code keeps its class, and loses its message.
+#![forbid(unsafe_code)]
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+
+use flint_core::{Error, ErrorClass};
+
+use crate::abi::Abi;
+
+const CLASS_BITS: u32 = 7;
+/// Less than the 127 serial numbers that fit below the standard ABI's `MPI_ERR_LASTCODE`.
+const KEPT: usize = 100;
+
+static RECENT: Mutex<Recent> = Mutex::new(Recent { serial: 0, messages: VecDeque::new() });
+
+struct Recent {
+    serial: i32,
+    /// Codes and their messages, newest first.
+    messages: VecDeque<(i32, String)>,
+}
+
+/// A new code for an error of `call`.
+pub fn issue<A: Abi>(call: &str, error: &Error) -> i32 {
+    let mut recent = RECENT.lock().unwrap();
+    recent.serial = recent.serial % (A::ERR_LASTCODE >> CLASS_BITS) + 1;
+    let code = recent.serial << CLASS_BITS | number::<A>(error.class());
+    drop(recent);
+    annotate(code, call, error);
+    code
+}
+
+/// Makes the error the message of `code`. For a bare class, the latest such message counts.
+pub fn annotate(code: i32, call: &str, error: &Error) {
+    let messages = &mut RECENT.lock().unwrap().messages;
+    messages.truncate(KEPT - 1);
+    messages.push_front((code, format!("{call}: {error}")));
+}
+
+/// The class of a code and that class's name, unless it is no code.
+pub fn class_of<A: Abi>(code: i32) -> Option<(i32, &'static str)> {
+    let find = |class| A::ERROR_CLASSES.iter().copied().find(|entry| entry.0 == class);
+    let issued = || find(code % (1 << CLASS_BITS)).filter(|entry| entry.0 != A::SUCCESS);
+    find(code).or_else(|| issued().filter(|_| code <= A::ERR_LASTCODE))
+}
+
+/// What `MPI_Error_string` says, unless it is no code.
+pub fn describe<A: Abi>(code: i32) -> Option<String> {
+    let (_, class) = class_of::<A>(code)?;
+    let recent = RECENT.lock().unwrap();
+    Some(match recent.messages.iter().find(|entry| entry.0 == code) {
+        Some((_, message)) => format!("{message} ({class})"),
+        None if code == A::SUCCESS => format!("no error ({class})"),
+        None => format!("an error of class {class}"),
+    })
+}
+
+/// The ABI's number for a class.
+pub fn number<A: Abi>(class: ErrorClass) -> i32 {
+    match class {
+        ErrorClass::Arg => A::ERR_ARG,
+        ErrorClass::Buffer => A::ERR_BUFFER,
+        ErrorClass::Comm => A::ERR_COMM,
+        ErrorClass::Count => A::ERR_COUNT,
+        ErrorClass::Errhandler => A::ERR_ERRHANDLER,
+        ErrorClass::Group => A::ERR_GROUP,
+        ErrorClass::Info => A::ERR_INFO,
+        ErrorClass::Intern => A::ERR_INTERN,
+        ErrorClass::Keyval => A::ERR_KEYVAL,
+        ErrorClass::NoMem => A::ERR_NO_MEM,
+        ErrorClass::Op => A::ERR_OP,
+        ErrorClass::Other => A::ERR_OTHER,
+        ErrorClass::Rank => A::ERR_RANK,
+        ErrorClass::Request => A::ERR_REQUEST,
+        ErrorClass::Root => A::ERR_ROOT,
+        ErrorClass::Session => A::ERR_SESSION,
+        ErrorClass::Tag => A::ERR_TAG,
+        ErrorClass::Truncate => A::ERR_TRUNCATE,
+        ErrorClass::Type => A::ERR_TYPE,
+        ErrorClass::UnsupportedOperation => A::ERR_UNSUPPORTED_OPERATION,
+        ErrorClass::ValueTooLarge => A::ERR_VALUE_TOO_LARGE,
+        ErrorClass::Win => A::ERR_WIN,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Constants;
+    use crate::abi::Standard as A;
+
+    #[test]
+    fn codes_keep_their_class_and_the_latest_keep_their_message() {
+        let issue = |n: usize| issue::<A>("MPI_Send", &Error::new(ErrorClass::Tag, n.to_string()));
+        let codes: Vec<_> = (0..1000).map(issue).collect();
+        for &code in &codes {
+            assert!(code <= A::ERR_LASTCODE);
+            assert_eq!(class_of::<A>(code), Some((A::ERR_TAG, "MPI_ERR_TAG")));
+        }
+        assert_eq!(describe::<A>(codes[900]).unwrap(), "MPI_Send: 900 (MPI_ERR_TAG)");
+        assert_eq!(describe::<A>(codes[899]).unwrap(), "an error of class MPI_ERR_TAG");
+        for code in [-1, 127, 128, A::ERR_LASTCODE + 2] {
+            assert_eq!(class_of::<A>(code), None);
+        }
+    }
+}

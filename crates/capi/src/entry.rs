@@ -1,0 +1,74 @@
+//! Everything that the generated entry points use.
+
+pub use flint_core::SendMode;
+
+pub use crate::abi::Abi;
+pub use crate::args::*;
+pub use crate::calls::completion::Completion;
+pub use crate::calls::*;
+pub use crate::object;
+pub use crate::raise::{Blame, raise, unwritten};
+pub use crate::state::require_running;
+pub use crate::{anytime, export, missing, running};
+
+/// An address that the shims only pass on.
+pub type Pointer = *mut u8;
+
+/// Runs a body, and gives its `?` a place to return to.
+#[inline(always)]
+pub fn attempt(body: impl FnOnce() -> flint_core::Result<()>) -> flint_core::Result<()> {
+    body()
+}
+
+/// Defines `PMPI_name`, with `MPI_name` as a weak alias that a profiler can replace.
+#[macro_export]
+macro_rules! export {
+    ($name:ident($($argument:ident: $type:ty),*) -> $result:ty, $body:expr) => {
+        #[unsafe(export_name = concat!("PMPI_", stringify!($name)))]
+        #[allow(non_snake_case, unused_unsafe, unused_variables)]
+        #[allow(clippy::macro_metavars_in_unsafe)]
+        unsafe extern "C" fn $name($($argument: $type),*) -> $result {
+            // SAFETY: the arguments are what MPI requires of its callers, which is what the
+            // constructors in `args` require.
+            unsafe { $body }
+        }
+
+        // The assembler drops an alias silently unless it is in the same module as its function.
+        ::std::arch::global_asm!(
+            concat!(".weak MPI_", stringify!($name)),
+            concat!(".type MPI_", stringify!($name), ", %function"),
+            concat!(".set MPI_", stringify!($name), ", {}"),
+            sym $name,
+        );
+    };
+}
+
+/// An entry point that returns an error code.
+#[macro_export]
+macro_rules! anytime {
+    ($name:ident $arguments:tt, $blame:expr, $body:expr) => {
+        export!($name $arguments -> i32, match attempt(#[inline(always)] || $body) {
+            Ok(()) => 0,
+            Err(error) => raise::<A>(concat!("MPI_", stringify!($name)), $blame, error),
+        });
+    };
+}
+
+/// An entry point that works only between `MPI_Init` and `MPI_Finalize`.
+#[macro_export]
+macro_rules! running {
+    ($name:ident $arguments:tt, $blame:expr, $body:expr) => {
+        anytime!($name $arguments, $blame, {
+            require_running()?;
+            $body
+        });
+    };
+}
+
+/// An entry point without a body.
+#[macro_export]
+macro_rules! missing {
+    ($name:ident $arguments:tt, $blame:expr) => {
+        export!($name $arguments -> i32, unwritten::<A>(concat!("MPI_", stringify!($name)), $blame));
+    };
+}

@@ -1,0 +1,105 @@
+//! Communicators, with what only C knows about them.
+
+use std::ops::Deref;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use flint_core::{self as core, Runtime};
+
+use super::{Errhandler, Stored, stored};
+use crate::abi::Abi;
+
+static WORLD: OnceLock<Comm> = OnceLock::new();
+static SELF: OnceLock<Comm> = OnceLock::new();
+
+/// A communicator. It dereferences to core's.
+pub struct Comm {
+    core: Arc<core::Comm>,
+    /// Also held by core, which hands it back with the errors of requests.
+    pub face: Arc<CommFace>,
+}
+
+/// The part of a communicator that outlives its handle while requests are pending.
+#[derive(Default)]
+pub struct CommFace {
+    handle: AtomicU32,
+    /// Empty until one is set, which acts as `MPI_ERRORS_ARE_FATAL`.
+    pub errhandler: Mutex<Option<Errhandler>>,
+    /// What `MPI_Comm_set_name` was given.
+    pub name: Mutex<Vec<u8>>,
+}
+
+impl Comm {
+    /// Makes `MPI_COMM_WORLD` and `MPI_COMM_SELF` valid.
+    pub fn predefine<A: Abi>(runtime: &'static Runtime) {
+        let named = |core: &Arc<core::Comm>, handle: u32, name: &str| {
+            let name = Mutex::new(name.into());
+            Self::new(core.clone(), CommFace { handle: handle.into(), name, ..CommFace::default() })
+        };
+        WORLD.get_or_init(|| named(runtime.world(), A::COMM_WORLD, "MPI_COMM_WORLD"));
+        SELF.get_or_init(|| named(runtime.self_comm(), A::COMM_SELF, "MPI_COMM_SELF"));
+    }
+
+    /// Wraps a communicator that was made from this one, and so inherits its error handler.
+    pub fn child(&self, core: impl Into<Arc<core::Comm>>) -> Self {
+        let errhandler = self.face.errhandler().into();
+        Self::new(core.into(), CommFace { errhandler, ..CommFace::default() })
+    }
+
+    fn new(core: Arc<core::Comm>, face: CommFace) -> Self {
+        let face = Arc::new(face);
+        core.face().get_or_init(|| face.clone());
+        core.hidden().face().get_or_init(|| face.clone());
+        Self { core, face }
+    }
+
+    /// Who hears of errors that belong to no communicator: `MPI_COMM_SELF`, or `MPI_COMM_WORLD` if
+    /// only its handler was set, as programs from before MPI 4.0 do.
+    pub fn for_process_errors() -> Option<&'static Self> {
+        [&SELF, &WORLD]
+            .into_iter()
+            .flat_map(OnceLock::get)
+            .find(|it| it.face.errhandler().is_some())
+    }
+}
+
+impl CommFace {
+    /// The handle that the communicator has, or had.
+    pub fn handle(&self) -> u32 {
+        self.handle.load(Relaxed)
+    }
+
+    /// The handler, if one was set or inherited.
+    pub fn errhandler(&self) -> Option<Errhandler> {
+        self.errhandler.lock().unwrap().clone()
+    }
+}
+
+impl Deref for Comm {
+    type Target = core::Comm;
+
+    #[inline(always)]
+    fn deref(&self) -> &core::Comm {
+        &self.core
+    }
+}
+
+impl Stored for Comm {
+    stored!(Comm, 1);
+
+    #[inline(always)]
+    fn predefined<A: Abi>(bits: u64) -> Option<&'static Self> {
+        if bits == A::COMM_WORLD.into() {
+            WORLD.get()
+        } else if bits == A::COMM_SELF.into() {
+            SELF.get()
+        } else {
+            None
+        }
+    }
+
+    fn learn_handle(&self, bits: u32) {
+        self.face.handle.store(bits, Relaxed);
+    }
+}
