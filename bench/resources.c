@@ -64,15 +64,13 @@ static void exchange_with_all(size_t size, int burst)
 }
 
 /* The shared memory of the whole job, after each pair of ranks has exchanged hundreds of
- * messages of 8 to `largest` bytes. A page counts once, however many ranks map it. */
+ * messages of 4 to `largest` bytes. A page counts once, however many ranks map it. */
 double shared_bytes(size_t largest, long count)
 {
     (void)count;
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t size = 8; size <= largest; size *= 8) {
-            size_t burst = largest / size;
-            exchange_with_all(size, burst < 64 ? burst : 64);
-        }
+    for (size_t size = 4; size <= largest; size *= 8) {
+        size_t burst = largest / size;
+        exchange_with_all(size, burst < 64 ? burst : 64);
     }
     MPI_Barrier(MPI_COMM_WORLD);
     double own = mapped_bytes("Pss_Shmem: %lf"), total;

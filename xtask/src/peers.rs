@@ -124,12 +124,12 @@ impl Peer {
     pub fn launcher(self, ranks: usize) -> Result<Command> {
         let prefix = self.install()?;
         let crowded = ranks > thread::available_parallelism()?.get();
-        let binding = if crowded { "none" } else { "core" };
         let mut command = Command::new(prefix.join("bin/mpiexec"));
         command.env("LD_LIBRARY_PATH", prefix.join("lib"));
         match self {
             Self::Mpich => {
                 command.env("UCX_TLS", "self,sm");
+                let binding = if crowded { "none" } else { "core" };
                 command.args(HYDRA_ON_LOOPBACK).args(["-bind-to", binding]);
                 // Without these it spins, and each step takes a time slice.
                 if crowded {
@@ -138,7 +138,9 @@ impl Peer {
                 }
             }
             Self::OpenMpi => {
-                command.args(["--allow-run-as-root", "--oversubscribe", "--bind-to", binding]);
+                command.args(["--allow-run-as-root", "--oversubscribe"]);
+                // Crowded ranks too are quicker when they are bound.
+                command.args(["--map-by", "core", "--bind-to", "core:overload-allowed"]);
                 let yields = if crowded { "1" } else { "0" };
                 let settings = [
                     ("pml", "ob1"),

@@ -48,7 +48,9 @@ impl Job {
         let mut command = programs.launcher(library, setting)?;
         command.arg(socket).arg(folder.path().join("lines"));
         command.args(cpus.map(|cpu| cpu.to_string()));
-        command.args((setting == Setting::ThreadMultiple).then_some("multiple"));
+        if setting == Setting::ThreadMultiple && library != Library::Bare {
+            command.arg("multiple");
+        }
         let segments = Segments::new();
         let launcher = Process::spawn(&mut command)?;
         let mut job = Self { library, ranks: Vec::new(), launcher, segments, folder };

@@ -80,7 +80,7 @@ fn ratios(area: &Area, lines: &[&Line], title: &str) -> Result<()> {
     let mut chart = ChartBuilder::on(area)
         .caption(title, (FONT, 20))
         .margin(16)
-        .margin_bottom(150)
+        .margin_bottom(175)
         .y_label_area_size(64)
         .build_cartesian_2d(0.0..bars.len() as f64, lowest.log2().floor()..highest.log2().ceil())?;
     chart

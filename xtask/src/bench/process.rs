@@ -40,7 +40,9 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // SIGTERM lets a launcher end its ranks. Errors mean that it has ended already.
+        // A sound job ends by itself once it is hung up on, and SIGTERM lets a launcher end its
+        // ranks. Errors mean that it has ended already.
+        let _ = self.ends_within(Duration::from_secs(1));
         let _ = pidfd_send_signal(&self.pidfd, Signal::TERM);
         let _ = self.ends_within(Duration::from_secs(5));
         let _ = self.child.kill();

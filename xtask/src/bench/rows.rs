@@ -87,7 +87,7 @@ pub fn all() -> Vec<Row> {
         ("launch/256", "launch", 0, FlintAlone(256), Quantity::Launch),
         ("waiting-cpu", "waiting", 3, Pair, Quantity::CpuShare),
         ("memory-resident", "resident", 0, Pair, Quantity::Bytes),
-        ("memory-shared/64", "shared", 256 * K, FlintAlone(64), Quantity::Bytes),
+        ("memory-shared/64", "shared", 128 * K, FlintAlone(64), Quantity::Bytes),
     ];
 
     let mut rows = Vec::new();
