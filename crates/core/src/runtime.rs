@@ -1,8 +1,8 @@
 //! This process's place in the job.
 #![forbid(unsafe_code)]
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use flint_os::{Doorbell, process};
@@ -30,8 +30,8 @@ pub enum ThreadLevel {
 pub struct Runtime {
     pub(crate) arena: Arena,
     lanes: [OnceLock<Box<Lane>>; LANES],
-    /// A bit for each lane that is open.
-    open_lanes: AtomicU32,
+    /// No lane from here on is open.
+    lanes_in_reach: AtomicUsize,
     pub(crate) service: Service,
     /// Falls for good when the kernel refuses.
     pub(crate) may_read_peers: AtomicBool,
@@ -56,7 +56,7 @@ impl Runtime {
             may_read_peers: settings::CROSS_PROCESS_COPY.is_on()?.into(),
             arena: bootstrap::meet(launcher.as_mut()).map_err(other_error)?,
             lanes: Default::default(),
-            open_lanes: AtomicU32::new(0),
+            lanes_in_reach: AtomicUsize::new(0),
             service: Service::default(),
             level,
             appnum: launcher.as_ref().and_then(Client::appnum),
@@ -144,16 +144,15 @@ impl Runtime {
     }
 
     pub(crate) fn lane(&'static self, index: usize) -> &'static Lane {
-        let lane = self.lanes[index].get_or_init(|| Box::new(Lane::open(self, index)));
-        self.open_lanes.fetch_or(1 << index, Release);
-        lane
+        self.lanes[index].get_or_init(|| {
+            self.lanes_in_reach.fetch_max(index + 1, Relaxed);
+            Box::new(Lane::open(self, index))
+        })
     }
 
     /// The open lanes.
     pub(crate) fn lanes(&'static self) -> impl Iterator<Item = &'static Lane> {
-        let open = self.open_lanes.load(Acquire);
-        let last = (u32::BITS - open.leading_zeros()) as usize;
-        self.lanes[..last].iter().filter_map(|lane| lane.get().map(Box::as_ref))
+        self.lanes[..self.lanes_in_reach.load(Relaxed)].iter().filter_map(|lane| lane.get().map(Box::as_ref))
     }
 
     /// The bell on which this process's threads sleep.

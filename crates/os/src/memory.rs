@@ -45,8 +45,32 @@ unsafe fn copy_ends<const N: usize>(from: *const u8, to: *mut u8, len: usize) {
 /// Copies more than a line.
 #[inline(never)]
 unsafe fn copy_lines(from: *const u8, to: *mut u8, len: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: the processor has AVX2, and the caller vouches for the spans.
+        return unsafe { copy_lines_avx2(from, to, len) };
+    }
     // SAFETY: the caller vouches for the spans.
     unsafe { ptr::copy_nonoverlapping(from, to, len) }
+}
+
+/// The C library would use `rep movsb`, which is slow to start and, on AMD processors, many times
+/// slower at some distances between source and destination.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+unsafe fn copy_lines_avx2(from: *const u8, to: *mut u8, len: usize) {
+    // SAFETY: every line copied lies within the `len > LINE` bytes.
+    unsafe {
+        ptr::copy_nonoverlapping(from, to, LINE);
+        let mut offset = LINE - to.addr() % LINE;
+        while offset < len - LINE {
+            ptr::copy_nonoverlapping(from.add(offset), to.add(offset), LINE);
+            // Keeps the compiler from turning the loop back into a call.
+            std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
+            offset += LINE;
+        }
+        ptr::copy_nonoverlapping(from.add(len - LINE), to.add(len - LINE), LINE);
+    }
 }
 
 /// Starts fetching the line at `address`, which need not be valid.
