@@ -151,7 +151,7 @@ on_both_abis! {
 
     fn a_missing_function_names_itself(library) {
         let outcome = Job::case(library, "abi", "a_missing_function_is_fatal").ranks(1).run();
-        assert!(!outcome.status.success() && outcome.stderr.contains("MPI_Open_port"), "{outcome}");
+        assert!(!outcome.status.success() && outcome.stderr.contains("rank 0: MPI_Open_port"), "{outcome}");
     }
 
     fn a_moved_prefix_uses_its_own_files(library) {

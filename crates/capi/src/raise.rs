@@ -91,7 +91,13 @@ pub fn invoke<A: Abi>(handler: Option<Errhandler>, comm: u32, mut code: i32) {
             let message = codes::describe::<A>(code).unwrap_or(format!("error code {code}"));
             // A class is small enough for an exit status, which must not be 0.
             let status = codes::class_of::<A>(code).map_or(A::ERR_UNKNOWN, |class| class.0);
-            Runtime::abort(status.clamp(1, 125), &message)
+            abort(status.clamp(1, 125), &message)
         }
     }
+}
+
+/// Ends the job with a message that says which rank did so.
+pub fn abort(code: i32, cause: &str) -> ! {
+    let rank = Runtime::get().map(|runtime| format!("rank {}: ", runtime.process()));
+    Runtime::abort(code, &format!("Flint: {}{cause}", rank.unwrap_or_default()))
 }

@@ -17,6 +17,8 @@ pub struct Finished {
     pub outcome: Result<Status>,
     /// Whether the request is gone. A persistent one stays, and so does an invalid id.
     pub released: bool,
+    /// Whether there was an operation to finish, which tells its status from an inactive request's.
+    pub was_active: bool,
 }
 
 /// How far a request is.
@@ -90,11 +92,11 @@ impl Request {
     /// Finishes the request unless it is pending.
     #[inline(always)]
     fn try_finish(self, state: &mut LaneState, slot: Slot) -> Option<Finished> {
-        let unchanged = |outcome| Some(Finished { outcome, released: false });
+        let unchanged = |outcome| Some(Finished { outcome, released: false, was_active: false });
         match self.state_in(state, slot) {
             Ok(State::Complete) => {
                 let released = state.slots[slot].owner != Owner::Persistent;
-                Some(Finished { outcome: state.finish(slot), released })
+                Some(Finished { outcome: state.finish(slot), released, was_active: true })
             }
             Ok(State::Pending) => None,
             Ok(State::Inactive) => unchanged(Ok(Status::EMPTY)),
@@ -186,7 +188,7 @@ impl Request {
 impl Finished {
     #[cold]
     fn stale() -> Self {
-        Self { outcome: Err(stale()), released: false }
+        Self { outcome: Err(stale()), released: false, was_active: false }
     }
 }
 

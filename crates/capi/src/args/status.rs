@@ -51,12 +51,6 @@ impl<A: Abi> OutStatus<A> {
         Ok(Self { name, place: is_wanted.then(|| non_null(name, pointer)).transpose()? })
     }
 
-    /// Whether there is a status to write.
-    #[inline(always)]
-    pub fn is_wanted(&self) -> bool {
-        self.place.is_some()
-    }
-
     /// Stores everything but `MPI_ERROR`.
     #[inline(always)]
     pub fn set(&self, status: Status) -> Result<()> {
@@ -81,6 +75,7 @@ impl<A: Abi> OutStatus<A> {
     }
 
     /// Stores the empty status, which includes `MPI_ERROR`.
+    #[inline(always)]
     pub fn set_empty(&self) -> Result<()> {
         self.write(A::F_ERROR, A::SUCCESS);
         self.set(Status::EMPTY)

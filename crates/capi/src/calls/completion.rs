@@ -65,10 +65,10 @@ fn conclude<A: Abi>(
         Ok(request) => request,
         Err(error) => return Some((Err(error), false)),
     };
-    if status.is_wanted() && matches!(request.state(), Ok(State::Inactive)) {
+    let Finished { outcome, released, was_active } = attempt(request)?;
+    if !was_active && outcome.is_ok() {
         return Some((status.set_empty(), false));
     }
-    let Finished { outcome, released } = attempt(request)?;
     Some((status.report(outcome).map_err(|error| handle.explain(error)), released))
 }
 
@@ -82,7 +82,8 @@ fn settle<A: Abi>(
 }
 
 fn peek(request: Request) -> Option<Finished> {
-    request.outcome().map(|outcome| Finished { outcome, released: false })
+    let was_active = !matches!(request.state(), Ok(State::Inactive));
+    request.outcome().map(|outcome| Finished { outcome, released: false, was_active })
 }
 
 /// Reports a request. Unless the call waits, the request is known not to be pending.

@@ -11,6 +11,7 @@ use crate::abi::Abi;
 use crate::args::{Address, Handle, Level, Out, OutText, Size, invalid};
 use crate::entry::Pointer;
 use crate::object::{Comm, Info};
+use crate::raise;
 use crate::state::{self, Phase, runtime};
 
 static MAIN_THREAD: OnceLock<ThreadId> = OnceLock::new();
@@ -19,7 +20,7 @@ fn start<A: Abi>(level: ThreadLevel) -> Result<()> {
     state::begin_starting()?;
     // The library has its own copy of the standard library, so a Rust application keeps its hook.
     std::panic::set_hook(Box::new(|panic| {
-        Runtime::abort(A::ERR_INTERN, &format!("internal error in Flint: {panic}"))
+        raise::abort(A::ERR_INTERN, &format!("internal error: {panic}"))
     }));
     Comm::predefine::<A>(Runtime::start(level)?);
     MAIN_THREAD.get_or_init(|| thread::current().id());
@@ -56,7 +57,7 @@ pub fn finalized(flag: Out<i32>) -> Result<()> {
 }
 
 pub fn abort<A: Abi>(_comm: Handle<A, Comm>, code: i32) -> Result<()> {
-    Runtime::abort(code, &format!("MPI_Abort was called with error code {code}"))
+    raise::abort(code, &format!("MPI_Abort was called with error code {code}"))
 }
 
 pub fn query_thread<A: Abi>(provided: Out<i32>) -> Result<()> {
