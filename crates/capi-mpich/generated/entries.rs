@@ -151,46 +151,63 @@ export!(Win_toint(win: H) -> i32,
     conversion::handle_to_int(Handle::<A, object::Win>::new("win", win)));
 
 // Collective communication
-missing!(Allgather(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm));
-missing!(Allgather_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm));
+running!(Allgather(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm),
+    collective::allgather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Allgather_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm),
+    collective::allgather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Allgather_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(Allgather_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm));
-missing!(Allgatherv(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, comm: H), Blame::Comm(comm));
-missing!(Allgatherv_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, displs: *mut i64, recvtype: H, comm: H), Blame::Comm(comm));
+running!(Allgatherv(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, comm: H), Blame::Comm(comm),
+    collective::allgatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Numbers::new("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Allgatherv_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, displs: *mut i64, recvtype: H, comm: H), Blame::Comm(comm),
+    collective::allgatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Numbers::large("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Allgatherv_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(Allgatherv_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, displs: *mut i64, recvtype: H, comm: H), Blame::Comm(comm));
-missing!(Allreduce(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
-missing!(Allreduce_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
+running!(Allreduce(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm),
+    reduction::allreduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Allreduce_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm),
+    reduction::allreduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Allreduce_init(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Allreduce_init_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
-missing!(Alltoall(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm));
-missing!(Alltoall_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm));
+running!(Alltoall(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm),
+    collective::alltoall::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Alltoall_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm),
+    collective::alltoall::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Alltoall_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(Alltoall_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm));
-missing!(Alltoallv(sendbuf: *mut u8, sendcounts: *mut i32, sdispls: *mut i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, rdispls: *mut i32, recvtype: H, comm: H), Blame::Comm(comm));
-missing!(Alltoallv_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, rdispls: *mut i64, recvtype: H, comm: H), Blame::Comm(comm));
+running!(Alltoallv(sendbuf: *mut u8, sendcounts: *mut i32, sdispls: *mut i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, rdispls: *mut i32, recvtype: H, comm: H), Blame::Comm(comm),
+    collective::alltoallv::<A>(Address::new("sendbuf", sendbuf), Numbers::new("sendcounts", sendcounts), Numbers::new("sdispls", sdispls), Handle::<A, object::Datatype>::new("sendtype", sendtype), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Numbers::new("rdispls", rdispls), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Alltoallv_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, rdispls: *mut i64, recvtype: H, comm: H), Blame::Comm(comm),
+    collective::alltoallv::<A>(Address::new("sendbuf", sendbuf), Numbers::large("sendcounts", sendcounts), Numbers::large("sdispls", sdispls), Handle::<A, object::Datatype>::new("sendtype", sendtype), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Numbers::large("rdispls", rdispls), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Alltoallv_init(sendbuf: *mut u8, sendcounts: *mut i32, sdispls: *mut i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, rdispls: *mut i32, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(Alltoallv_init_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, rdispls: *mut i64, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(Alltoallw(sendbuf: *mut u8, sendcounts: *mut i32, sdispls: *mut i32, sendtypes: *mut H, recvbuf: *mut u8, recvcounts: *mut i32, rdispls: *mut i32, recvtypes: *mut H, comm: H), Blame::Comm(comm));
 missing!(Alltoallw_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, sendtypes: *mut H, recvbuf: *mut u8, recvcounts: *mut i64, rdispls: *mut i64, recvtypes: *mut H, comm: H), Blame::Comm(comm));
 missing!(Alltoallw_init(sendbuf: *mut u8, sendcounts: *mut i32, sdispls: *mut i32, sendtypes: *mut H, recvbuf: *mut u8, recvcounts: *mut i32, rdispls: *mut i32, recvtypes: *mut H, comm: H), Blame::Comm(comm));
 missing!(Alltoallw_init_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, sendtypes: *mut H, recvbuf: *mut u8, recvcounts: *mut i64, rdispls: *mut i64, recvtypes: *mut H, comm: H), Blame::Comm(comm));
-missing!(Barrier(comm: H), Blame::Comm(comm));
+running!(Barrier(comm: H), Blame::Comm(comm),
+    collective::barrier::<A>(Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Barrier_init(comm: H), Blame::Comm(comm));
-missing!(Bcast(buffer: *mut u8, count: i32, datatype: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(Bcast_c(buffer: *mut u8, count: i64, datatype: H, root: i32, comm: H), Blame::Comm(comm));
+running!(Bcast(buffer: *mut u8, count: i32, datatype: H, root: i32, comm: H), Blame::Comm(comm),
+    collective::bcast::<A>(Data::new(Address::new("buffer", buffer), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Bcast_c(buffer: *mut u8, count: i64, datatype: H, root: i32, comm: H), Blame::Comm(comm),
+    collective::bcast::<A>(Data::new(Address::new("buffer", buffer), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Bcast_init(buffer: *mut u8, count: i32, datatype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Bcast_init_c(buffer: *mut u8, count: i64, datatype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Exscan(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Exscan_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Exscan_init(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Exscan_init_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
-missing!(Gather(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(Gather_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
+running!(Gather(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
+    collective::gather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Gather_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
+    collective::gather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Gather_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Gather_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(Gatherv(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(Gatherv_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, displs: *mut i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
+running!(Gatherv(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
+    collective::gatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Numbers::new("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Gatherv_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, displs: *mut i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
+    collective::gatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Numbers::large("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Gatherv_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Gatherv_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, displs: *mut i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Iallgather(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm));
@@ -226,20 +243,32 @@ missing!(Iscatter(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u
 missing!(Iscatter_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Iscatterv(sendbuf: *mut u8, sendcounts: *mut i32, displs: *mut i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Iscatterv_c(sendbuf: *mut u8, sendcounts: *mut i64, displs: *mut i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(Op_commutative(), Blame::Process);
-missing!(Op_create(), Blame::Process);
-missing!(Op_create_c(), Blame::Process);
-missing!(Op_free(), Blame::Process);
-missing!(Reduce(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(Reduce_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, root: i32, comm: H), Blame::Comm(comm));
+running!(Op_commutative(op: H, commute: *mut i32), Blame::Process,
+    reduction::op_commutative::<A>(Handle::<A, object::Op>::new("op", op), Out::new("commute", commute)?));
+running!(Op_create(user_fn: Pointer, commute: i32, op: *mut H), Blame::Process,
+    reduction::op_create::<A>(Callback::new("user_fn", user_fn), commute, OutHandle::<A, object::Op>::new("op", op)?));
+running!(Op_create_c(user_fn: Pointer, commute: i32, op: *mut H), Blame::Process,
+    reduction::op_create::<A>(Callback::large("user_fn", user_fn), commute, OutHandle::<A, object::Op>::new("op", op)?));
+running!(Op_free(op: *mut H), Blame::Process,
+    reduction::op_free::<A>(OutHandle::<A, object::Op>::new("op", op)?));
+running!(Reduce(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, root: i32, comm: H), Blame::Comm(comm),
+    reduction::reduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Reduce_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, root: i32, comm: H), Blame::Comm(comm),
+    reduction::reduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Reduce_init(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Reduce_init_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(Reduce_local(), Blame::Process);
-missing!(Reduce_local_c(), Blame::Process);
-missing!(Reduce_scatter(sendbuf: *mut u8, recvbuf: *mut u8, recvcounts: *mut i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
-missing!(Reduce_scatter_c(sendbuf: *mut u8, recvbuf: *mut u8, recvcounts: *mut i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
-missing!(Reduce_scatter_block(sendbuf: *mut u8, recvbuf: *mut u8, recvcount: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
-missing!(Reduce_scatter_block_c(sendbuf: *mut u8, recvbuf: *mut u8, recvcount: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
+running!(Reduce_local(inbuf: *mut u8, inoutbuf: *mut u8, count: i32, datatype: H, op: H), Blame::Process,
+    reduction::reduce_local::<A>(Data::new(Address::new("inbuf", inbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("inoutbuf", inoutbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op)));
+running!(Reduce_local_c(inbuf: *mut u8, inoutbuf: *mut u8, count: i64, datatype: H, op: H), Blame::Process,
+    reduction::reduce_local::<A>(Data::new(Address::new("inbuf", inbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("inoutbuf", inoutbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op)));
+running!(Reduce_scatter(sendbuf: *mut u8, recvbuf: *mut u8, recvcounts: *mut i32, datatype: H, op: H, comm: H), Blame::Comm(comm),
+    reduction::reduce_scatter::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Reduce_scatter_c(sendbuf: *mut u8, recvbuf: *mut u8, recvcounts: *mut i64, datatype: H, op: H, comm: H), Blame::Comm(comm),
+    reduction::reduce_scatter::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Reduce_scatter_block(sendbuf: *mut u8, recvbuf: *mut u8, recvcount: i32, datatype: H, op: H, comm: H), Blame::Comm(comm),
+    reduction::reduce_scatter_block::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Reduce_scatter_block_c(sendbuf: *mut u8, recvbuf: *mut u8, recvcount: i64, datatype: H, op: H, comm: H), Blame::Comm(comm),
+    reduction::reduce_scatter_block::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Reduce_scatter_block_init(sendbuf: *mut u8, recvbuf: *mut u8, recvcount: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Reduce_scatter_block_init_c(sendbuf: *mut u8, recvbuf: *mut u8, recvcount: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Reduce_scatter_init(sendbuf: *mut u8, recvbuf: *mut u8, recvcounts: *mut i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
@@ -248,25 +277,33 @@ missing!(Scan(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H
 missing!(Scan_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Scan_init(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Scan_init_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
-missing!(Scatter(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(Scatter_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
+running!(Scatter(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
+    collective::scatter::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Scatter_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
+    collective::scatter::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Scatter_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Scatter_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(Scatterv(sendbuf: *mut u8, sendcounts: *mut i32, displs: *mut i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(Scatterv_c(sendbuf: *mut u8, sendcounts: *mut i64, displs: *mut i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
+running!(Scatterv(sendbuf: *mut u8, sendcounts: *mut i32, displs: *mut i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
+    collective::scatterv::<A>(Address::new("sendbuf", sendbuf), Numbers::new("sendcounts", sendcounts), Numbers::new("displs", displs), Handle::<A, object::Datatype>::new("sendtype", sendtype), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Scatterv_c(sendbuf: *mut u8, sendcounts: *mut i64, displs: *mut i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
+    collective::scatterv::<A>(Address::new("sendbuf", sendbuf), Numbers::large("sendcounts", sendcounts), Numbers::large("displs", displs), Handle::<A, object::Datatype>::new("sendtype", sendtype), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Scatterv_init(sendbuf: *mut u8, sendcounts: *mut i32, displs: *mut i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Scatterv_init_c(sendbuf: *mut u8, sendcounts: *mut i64, displs: *mut i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 
 // Groups and communicators
-missing!(Comm_compare(comm1: H), Blame::Comm(comm1));
+running!(Comm_compare(comm1: H, comm2: H, result: *mut i32), Blame::Comm(comm1),
+    group::comm_compare::<A>(Handle::<A, object::Comm>::new("comm1", comm1), Handle::<A, object::Comm>::new("comm2", comm2), Out::new("result", result)?));
 missing!(Comm_create(comm: H), Blame::Comm(comm));
 missing!(Comm_create_from_group(group: H, stringtag: *mut u8, info: H, errhandler: H), Blame::Handler(errhandler));
 missing!(Comm_create_group(comm: H), Blame::Comm(comm));
-missing!(Comm_dup(comm: H), Blame::Comm(comm));
+running!(Comm_dup(comm: H, newcomm: *mut H), Blame::Comm(comm),
+    group::comm_dup::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 missing!(Comm_dup_with_info(comm: H), Blame::Comm(comm));
-missing!(Comm_free(comm: *mut H), Blame::comm_at(comm));
+running!(Comm_free(comm: *mut H), Blame::comm_at(comm),
+    group::comm_free::<A>(OutHandle::<A, object::Comm>::new("comm", comm)?));
 missing!(Comm_get_info(comm: H), Blame::Comm(comm));
-missing!(Comm_group(comm: H), Blame::Comm(comm));
+running!(Comm_group(comm: H, group: *mut H), Blame::Comm(comm),
+    group::comm_group::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Group>::new("group", group)?));
 missing!(Comm_idup(comm: H), Blame::Comm(comm));
 missing!(Comm_idup_with_info(comm: H), Blame::Comm(comm));
 running!(Comm_rank(comm: H, rank: *mut i32), Blame::Comm(comm),
@@ -276,21 +313,26 @@ missing!(Comm_remote_size(comm: H), Blame::Comm(comm));
 missing!(Comm_set_info(comm: H), Blame::Comm(comm));
 running!(Comm_size(comm: H, size: *mut i32), Blame::Comm(comm),
     comm::comm_size::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("size", size)?));
-missing!(Comm_split(comm: H), Blame::Comm(comm));
+running!(Comm_split(comm: H, color: i32, key: i32, newcomm: *mut H), Blame::Comm(comm),
+    group::comm_split::<A>(Handle::<A, object::Comm>::new("comm", comm), color, key, OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 missing!(Comm_split_type(comm: H), Blame::Comm(comm));
 running!(Comm_test_inter(comm: H, flag: *mut i32), Blame::Comm(comm),
     comm::comm_test_inter::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("flag", flag)?));
 missing!(Group_compare(), Blame::Process);
 missing!(Group_difference(), Blame::Process);
 missing!(Group_excl(), Blame::Process);
-missing!(Group_free(), Blame::Process);
+running!(Group_free(group: *mut H), Blame::Process,
+    group::group_free::<A>(OutHandle::<A, object::Group>::new("group", group)?));
 missing!(Group_incl(), Blame::Process);
 missing!(Group_intersection(), Blame::Process);
 missing!(Group_range_excl(), Blame::Process);
 missing!(Group_range_incl(), Blame::Process);
-missing!(Group_rank(), Blame::Process);
-missing!(Group_size(), Blame::Process);
-missing!(Group_translate_ranks(), Blame::Process);
+running!(Group_rank(group: H, rank: *mut i32), Blame::Process,
+    group::group_rank::<A>(Handle::<A, object::Group>::new("group", group), Out::new("rank", rank)?));
+running!(Group_size(group: H, size: *mut i32), Blame::Process,
+    group::group_size::<A>(Handle::<A, object::Group>::new("group", group), Out::new("size", size)?));
+running!(Group_translate_ranks(group1: H, n: i32, ranks1: *mut i32, group2: H, ranks2: *mut i32), Blame::Process,
+    group::group_translate_ranks::<A>(Handle::<A, object::Group>::new("group1", group1), Array::new("ranks1", ranks1).sized(Length::new("n", n).get()?)?, Handle::<A, object::Group>::new("group2", group2), Array::new("ranks2", ranks2).sized(Length::new("n", n).get()?)?));
 missing!(Group_union(), Blame::Process);
 missing!(Intercomm_create(local_comm: H), Blame::Comm(local_comm));
 missing!(Intercomm_create_from_groups(local_group: H, local_leader: i32, remote_group: H, remote_leader: i32, stringtag: *mut u8, info: H, errhandler: H), Blame::Handler(errhandler));
@@ -302,65 +344,103 @@ export!(Aint_add(base: i64, disp: i64) -> i64,
     address::aint_add(base, disp));
 export!(Aint_diff(addr1: i64, addr2: i64) -> i64,
     address::aint_diff(addr1, addr2));
-missing!(Get_address(), Blame::Process);
-missing!(Get_elements(), Blame::Process);
-missing!(Get_elements_c(), Blame::Process);
+running!(Get_address(location: *mut u8, address: *mut i64), Blame::Process,
+    datatype::get_address(Address::new("location", location), Out::new("address", address)?));
+running!(Get_elements(status: *mut <A as Abi>::Status, datatype: H, count: *mut i32), Blame::Process,
+    datatype::get_elements::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("count", count)?));
+running!(Get_elements_c(status: *mut <A as Abi>::Status, datatype: H, count: *mut i64), Blame::Process,
+    datatype::get_elements::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("count", count)?));
 missing!(Get_elements_x(), Blame::Process);
-missing!(Pack(inbuf: *mut u8, incount: i32, datatype: H, outbuf: *mut u8, outsize: i32, position: *mut i32, comm: H), Blame::Comm(comm));
-missing!(Pack_c(inbuf: *mut u8, incount: i64, datatype: H, outbuf: *mut u8, outsize: i64, position: *mut i64, comm: H), Blame::Comm(comm));
+running!(Pack(inbuf: *mut u8, incount: i32, datatype: H, outbuf: *mut u8, outsize: i32, position: *mut i32, comm: H), Blame::Comm(comm),
+    pack::pack::<A>(Data::new(Address::new("inbuf", inbuf), Count::new("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype)), Address::new("outbuf", outbuf), Size::new("outsize", outsize), OutCount::new("position", position)?, Handle::<A, object::Comm>::new("comm", comm)));
+running!(Pack_c(inbuf: *mut u8, incount: i64, datatype: H, outbuf: *mut u8, outsize: i64, position: *mut i64, comm: H), Blame::Comm(comm),
+    pack::pack::<A>(Data::new(Address::new("inbuf", inbuf), Count::large("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype)), Address::new("outbuf", outbuf), Size::large("outsize", outsize), OutCount::large("position", position)?, Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Pack_external(), Blame::Process);
 missing!(Pack_external_c(), Blame::Process);
 missing!(Pack_external_size(), Blame::Process);
 missing!(Pack_external_size_c(), Blame::Process);
-missing!(Pack_size(incount: i32, datatype: H, comm: H), Blame::Comm(comm));
-missing!(Pack_size_c(incount: i64, datatype: H, comm: H), Blame::Comm(comm));
-missing!(Type_commit(), Blame::Process);
-missing!(Type_contiguous(), Blame::Process);
-missing!(Type_contiguous_c(), Blame::Process);
+running!(Pack_size(incount: i32, datatype: H, comm: H, size: *mut i32), Blame::Comm(comm),
+    pack::pack_size::<A>(Count::new("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Comm>::new("comm", comm), OutCount::new("size", size)?));
+running!(Pack_size_c(incount: i64, datatype: H, comm: H, size: *mut i64), Blame::Comm(comm),
+    pack::pack_size::<A>(Count::large("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Comm>::new("comm", comm), OutCount::large("size", size)?));
+running!(Type_commit(datatype: *mut H), Blame::Process,
+    datatype::type_commit::<A>(OutHandle::<A, object::Datatype>::new("datatype", datatype)?));
+running!(Type_contiguous(count: i32, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_contiguous::<A>(Count::new("count", count), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_contiguous_c(count: i64, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_contiguous::<A>(Count::large("count", count), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 missing!(Type_create_darray(), Blame::Process);
 missing!(Type_create_darray_c(), Blame::Process);
-missing!(Type_create_hindexed(), Blame::Process);
-missing!(Type_create_hindexed_c(), Blame::Process);
-missing!(Type_create_hindexed_block(), Blame::Process);
-missing!(Type_create_hindexed_block_c(), Blame::Process);
-missing!(Type_create_hvector(), Blame::Process);
-missing!(Type_create_hvector_c(), Blame::Process);
-missing!(Type_create_indexed_block(), Blame::Process);
-missing!(Type_create_indexed_block_c(), Blame::Process);
-missing!(Type_create_resized(), Blame::Process);
-missing!(Type_create_resized_c(), Blame::Process);
-missing!(Type_create_struct(), Blame::Process);
-missing!(Type_create_struct_c(), Blame::Process);
+running!(Type_create_hindexed(count: i32, array_of_blocklengths: *mut i32, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_create_hindexed::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_hindexed_c(count: i64, array_of_blocklengths: *mut i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_create_hindexed::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_hindexed_block(count: i32, blocklength: i32, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_create_hindexed_block::<A>(Count::new("blocklength", blocklength), Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_hindexed_block_c(count: i64, blocklength: i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_create_hindexed_block::<A>(Count::large("blocklength", blocklength), Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_hvector(count: i32, blocklength: i32, stride: i64, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_create_hvector::<A>(Count::new("count", count), Count::new("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_hvector_c(count: i64, blocklength: i64, stride: i64, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_create_hvector::<A>(Count::large("count", count), Count::large("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_indexed_block(count: i32, blocklength: i32, array_of_displacements: *mut i32, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_create_indexed_block::<A>(Count::new("blocklength", blocklength), Numbers::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_indexed_block_c(count: i64, blocklength: i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_create_indexed_block::<A>(Count::large("blocklength", blocklength), Numbers::large("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_resized(oldtype: H, lb: i64, extent: i64, newtype: *mut H), Blame::Process,
+    datatype::type_create_resized::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), lb, extent, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_resized_c(oldtype: H, lb: i64, extent: i64, newtype: *mut H), Blame::Process,
+    datatype::type_create_resized::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), lb, extent, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_struct(count: i32, array_of_blocklengths: *mut i32, array_of_displacements: *mut i64, array_of_types: *mut H, newtype: *mut H), Blame::Process,
+    datatype::type_create_struct::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, HandleArray::<A, object::Datatype>::new("array_of_types", array_of_types).sized(Count::new("count", count).get()?)?, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_create_struct_c(count: i64, array_of_blocklengths: *mut i64, array_of_displacements: *mut i64, array_of_types: *mut H, newtype: *mut H), Blame::Process,
+    datatype::type_create_struct::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, HandleArray::<A, object::Datatype>::new("array_of_types", array_of_types).sized(Count::large("count", count).get()?)?, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 missing!(Type_create_subarray(), Blame::Process);
 missing!(Type_create_subarray_c(), Blame::Process);
-missing!(Type_dup(), Blame::Process);
+running!(Type_dup(oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_dup::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 missing!(Type_extent(), Blame::Process);
-missing!(Type_free(), Blame::Process);
+running!(Type_free(datatype: *mut H), Blame::Process,
+    datatype::type_free::<A>(OutHandle::<A, object::Datatype>::new("datatype", datatype)?));
 missing!(Type_get_contents(), Blame::Process);
 missing!(Type_get_contents_c(), Blame::Process);
 missing!(Type_get_envelope(), Blame::Process);
 missing!(Type_get_envelope_c(), Blame::Process);
-missing!(Type_get_extent(), Blame::Process);
-missing!(Type_get_extent_c(), Blame::Process);
-missing!(Type_get_extent_x(), Blame::Process);
-missing!(Type_get_true_extent(), Blame::Process);
-missing!(Type_get_true_extent_c(), Blame::Process);
-missing!(Type_get_true_extent_x(), Blame::Process);
+running!(Type_get_extent(datatype: H, lb: *mut i64, extent: *mut i64), Blame::Process,
+    datatype::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
+running!(Type_get_extent_c(datatype: H, lb: *mut i64, extent: *mut i64), Blame::Process,
+    datatype::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
+running!(Type_get_extent_x(datatype: H, lb: *mut i64, extent: *mut i64), Blame::Process,
+    datatype::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
+running!(Type_get_true_extent(datatype: H, true_lb: *mut i64, true_extent: *mut i64), Blame::Process,
+    datatype::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
+running!(Type_get_true_extent_c(datatype: H, true_lb: *mut i64, true_extent: *mut i64), Blame::Process,
+    datatype::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
+running!(Type_get_true_extent_x(datatype: H, true_lb: *mut i64, true_extent: *mut i64), Blame::Process,
+    datatype::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
 missing!(Type_get_value_index(), Blame::Process);
 missing!(Type_hindexed(), Blame::Process);
 missing!(Type_hvector(), Blame::Process);
-missing!(Type_indexed(), Blame::Process);
-missing!(Type_indexed_c(), Blame::Process);
+running!(Type_indexed(count: i32, array_of_blocklengths: *mut i32, array_of_displacements: *mut i32, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_indexed::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Numbers::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_indexed_c(count: i64, array_of_blocklengths: *mut i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_indexed::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Numbers::large("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 missing!(Type_lb(), Blame::Process);
-missing!(Type_size(), Blame::Process);
-missing!(Type_size_c(), Blame::Process);
+running!(Type_size(datatype: H, size: *mut i32), Blame::Process,
+    datatype::type_size::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("size", size)?));
+running!(Type_size_c(datatype: H, size: *mut i64), Blame::Process,
+    datatype::type_size::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("size", size)?));
 missing!(Type_size_x(), Blame::Process);
 missing!(Type_struct(), Blame::Process);
 missing!(Type_ub(), Blame::Process);
-missing!(Type_vector(), Blame::Process);
-missing!(Type_vector_c(), Blame::Process);
-missing!(Unpack(inbuf: *mut u8, insize: i32, position: *mut i32, outbuf: *mut u8, outcount: i32, datatype: H, comm: H), Blame::Comm(comm));
-missing!(Unpack_c(inbuf: *mut u8, insize: i64, position: *mut i64, outbuf: *mut u8, outcount: i64, datatype: H, comm: H), Blame::Comm(comm));
+running!(Type_vector(count: i32, blocklength: i32, stride: i32, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_vector::<A>(Count::new("count", count), Count::new("blocklength", blocklength), stride.into(), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Type_vector_c(count: i64, blocklength: i64, stride: i64, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::type_vector::<A>(Count::large("count", count), Count::large("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(Unpack(inbuf: *mut u8, insize: i32, position: *mut i32, outbuf: *mut u8, outcount: i32, datatype: H, comm: H), Blame::Comm(comm),
+    pack::unpack::<A>(Address::new("inbuf", inbuf), Size::new("insize", insize), OutCount::new("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::new("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Comm>::new("comm", comm)));
+running!(Unpack_c(inbuf: *mut u8, insize: i64, position: *mut i64, outbuf: *mut u8, outcount: i64, datatype: H, comm: H), Blame::Comm(comm),
+    pack::unpack::<A>(Address::new("inbuf", inbuf), Size::large("insize", insize), OutCount::large("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::large("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Unpack_external(), Blame::Process);
 missing!(Unpack_external_c(), Blame::Process);
 

@@ -4,6 +4,7 @@
 //! is safe to use until the call ends. The checks are inlined, and their errors are built out of line.
 
 mod array;
+mod blocks;
 mod data;
 mod handle;
 mod number;
@@ -15,6 +16,7 @@ use std::fmt::Display;
 use std::ptr::NonNull;
 
 pub use array::{Array, Numbers, Slice};
+pub use blocks::{Listed, PerRank, packed_size};
 pub use data::{Address, Callback, Data};
 use flint_core::{Error, ErrorClass, Result};
 pub use handle::{Handle, HandleArray, Handles, OutHandle};

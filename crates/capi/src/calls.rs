@@ -4,11 +4,16 @@
 
 pub mod address;
 pub mod buffered;
+pub mod collective;
 pub mod comm;
 pub mod completion;
 pub mod conversion;
+pub mod datatype;
 pub mod environment;
 pub mod errors;
+pub mod group;
+pub mod pack;
 pub mod receive;
+pub mod reduction;
 pub mod send;
 pub mod status;

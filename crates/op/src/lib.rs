@@ -50,6 +50,13 @@ operations! {
     NoOp "MPI_NO_OP"
 }
 
+impl Operation {
+    /// Whether the operands may change places.
+    pub const fn commutes(self) -> bool {
+        !matches!(self, Self::Replace | Self::NoOp)
+    }
+}
+
 /// Why there is no kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Error {

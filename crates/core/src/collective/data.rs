@@ -54,8 +54,9 @@ impl<'a> Items<'a> {
         self.count
     }
 
+    /// The packed size.
     #[inline]
-    pub(super) fn bytes(self) -> usize {
+    pub fn bytes(self) -> usize {
         self.count * self.datatype.size()
     }
 
@@ -187,6 +188,8 @@ pub(super) fn copy((from, source): (&Buffer, usize), (to, target): (&Buffer, usi
     assert!(source + len <= from.bytes() && target + len <= to.bytes());
     match (from.dense_address(), to.dense_address()) {
         _ if len == 0 => {}
+        // Old programs pass their own block as the send buffer, where `MPI_IN_PLACE` is due.
+        (Some(a), Some(b)) if a.wrapping_add(source) == b.wrapping_add(target) => {}
         // SAFETY: the range is inside `from`, which nobody writes meanwhile.
         (Some(at), _) => to.write(target, unsafe { slice::from_raw_parts(at.add(source), len) }),
         (_, Some(at)) => {

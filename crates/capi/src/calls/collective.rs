@@ -1,0 +1,151 @@
+//! The collectives that move data.
+
+use flint_core::{self as core, ErrorClass, Result};
+
+use crate::abi::Abi;
+use crate::args::{Address, Data, Handle, Listed, Numbers, Root, invalid};
+use crate::object::{Comm, Datatype};
+
+/// The communicator, the root, and whether this rank is the root.
+#[inline]
+pub(crate) fn rooted<'call, A: Abi>(
+    comm: Handle<A, Comm>,
+    root: Root<A>,
+) -> Result<(&'call Comm, core::Rank, bool)> {
+    let comm = comm.get()?;
+    let root = root.get(comm)?;
+    Ok((comm, core::Rank(root as i32), root == comm.rank()))
+}
+
+/// Refuses one buffer, of one datatype, as both a call's input and its output.
+#[inline]
+pub(crate) fn distinct(input: Address, output: Address, is_empty: bool) -> Result<()> {
+    if input.pointer == output.pointer && !is_empty {
+        let complaint = "but the two must not overlap";
+        return Err(invalid(ErrorClass::Buffer, input.name, output.name, complaint));
+    }
+    Ok(())
+}
+
+pub fn barrier<A: Abi>(comm: Handle<A, Comm>) -> Result<()> {
+    comm.get()?.barrier()
+}
+
+pub fn bcast<A: Abi>(data: Data<A>, root: Root<A>, comm: Handle<A, Comm>) -> Result<()> {
+    let (comm, root, _) = rooted(comm, root)?;
+    comm.bcast(data.items()?, root)
+}
+
+pub fn gather<A: Abi>(
+    send: Data<A>,
+    receive: Data<A>,
+    root: Root<A>,
+    comm: Handle<A, Comm>,
+) -> Result<()> {
+    let (comm, root, is_root) = rooted(comm, root)?;
+    // SAFETY: the root's buffer has a block for each rank.
+    let all = is_root.then(|| unsafe { receive.blocks(comm.size()) }).transpose()?;
+    comm.gather(send.items_unless_in_place()?, all, root)
+}
+
+pub fn scatter<A: Abi>(
+    send: Data<A>,
+    receive: Data<A>,
+    root: Root<A>,
+    comm: Handle<A, Comm>,
+) -> Result<()> {
+    let (comm, root, is_root) = rooted(comm, root)?;
+    // SAFETY: the root's buffer has a block for each rank.
+    let all = is_root.then(|| unsafe { send.blocks(comm.size()) }).transpose()?;
+    comm.scatter(all, receive.items_unless_in_place()?, root)
+}
+
+pub fn allgather<A: Abi>(send: Data<A>, receive: Data<A>, comm: Handle<A, Comm>) -> Result<()> {
+    let comm = comm.get()?;
+    // SAFETY: the receive buffer has a block for each rank.
+    comm.allgather(send.items_unless_in_place()?, unsafe { receive.blocks(comm.size()) }?)
+}
+
+pub fn alltoall<A: Abi>(send: Data<A>, receive: Data<A>, comm: Handle<A, Comm>) -> Result<()> {
+    let comm = comm.get()?;
+    // SAFETY: both buffers have a block for each rank.
+    let blocks = |data: Data<A>| unsafe { data.blocks(comm.size()) };
+    let (outgoing, incoming) = ((!send.is_in_place()).then(|| blocks(send)), blocks(receive)?);
+    if send.datatype.bits() == receive.datatype.bits() {
+        distinct(send.address, receive.address, receive.items()?.bytes() == 0)?;
+    }
+    comm.alltoall(outgoing.transpose()?, incoming)
+}
+
+/// # Safety
+/// The arguments are as MPI requires.
+pub unsafe fn gatherv<A: Abi>(
+    send: Data<A>,
+    buffer: Address,
+    counts: Numbers,
+    displacements: Numbers,
+    datatype: Handle<A, Datatype>,
+    root: Root<A>,
+    comm: Handle<A, Comm>,
+) -> Result<()> {
+    let ((comm, root, is_root), send) = (rooted(comm, root)?, send.items_unless_in_place()?);
+    let all = Listed(buffer, counts, displacements, datatype);
+    // SAFETY: by the contract.
+    unsafe { all.with_if(is_root, comm.size(), |all| comm.gather(send, all, root)) }
+}
+
+/// # Safety
+/// The arguments are as MPI requires.
+pub unsafe fn scatterv<A: Abi>(
+    buffer: Address,
+    counts: Numbers,
+    displacements: Numbers,
+    datatype: Handle<A, Datatype>,
+    receive: Data<A>,
+    root: Root<A>,
+    comm: Handle<A, Comm>,
+) -> Result<()> {
+    let ((comm, root, is_root), receive) = (rooted(comm, root)?, receive.items_unless_in_place()?);
+    let all = Listed(buffer, counts, displacements, datatype);
+    // SAFETY: by the contract.
+    unsafe { all.with_if(is_root, comm.size(), |all| comm.scatter(all, receive, root)) }
+}
+
+/// # Safety
+/// The arguments are as MPI requires.
+pub unsafe fn allgatherv<A: Abi>(
+    send: Data<A>,
+    buffer: Address,
+    counts: Numbers,
+    displacements: Numbers,
+    datatype: Handle<A, Datatype>,
+    comm: Handle<A, Comm>,
+) -> Result<()> {
+    let (comm, send) = (comm.get()?, send.items_unless_in_place()?);
+    let all = Listed(buffer, counts, displacements, datatype);
+    // SAFETY: by the contract.
+    unsafe { all.with(comm.size(), |all| comm.allgather(send, all)) }
+}
+
+/// # Safety
+/// The arguments are as MPI requires.
+pub unsafe fn alltoallv<A: Abi>(
+    send_buffer: Address,
+    send_counts: Numbers,
+    send_displacements: Numbers,
+    send_type: Handle<A, Datatype>,
+    buffer: Address,
+    counts: Numbers,
+    displacements: Numbers,
+    datatype: Handle<A, Datatype>,
+    comm: Handle<A, Comm>,
+) -> Result<()> {
+    let (comm, in_place) = (comm.get()?, send_buffer.is(A::IN_PLACE));
+    let send = Listed(send_buffer, send_counts, send_displacements, send_type);
+    // SAFETY: by the contract.
+    unsafe {
+        Listed(buffer, counts, displacements, datatype).with(comm.size(), |receive| {
+            send.with_if(!in_place, comm.size(), |send| comm.alltoall(send, receive))
+        })
+    }
+}
