@@ -1,13 +1,4 @@
-//! Sets of CPUs, and the kernel's notation for them: `0-3,8`.
-
-use anyhow::{Context, Result};
-use rustix::thread::{CpuSet, sched_getaffinity};
-
-/// The CPUs on which this process may run, in rising order.
-pub fn allowed() -> Result<Vec<usize>> {
-    let set = sched_getaffinity(None).context("cannot read the allowed CPUs")?;
-    Ok((0..CpuSet::MAX_CPU).filter(|&cpu| set.is_set(cpu)).collect())
-}
+//! The kernel's notation for a set of CPUs: `0-3,8`.
 
 /// The CPUs that `list` names, in its order.
 pub fn parse(list: &str) -> Option<Vec<usize>> {

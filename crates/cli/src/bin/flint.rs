@@ -31,7 +31,15 @@ fn info() -> Result<String> {
         let remark = if path.exists() { "" } else { " (not installed)" };
         writeln!(text, "{label:<15}{}{remark}", path.display())?;
     }
-    let cpus = cpu_list::allowed()?;
+    let cpus = flint_os::cpus::allowed();
     writeln!(text, "Allowed CPUs:  {} ({})", cpus.len(), cpu_list::format(&cpus))?;
+    if let Some(quota) = flint_os::cpus::quota() {
+        writeln!(text, "CPU quota:     {quota} CPUs")?;
+    }
+    writeln!(text, "\nSettings:")?;
+    for setting in flint_core::settings::TABLE {
+        writeln!(text, "  {}={} (default: {})", setting.name, setting.value(), setting.default)?;
+        writeln!(text, "      {}", setting.description)?;
+    }
     Ok(text)
 }

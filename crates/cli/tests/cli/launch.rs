@@ -86,7 +86,7 @@ fn help_and_version_are_printed() {
 
 #[test]
 fn ranks_share_the_allowed_cpus_unless_they_outnumber_them() {
-    let allowed = flint_cli::cpu_list::allowed().unwrap();
+    let allowed = flint_os::cpus::allowed();
     let allowed = &allowed[..allowed.len().min(2)];
     let all = flint_cli::cpu_list::format(allowed);
     let cpus = |flags: &str| {

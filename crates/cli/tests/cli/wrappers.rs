@@ -65,12 +65,21 @@ fn the_compiler_can_be_chosen() {
 
 #[test]
 fn flint_info_describes_the_installation() {
-    let cpu = flint_cli::cpu_list::allowed().unwrap()[0];
+    let cpu = flint_os::cpus::allowed()[0];
     let script = format!("touch p/lib/libmpi.so.12; taskset -c {cpu} flint info | tidy");
     let text = run(&(install("p") + &script)).stdout;
     let cpus = format!(" 1 ({cpu})\n");
     for part in [flint_cli::VERSION, " p\n", "p/lib/libmpi.so.12\n", ".so.1 (not installed)", &cpus]
     {
         assert!(text.contains(part), "{part}: {text}");
+    }
+}
+
+#[test]
+fn flint_info_shows_each_setting_with_its_value() {
+    for setting in flint_core::settings::TABLE {
+        let text = run(&format!("{}=chosen flint info", setting.name)).stdout;
+        let line = format!("{}=chosen (default: {})", setting.name, setting.default);
+        assert!(text.contains(&line) && text.contains(setting.description), "{text}");
     }
 }

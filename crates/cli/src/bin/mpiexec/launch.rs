@@ -76,7 +76,7 @@ impl Launcher {
         let open_files = make_room_for(size)?;
         let resolve = |program| resolve(program, &options.surroundings);
         let resolved = options.programs.iter().map(resolve).collect::<Result<_>>()?;
-        let allowed = cpu_list::allowed()?;
+        let allowed = flint_os::cpus::allowed();
         let cpus = options.binding.assign("/sys/devices/system".as_ref(), &allowed, size)?;
         for (rank, cpus) in cpus.iter().enumerate().filter(|_| options.report_bindings) {
             writeln!(io::stderr(), "mpiexec: rank {rank} runs on CPUs {}", cpu_list::format(cpus))?;

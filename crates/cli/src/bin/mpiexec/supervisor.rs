@@ -229,7 +229,8 @@ impl Job<'_> {
         match signal {
             Signal::CHILD => {
                 while let Ok(Some((pid, status))) = process::wait(WaitOptions::NOHANG) {
-                    if let Some(rank) = self.ranks.iter().position(|it| it.running && it.pid == pid) {
+                    let found = self.ranks.iter().position(|it| it.running && it.pid == pid);
+                    if let Some(rank) = found {
                         self.handle_exit(rank, status);
                     }
                 }
@@ -241,10 +242,11 @@ impl Job<'_> {
             // The kernel has stopped all ranks, and nothing would wake them.
             Signal::TTIN | Signal::TTOU => self.fail(Failure::new(
                 1,
-                "a rank tried to use the terminal directly; only rank 0's standard input reaches it",
+                "a rank tried to use the terminal directly; read standard input instead",
             )),
             Signal::INT => {
-                if self.first_interrupt.get_or_insert_with(Instant::now).elapsed() > SECOND_INTERRUPT {
+                let first = self.first_interrupt.get_or_insert_with(Instant::now);
+                if first.elapsed() > SECOND_INTERRUPT {
                     let exit_code = signal_exit_code(signal.as_raw());
                     self.fail(Failure::new(exit_code, "interrupted twice; ended the job"));
                 }

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use flint_cli::cpu_list;
+use flint_os::cpus::LIMIT;
 
 use self::topology::{Cpu, Unit, split};
 use crate::options::count;
@@ -104,6 +105,7 @@ impl Policy {
             (_, Some(each)) => Some((Unit::Core, each)),
         };
 
+        ensure!(!numbers.is_empty(), "cannot bind on a host with over {LIMIT} CPUs");
         let cpus = topology::read(system, &numbers);
         let (over, group) = match self.deal {
             // Cores and threads are handed out in order anyway, several to a rank if need be.

@@ -33,7 +33,7 @@ impl Unit {
     }
 }
 
-/// For each [`Unit`], the lowest CPU of the one that holds this CPU. Sorting puts neighbours together.
+/// For each [`Unit`], the lowest CPU of the one that holds this CPU. Neighbours sort together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cpu(pub [usize; Unit::Thread as usize + 1]);
 

@@ -1,7 +1,7 @@
 //! Merges streams into one destination, with lines whole. Time is an argument.
 //!
 //! Whole lines go out at once. An unfinished line waits a moment for its end; if that does not
-//! come, or the line is long, it goes out as it is and its stream *has the floor*. The other streams
+//! come, or the line is long, it goes out as it is and its stream *has the floor*. The others
 //! are then held until the line ends, or until they have waited too long.
 
 use std::collections::VecDeque;
@@ -68,13 +68,13 @@ impl<W: Write> Merger<W> {
         if stream.held.is_empty() {
             self.queue.push_back(index);
         }
-        if let Some(last) = bytes.iter().rposition(|&byte| byte == b'\n') {
+        if let Some(last) = memchr::memrchr(b'\n', bytes) {
             stream.whole = stream.held.len() + last + 1;
             stream.prompt_at = None;
         }
         stream.held.extend_from_slice(bytes);
         self.held += bytes.len();
-        stream.binary = stream.binary || bytes.contains(&0);
+        stream.binary = stream.binary || memchr::memchr(0, bytes).is_some();
         let may_be_prompt = stream.binary || !bytes.len().is_multiple_of(STDIO_BLOCK);
         let unfinished = stream.whole < stream.held.len();
         let at = stream.prompt_at.unwrap_or(now + PROMPT_DELAY);

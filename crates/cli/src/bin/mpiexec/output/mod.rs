@@ -20,7 +20,7 @@ use rustix::stdio::{stderr, stdout};
 use self::merger::Merger;
 use crate::poller::{Poller, wait_for};
 
-/// A process that outlives its rank may keep a pipe open. It is relayed until it is silent this long.
+/// A process may outlive its rank and keep a pipe open. It is relayed until it pauses this long.
 const LINGER: Duration = Duration::from_secs(1);
 /// The poller's key for the end of the job; a pipe's key is its stream.
 const JOB_ENDED: usize = usize::MAX;
