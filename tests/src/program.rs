@@ -61,7 +61,7 @@ impl Program {
     /// The cases, read from the sources so that listing them compiles nothing.
     pub fn cases(&self) -> Vec<Case> {
         let read = |path| fs::read_to_string(path).expect("the source can be read");
-        self.sources().flat_map(|path| parse_cases(&read(path))).collect()
+        parse_cases(&self.files.iter().map(read).collect::<String>())
     }
 
     /// Compiles the program for `library`, unless that is done, and returns the executable.
@@ -95,8 +95,16 @@ impl Program {
 }
 
 fn parse_cases(source: &str) -> Vec<Case> {
+    // Such as `#define ALL_SIZES RANKS(1, 2, 3)`.
+    let shorthands =
+        source.lines().filter_map(|line| line.strip_prefix("#define ")?.split_once(' '));
+    let shorthands: Vec<_> =
+        shorthands.filter(|(_, meaning)| meaning.starts_with("RANKS(")).collect();
     let parse = |text: &str| {
         let (head, _) = text.split_once('{').expect("a case has a body");
+        let head = shorthands
+            .iter()
+            .fold(head.to_owned(), |head, (name, meaning)| head.replace(name, meaning));
         let name = head.split([',', ')']).next().unwrap_or_default().to_owned();
         let ranks = head.split_once("RANKS(").and_then(|(_, rest)| rest.split_once(')'));
         assert!(ranks.is_some() != head.contains("DRIVEN"), "{name} needs RANKS or DRIVEN");

@@ -1,5 +1,6 @@
 #include "transfer.h"
 
+#include <ctype.h>
 #include <limits.h>
 
 enum { SIGNAL_TAG = 32767 };
@@ -89,6 +90,50 @@ void receive_payload(size_t bytes, uint64_t seed, int peer, int tag) {
     CHECK_STATUS(&status, peer, tag, bytes);
     CHECK_PAYLOAD(buffer, bytes, seed);
     release(buffer);
+}
+
+static struct begun {
+    void *buffer;
+    MPI_Request request;
+    struct begun *next;
+} *begun;
+
+void begin_payload(size_t bytes, uint64_t seed, int peer, int tag) {
+    struct begun *send = malloc(sizeof *send);
+    CHECK(send);
+    *send = (struct begun){payload(bytes, seed), MPI_REQUEST_NULL, begun};
+    begun = send;
+    MPI_Isend_c(send->buffer, bytes, MPI_BYTE, peer, tag, WORLD, &send->request);
+}
+
+void finish_payloads(void) {
+    for (struct begun *send; (send = begun); free(send)) {
+        CHECK_EQ(MPI_Wait(&send->request, MPI_STATUS_IGNORE), MPI_SUCCESS);
+        release(send->buffer);
+        begun = send->next;
+    }
+}
+
+bool was_cancelled(const MPI_Status *status) {
+    int flag;
+    MPI_Test_cancelled(status, &flag);
+    return flag;
+}
+
+static bool has_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || !isdigit(at[-1])) && !isdigit(at[strlen(word)])) return true;
+    return false;
+}
+
+void check_message(int error_code, const char *words[]) {
+    char text[MPI_MAX_ERROR_STRING];
+    int length;
+    CHECK_EQ(MPI_Error_string(error_code, text, &length), MPI_SUCCESS);
+    CHECK_EQ(length, strlen(text));
+    /* The standard leaves the wording open. */
+    for (; on_flint && *words; words++)
+        if (!has_word(text, *words)) FAIL("the message \"%s\" lacks \"%s\"", text, *words);
 }
 
 void signal_to(int peer) { MPI_Send(NULL, 0, MPI_BYTE, peer, SIGNAL_TAG, WORLD); }

@@ -49,6 +49,15 @@ void receive_payload(size_t bytes, uint64_t seed, int peer, int tag);
 void signal_to(int peer);
 void signal_from(int peer);
 
+/* Standard sends of payloads on MPI_COMM_WORLD that are begun one by one and finished together. */
+void begin_payload(size_t bytes, uint64_t seed, int peer, int tag);
+void finish_payloads(void);
+
+bool was_cancelled(const MPI_Status *status);
+/* Fails unless the code's text holds each word, and not just as a part of a longer number. */
+#define CHECK_MESSAGE(code, ...) check_message(code, (const char *[]){__VA_ARGS__, NULL})
+void check_message(int error_code, const char *words[]);
+
 void attach_buffer(size_t bytes);
 void detach_buffer(void);
 void check_no_message(MPI_Comm comm);

@@ -93,7 +93,7 @@ impl Test {
                 }
                 ("timeLimit", seconds) => test.seconds = seconds.parse()?,
                 // What MPICH itself fails is run too.
-                ("xfail" | "mem" | "strict", _) => {}
+                ("xfail" | "mem" | "strict", _) | ("resultTest", "TestAllowWarnings") => {}
                 (key, _) => bail!("unknown option {key}"),
             }
         }
