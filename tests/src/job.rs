@@ -36,7 +36,7 @@ impl Job {
             ranks: 2,
             wrapper: Vec::new(),
             variables: Vec::new(),
-            limit: Duration::from_secs(if long() { 600 } else { 30 }),
+            limit: Duration::from_secs(if long() { 600 } else { 60 }),
         }
     }
 

@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 use flint_tests::{Job, Library, Outcome, Running, on_both_abis};
 use rustix::process::{Pid, Signal, kill_process};
 
-/// Well above the second in which a job is to end, so that a loaded machine passes too.
-const PROMPTLY: Duration = Duration::from_secs(3);
+const PROMPTLY: Duration = Duration::from_secs(1);
 const RANKS: usize = 4;
 
 fn job(library: Library, case: &str) -> Job {

@@ -11,7 +11,7 @@ const TRAFFIC: [&str; 7] = [
     "vectors_on_either_side",
     "truncation_in_every_way",
     "absent_sender_of_bsends",
-    "absent_sender_of_pending_isends",
+    "absent_sender_of_freed_isends",
     "no_wake_up_is_lost_at_any_pause",
     "threads_share_a_communicator",
 ];

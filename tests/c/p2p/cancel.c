@@ -40,9 +40,11 @@ CASE(cancel_keeps_the_other_receives_in_order, RANKS(1)) {
     struct transfer receives[COUNT];
     EACH(i, COUNT) receives[i] = begin_receive(NONBLOCKING, bytes_at(&words[i], 8, i % 4 ? 0 : MPI_ANY_SOURCE, 0));
     EACH(i, COUNT) if (i % 3 != 1) CHECK(cancel(&receives[i]));
-    for (int i = 1; i < COUNT; i += 3) send_payload(8, i, 0, 0);
     for (int i = 1; i < COUNT; i += 3) {
-        /* It is too late for these. */
+ uint64_t word;
+ fill(&word, 8, i);
+ MPI_Ssend(&word, 8, MPI_BYTE, 0, 0, WORLD);
+ /* It has matched, so it is too late. */
         CHECK(!cancel(&receives[i]));
         CHECK_PAYLOAD(&words[i], 8, i);
     }

@@ -1,7 +1,9 @@
 /* What must finish although a rank is busy elsewhere, and what waiting costs. */
 #include "transfer.h"
 
+#include <sys/uio.h>
 #include <time.h>
+#include <unistd.h>
 
 #define NEEDS_SENDER "on MPICH, the sender has to call MPI again"
 
@@ -42,8 +44,7 @@ CASE(absent_sender_of_bsends, RANKS(2), FLINT_ONLY(NEEDS_SENDER)) {
     detach_buffer();
 }
 
-/* Rank 0 starts sends and then computes, either keeping their requests or freeing them. */
-static void leave_isends_behind(bool freed) {
+CASE(absent_sender_of_freed_isends, RANKS(2), FLINT_ONLY(NEEDS_SENDER)) {
     EACH(round, PROTOCOLS + 1) {
         size_t bytes = round < PROTOCOLS ? protocol_sizes[round] : 20 * MB + 1;
         int count = bytes < KB ? 20000 : bytes < MB ? 40 : 2;
@@ -52,25 +53,53 @@ static void leave_isends_behind(bool freed) {
             continue;
         }
         char *buffer = guarded(count * bytes);
-        MPI_Request *requests = guarded(count * sizeof *requests);
         EACH(i, count) {
             fill(buffer + i * bytes, bytes, i);
             struct message m = bytes_at(buffer + i * bytes, bytes, 1, 0);
-            requests[i] = begin_send(STANDARD, NONBLOCKING, m).request;
-            if (freed) MPI_Request_free(&requests[i]);
+            struct transfer send = begin_send(round % BUFFERED, i % 2 ? NONBLOCKING : PERSISTENT, m);
+            MPI_Request_free(&send.request);
         }
         leave_mpi_until_received(round);
-        MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
-        release(requests);
         release(buffer);
     }
 }
 
-CASE(absent_sender_of_freed_isends, RANKS(2), FLINT_ONLY(NEEDS_SENDER)) { leave_isends_behind(true); }
+/* Whether the kernel lets these two ranks read each other's memory. */
+static bool may_copy_across(void) {
+    struct {
+        pid_t pid;
+        void *address;
+    } peer = {getpid(), &world_size};
+    int word, allowed;
+    MPI_Sendrecv_replace(&peer, sizeof peer, MPI_BYTE, 1 - world_rank, 0, 1 - world_rank, 0, WORLD, MPI_STATUS_IGNORE);
+    struct iovec here = {&word, sizeof word}, there = {peer.address, sizeof word};
+    allowed = process_vm_readv(peer.pid, &here, 1, &there, 1, 0) > 0;
+    MPI_Allreduce(MPI_IN_PLACE, &allowed, 1, MPI_INT, MPI_LAND, WORLD);
+    return allowed;
+}
 
-CASE(absent_sender_of_pending_isends, RANKS(2), FLINT_ONLY(NEEDS_SENDER)) { leave_isends_behind(false); }
+/* This sender still owes an MPI_Wait, so only a copy by the receiver can finish before it. */
+CASE(absent_sender_of_a_large_isend, RANKS(2)) {
+    if (!may_copy_across()) {
+        skip("process_vm_readv");
+        return;
+    }
+    const size_t sizes[] = {256 * KB + 1, MB, MB + 1, 20 * MB + 1};
+    EACH(round, 2 * COUNT_OF(sizes)) {
+        size_t bytes = sizes[round / 2];
+        if (world_rank == 1) {
+            receive_from_absent_sender(round, 1, bytes);
+            continue;
+        }
+        struct message m = bytes_at(payload(bytes, 0), bytes, 1, 0);
+        struct transfer send = begin_send(STANDARD, round % 2 ? NONBLOCKING : PERSISTENT, m);
+        leave_mpi_until_received(round);
+        finish(&send);
+        release(m.buffer);
+    }
+}
 
-CASE(absent_sender_of_a_vector, RANKS(2), FLINT_ONLY(NEEDS_SENDER)) {
+CASE(absent_sender_of_a_freed_vector, RANKS(2), FLINT_ONLY(NEEDS_SENDER)) {
     enum { WORDS = MB };
     if (world_rank == 1) {
         receive_from_absent_sender(0, 1, 8 * WORDS);
@@ -83,9 +112,9 @@ CASE(absent_sender_of_a_vector, RANKS(2), FLINT_ONLY(NEEDS_SENDER)) {
     MPI_Type_vector(WORDS, 8, 16, MPI_BYTE, &type);
     MPI_Type_commit(&type);
     MPI_Isend(spread, 1, type, 1, 0, WORLD, &request);
-    leave_mpi_until_received(0);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
-    MPI_Type_free(&type);
+    MPI_Request_free(&request);
+MPI_Type_free(&type);
+leave_mpi_until_received(0);
     release(packed);
     release(spread);
 }

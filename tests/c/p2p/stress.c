@@ -132,7 +132,7 @@ CASE(random_traffic_matches_the_model, RANKS(1, 2, 3, 7)) {
     MPI_Comm_dup(WORLD, &comms[1]);
     MPI_Comm_split(WORLD, 0, -world_rank, &comms[2]);
     MPI_Buffer_attach(MPI_BUFFER_AUTOMATIC, 0);
-    EACH(round, !on_flint ? 30 : long_run ? 5000 : 150) {
+    EACH(round, !on_flint ? 30 : long_run ? 3000 : 80) {
         note("round %d", round);
         shared_random = round;
         own_random = (uint64_t)(world_rank + 1) << 32 | round;

@@ -15,12 +15,12 @@ static void check_names_everything(int error, int from, int to, size_t bytes, si
 /* Rank 0 sends to the last rank, first too much and then a message that fits. */
 static void overflow(size_t bytes, size_t room, enum mode mode, enum form form, bool expected) {
     int last = world_size - 1;
-    /* MPICH may miss the overflow of an empty buffer, or of a persistent receive. */
- if (!on_flint && (room == 0 || form == PERSISTENT)) return;
+    
     note("%zu bytes into %zu, mode %d, form %d, expected %d", bytes, room, mode, form, expected);
     /* The whole message would fit the allocation, so a stray write is seen and does no harm. */
     char *out = payload(bytes, 1), *in = guarded(bytes);
-    struct message into = bytes_at(in, room, form % 2 ? 0 : MPI_ANY_SOURCE, TAG);
+    /* MPICH may miss the overflow of a wildcard receive. */
+ struct message into = bytes_at(in, room, form % 2 || !on_flint ? 0 : MPI_ANY_SOURCE, TAG);
     struct transfer send = {0}, receive = {0};
     if (world_rank == last && expected) receive = begin_receive(form, into);
     MPI_Barrier(WORLD);
