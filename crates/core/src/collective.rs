@@ -16,43 +16,29 @@ pub use self::data::{Blocks, Items};
 use self::executor::Call;
 pub use self::op::Op;
 use self::workspace::Workspace;
-use crate::{Comm, Error, ErrorClass, Rank, Result};
+use crate::{Buffer, Comm, Error, ErrorClass, Rank, Result};
 
 impl Comm {
     /// Returns once every rank has called it.
+    #[inline(always)]
     pub fn barrier(&self) -> Result<()> {
         self.move_data(Collective::Barrier, self.role(false), View::none(), View::none())
     }
 
     /// Copies the root's `data` to every rank.
+    #[inline(always)]
     pub fn bcast(&self, data: Items<'_>, root: Rank) -> Result<()> {
         let role = self.rooted(root, false)?;
         let algorithm = Algorithm::select(Collective::Bcast, role.size, data.bytes());
-        let call = Call::new(self, algorithm, role);
-        Workspace::with(|workspace| {
-            let Some(window) = algorithm.window(role.size) else {
-                return call.run(workspace, data.into(), data.into());
-            };
-            // Ranks may hold different datatypes, so shares are cut from the packed bytes.
-            let (buffer, mut stage) = (data.buffer(), std::mem::take(&mut workspace.stage));
-            let outcome = data::windows(data.bytes(), window, |start, len| {
-                let packed = Items::packed_range(&buffer, start, len, &mut stage)?;
-                let staged = buffer.dense_address().is_none();
-                if staged && role.rank == role.root {
-                    data::copy((&buffer, start), (&packed.buffer(), 0), len);
-                }
-                call.run(workspace, packed.shared_by(role.size), packed.shared_by(role.size))?;
-                if staged && role.rank != role.root {
-                    data::copy((&packed.buffer(), 0), (&buffer, start), len);
-                }
-                Ok(())
-            });
-            workspace.stage = stage;
-            outcome
+        let (call, view) = (Call::new(self, algorithm, role), data.into());
+        Workspace::with(|workspace| match algorithm.window(role.size) {
+            None => call.run(workspace, &view, &view),
+            Some(window) => bcast_in_windows(&call, role, &data.buffer(), window, workspace),
         })
     }
 
     /// Collects each rank's data in the root's blocks.
+    #[inline(always)]
     pub fn gather(
         &self,
         send: Option<Items<'_>>,
@@ -64,6 +50,7 @@ impl Comm {
     }
 
     /// Deals out the root's blocks.
+    #[inline(always)]
     pub fn scatter(
         &self,
         all: Option<Blocks<'_>>,
@@ -75,17 +62,20 @@ impl Comm {
     }
 
     /// Collects each rank's data in every rank's blocks.
+    #[inline(always)]
     pub fn allgather(&self, send: Option<Items<'_>>, all: Blocks<'_>) -> Result<()> {
         self.move_data(Collective::Allgather, self.role(send.is_none()), View::of(send), all.into())
     }
 
     /// Sends block `j` of rank `i` to block `i` of rank `j`.
+    #[inline(always)]
     pub fn alltoall(&self, send: Option<Blocks<'_>>, receive: Blocks<'_>) -> Result<()> {
         let (role, send) = (self.role(send.is_none()), send.unwrap_or(receive));
         self.move_data(Collective::Alltoall, role, send.into(), receive.into())
     }
 
     /// Combines all ranks' items, in rank order, at the root. Both buffers have one count and type.
+    #[inline(always)]
     pub fn reduce(
         &self,
         send: Option<Items<'_>>,
@@ -99,6 +89,7 @@ impl Comm {
     }
 
     /// Like [`reduce`](Self::reduce), with the same bits on every rank.
+    #[inline(always)]
     pub fn allreduce(&self, send: Option<Items<'_>>, receive: Items<'_>, op: Op<'_>) -> Result<()> {
         let role = self.role(send.is_none());
         self.reduce_vector(Collective::Allreduce, role, send.unwrap_or(receive), receive, op)
@@ -130,20 +121,20 @@ impl Comm {
                 let len = |rank| count(rank).saturating_sub(skip).min(most);
                 let operands = |rank| (len(rank), (starts[rank as usize] + skip) as isize);
                 let results = |rank| (len(rank), skip as isize);
-                call.run(workspace, input.listed(&operands), receive.listed(&results))
+                call.run(workspace, &input.listed(&operands), &receive.listed(&results))
             });
             workspace.starts = starts;
             outcome
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_data(&self, kind: Collective, role: Role, input: View, output: View) -> Result<()> {
         let call = Call::new(self, Algorithm::select(kind, role.size, 0), role);
-        Workspace::with(|workspace| call.run(workspace, input, output))
+        Workspace::with(|workspace| call.run(workspace, &input, &output))
     }
 
-    #[inline]
+    #[inline(always)]
     fn reduce_vector(
         &self,
         kind: Collective,
@@ -158,18 +149,19 @@ impl Comm {
         let call = Call::new(self, algorithm, role).reducing(op, input)?;
         Workspace::with(|workspace| {
             data::windows(input.count(), call.items_per_window(input), |skip, count| {
-                let [input, output] = [input, output].map(|items| items.part(skip as isize, count));
-                call.run(workspace, input.shared_by(role.size), output.shared_by(role.size))
+                let (input, output) =
+                    (input.part(skip as isize, count), output.part(skip as isize, count));
+                call.run(workspace, &input.shared_by(role.size), &output.shared_by(role.size))
             })
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn role(&self, in_place: bool) -> Role {
         Role { rank: self.rank(), size: self.size(), root: 0, in_place }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rooted(&self, Rank(root): Rank, in_place: bool) -> Result<Role> {
         let role = Role { root: root as u32, ..self.role(in_place) };
         if role.root >= role.size {
@@ -183,8 +175,34 @@ impl Comm {
     }
 }
 
+/// Ranks may hold different datatypes, so shares are cut from the packed bytes.
+fn bcast_in_windows(
+    call: &Call<'_>,
+    role: Role,
+    buffer: &Buffer,
+    window: usize,
+    workspace: &mut Workspace,
+) -> Result<()> {
+    let (staged, mut stage) =
+        (buffer.dense_address().is_none(), std::mem::take(&mut workspace.stage));
+    let outcome = data::windows(buffer.bytes(), window, |start, len| {
+        let packed = Items::packed_range(buffer, start, len, &mut stage)?;
+        if staged && role.rank == role.root {
+            data::copy((buffer, start), (&packed.buffer(), 0), len);
+        }
+        let shares = packed.shared_by(role.size);
+        call.run(workspace, &shares, &shares)?;
+        if staged && role.rank != role.root {
+            data::copy((&packed.buffer(), 0), (buffer, start), len);
+        }
+        Ok(())
+    });
+    workspace.stage = stage;
+    outcome
+}
+
 /// A buffer that the root must have, and that other ranks do not use.
-#[inline]
+#[inline(always)]
 fn at_root<'a>(role: Role, buffer: Option<impl Into<View<'a>>>) -> Result<View<'a>> {
     match buffer {
         None if role.rank == role.root => {

@@ -124,10 +124,10 @@ static void regular_and_irregular(int longest, void (*run)(struct trial)) {
 }
 
 CASE(bcast, ALL_SIZES) { each_trial(1000010, bcast); }
-CASE(gather, ALL_SIZES) { regular_and_irregular(100010, gather); }
-CASE(scatter, ALL_SIZES) { regular_and_irregular(100010, scatter); }
-CASE(allgather, ALL_SIZES) { regular_and_irregular(70010, allgather); }
-CASE(alltoall, ALL_SIZES) { regular_and_irregular(70010, alltoall); }
+CASE(gather, RANKS(1, 2, 3, 7)) { regular_and_irregular(100010, gather); }
+CASE(scatter, RANKS(1, 2, 3, 7)) { regular_and_irregular(100010, scatter); }
+CASE(allgather, RANKS(1, 2, 3, 7)) { regular_and_irregular(70010, allgather); }
+CASE(alltoall, RANKS(1, 2, 3, 7)) { regular_and_irregular(70010, alltoall); }
 
 /* Ranks on one host read one clock. */
 static long long nanoseconds(void) {

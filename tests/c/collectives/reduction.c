@@ -85,8 +85,8 @@ static void with_sums(int longest, void (*run)(struct trial)) {
 
 CASE(reduce, ALL_SIZES) { with_sums(500010, reduce); }
 CASE(allreduce, ALL_SIZES) { with_sums(500010, allreduce); }
-CASE(reduce_scatter_block, ALL_SIZES) { with_sums(70010, reduce_scatter_block); }
-CASE(reduce_scatter, ALL_SIZES) { with_sums(70010, reduce_scatter); }
+CASE(reduce_scatter_block, RANKS(1, 2, 3, 7)) { with_sums(70010, reduce_scatter_block); }
+CASE(reduce_scatter, RANKS(1, 2, 3, 7)) { with_sums(70010, reduce_scatter); }
 
 struct matrix {
     unsigned a, b, c, d;

@@ -8,14 +8,14 @@ use crate::abi::Abi;
 
 impl<A: Abi> Data<A> {
     /// Checks all three arguments. `MPI_IN_PLACE` is an error here.
-    #[inline]
+    #[inline(always)]
     pub fn items<'call>(&self) -> Result<Items<'call>> {
         // SAFETY: by `new`.
         unsafe { self.address.items(self.count, 1, self.datatype) }
     }
 
     /// Like [`items`](Self::items), but none for `MPI_IN_PLACE`.
-    #[inline]
+    #[inline(always)]
     pub fn items_unless_in_place<'call>(&self) -> Result<Option<Items<'call>>> {
         (!self.is_in_place()).then(|| self.items()).transpose()
     }
@@ -24,7 +24,7 @@ impl<A: Abi> Data<A> {
     ///
     /// # Safety
     /// MPI gives the parameter that meaning.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn blocks<'call>(&self, ranks: u32) -> Result<Blocks<'call>> {
         // SAFETY: by the contract, the memory holds all the blocks, so the first too.
         unsafe {
@@ -39,7 +39,7 @@ impl Address {
     ///
     /// # Safety
     /// If they pass the checks, they are memory as [`Items::new`] requires.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn items<'call, A: Abi>(
         self,
         count: Count,
@@ -55,7 +55,7 @@ impl Address {
 }
 
 /// The bytes in `items`, a number that came from the argument `count`.
-#[inline]
+#[inline(always)]
 pub fn packed_size(datatype: &Datatype, items: usize, count: Count) -> Result<usize> {
     let error =
         |_| invalid(ErrorClass::Count, count.name, count.value, "which overflows a 63-bit size");
@@ -84,7 +84,7 @@ impl PerRank {
     }
 
     /// The number of one rank.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, rank: u32) -> i64 {
         match self {
             Self::Narrow(numbers) => numbers.get(rank as usize).into(),

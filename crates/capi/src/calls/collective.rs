@@ -7,7 +7,7 @@ use crate::args::{Address, Data, Handle, Listed, Numbers, Root, invalid};
 use crate::object::{Comm, Datatype};
 
 /// The communicator, the root, and whether this rank is the root.
-#[inline]
+#[inline(always)]
 pub(crate) fn rooted<'call, A: Abi>(
     comm: Handle<A, Comm>,
     root: Root<A>,
@@ -18,7 +18,7 @@ pub(crate) fn rooted<'call, A: Abi>(
 }
 
 /// Refuses one buffer, of one datatype, as both a call's input and its output.
-#[inline]
+#[inline(always)]
 pub(crate) fn distinct(input: Address, output: Address, is_empty: bool) -> Result<()> {
     if input.pointer == output.pointer && !is_empty {
         let complaint = "but the two must not overlap";
@@ -27,15 +27,18 @@ pub(crate) fn distinct(input: Address, output: Address, is_empty: bool) -> Resul
     Ok(())
 }
 
+#[inline(always)]
 pub fn barrier<A: Abi>(comm: Handle<A, Comm>) -> Result<()> {
     comm.get()?.barrier()
 }
 
+#[inline(always)]
 pub fn bcast<A: Abi>(data: Data<A>, root: Root<A>, comm: Handle<A, Comm>) -> Result<()> {
     let (comm, root, _) = rooted(comm, root)?;
     comm.bcast(data.items()?, root)
 }
 
+#[inline(always)]
 pub fn gather<A: Abi>(
     send: Data<A>,
     receive: Data<A>,
@@ -48,6 +51,7 @@ pub fn gather<A: Abi>(
     comm.gather(send.items_unless_in_place()?, all, root)
 }
 
+#[inline(always)]
 pub fn scatter<A: Abi>(
     send: Data<A>,
     receive: Data<A>,
@@ -60,12 +64,14 @@ pub fn scatter<A: Abi>(
     comm.scatter(all, receive.items_unless_in_place()?, root)
 }
 
+#[inline(always)]
 pub fn allgather<A: Abi>(send: Data<A>, receive: Data<A>, comm: Handle<A, Comm>) -> Result<()> {
     let comm = comm.get()?;
     // SAFETY: the receive buffer has a block for each rank.
     comm.allgather(send.items_unless_in_place()?, unsafe { receive.blocks(comm.size()) }?)
 }
 
+#[inline(always)]
 pub fn alltoall<A: Abi>(send: Data<A>, receive: Data<A>, comm: Handle<A, Comm>) -> Result<()> {
     let comm = comm.get()?;
     // SAFETY: both buffers have a block for each rank.

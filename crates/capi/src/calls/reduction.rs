@@ -11,7 +11,7 @@ use crate::object::{Comm, Datatype, Op};
 type UserFunction<A, N> = unsafe extern "C" fn(*const u8, *mut u8, *mut N, *mut <A as Abi>::Handle);
 
 /// Runs `work` with core's form of an operation on items of `datatype`, which has been checked.
-#[inline]
+#[inline(always)]
 fn with_op<A: Abi>(
     op: Handle<A, Op>,
     datatype: Handle<A, Datatype>,
@@ -39,7 +39,7 @@ fn with_op<A: Abi>(
 }
 
 /// The buffer that gets the result of a reduction of `input`.
-#[inline]
+#[inline(always)]
 fn result_of<'call, A: Abi>(input: Data<A>, output: Data<A>) -> Result<Items<'call>> {
     let items = output.items()?;
     distinct(input.address, output.address, items.bytes() == 0).map(|()| items)
@@ -67,6 +67,7 @@ pub fn reduce_local<A: Abi>(input: Data<A>, inout: Data<A>, op: Handle<A, Op>) -
     with_op(op, input.datatype, |op| op.reduce_local(left, right))
 }
 
+#[inline(always)]
 pub fn reduce<A: Abi>(
     send: Data<A>,
     receive: Data<A>,
@@ -79,6 +80,7 @@ pub fn reduce<A: Abi>(
     with_op(op, send.datatype, |op| comm.reduce(input, output, op, root))
 }
 
+#[inline(always)]
 pub fn allreduce<A: Abi>(
     send: Data<A>,
     receive: Data<A>,

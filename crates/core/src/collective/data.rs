@@ -44,41 +44,41 @@ impl<'a> Items<'a> {
     /// # Safety
     /// As for [`Buffer::typed`], during each call that is given the result. What a call writes
     /// overlaps none of its other buffers.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn new(address: *const u8, count: usize, datatype: &'a Datatype) -> Self {
         Self { address, count, datatype }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn count(self) -> usize {
         self.count
     }
 
     /// The packed size.
-    #[inline]
+    #[inline(always)]
     pub fn bytes(self) -> usize {
         self.count * self.datatype.size()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn datatype(self) -> &'a Datatype {
         self.datatype
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn buffer(self) -> Buffer {
         // SAFETY: the constructors' contract covers each part that a plan names.
         unsafe { Buffer::typed(self.address, self.count, self.datatype) }
     }
 
     /// `count` items from item `first`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn part(self, first: isize, count: usize) -> Self {
         let address = self.address.wrapping_offset(first.wrapping_mul(self.datatype.extent()));
         Self { address, count, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn shared_by(self, ranks: u32) -> View<'a> {
         View { items: self, cut: Cut::Shares(ranks) }
     }
@@ -108,7 +108,7 @@ impl<'a> Blocks<'a> {
     ///
     /// # Safety
     /// As for [`Items::new`], of every rank's block.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn even(first: Items<'a>) -> Self {
         Self(first.into())
     }
@@ -124,18 +124,18 @@ impl<'a> Blocks<'a> {
 
 impl<'a> View<'a> {
     /// For an area that the plan does not use.
-    #[inline]
+    #[inline(always)]
     pub fn none() -> Self {
         let datatype = Datatype::predefined(Predefined::Byte);
         Items { address: std::ptr::null(), count: 0, datatype }.into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of(buffer: Option<impl Into<Self>>) -> Self {
         buffer.map_or_else(Self::none, Into::into)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn part(&self, part: Part) -> Items<'a> {
         let Part::Block(rank) = part else { return self.items };
         let (index, count) = (rank as usize, self.items.count);
@@ -152,14 +152,14 @@ impl<'a> View<'a> {
 }
 
 impl<'a> From<Items<'a>> for View<'a> {
-    #[inline]
+    #[inline(always)]
     fn from(items: Items<'a>) -> Self {
         Self { items, cut: Cut::Even }
     }
 }
 
 impl<'a> From<Blocks<'a>> for View<'a> {
-    #[inline]
+    #[inline(always)]
     fn from(blocks: Blocks<'a>) -> Self {
         blocks.0
     }
@@ -167,7 +167,7 @@ impl<'a> From<Blocks<'a>> for View<'a> {
 
 /// Calls `each` with the start and length of successive windows. A failure does not stop the rest,
 /// since other ranks count on them; the first one is returned.
-#[inline]
+#[inline(always)]
 pub(super) fn windows(
     total: usize,
     window: usize,
@@ -183,7 +183,7 @@ pub(super) fn windows(
 }
 
 /// Copies `len` packed bytes between buffers that do not overlap, each from an offset.
-#[inline]
+#[inline(always)]
 pub(super) fn copy((from, source): (&Buffer, usize), (to, target): (&Buffer, usize), len: usize) {
     assert!(source + len <= from.bytes() && target + len <= to.bytes());
     match (from.dense_address(), to.dense_address()) {

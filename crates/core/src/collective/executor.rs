@@ -45,26 +45,26 @@ enum Need<'a> {
 struct Run<'a> {
     call: &'a Call<'a>,
     steps: &'a [Step],
-    input: View<'a>,
-    output: View<'a>,
+    input: &'a View<'a>,
+    output: &'a View<'a>,
     cursor: &'a mut Cursor,
     areas: &'a mut [Scratch; SCRATCH_AREAS],
     operands: &'a mut [Scratch; 2],
 }
 
 impl<'a> Call<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(comm: &'a Comm, algorithm: Algorithm, role: Role) -> Self {
         Self { context: comm.hidden(), tag: comm.next_tag(), algorithm, role, reducer: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn reducing(self, op: Op<'a>, operands: Items<'a>) -> Result<Self> {
         Ok(Self { reducer: Reducer::new(op, operands.datatype())?, ..self })
     }
 
     /// All ranks of a reduction have items of one size, so they agree on this.
-    #[inline]
+    #[inline(always)]
     pub fn items_per_window(&self, items: Items<'_>) -> usize {
         match self.algorithm.window(self.role.size) {
             Some(window) if items.bytes() > window => (window / items.datatype().size()).max(1),
@@ -73,10 +73,11 @@ impl<'a> Call<'a> {
     }
 
     /// Runs the plan once, and blocks until it ends.
-    pub fn run(&self, workspace: &mut Workspace, input: View<'_>, output: View<'_>) -> Result<()> {
+    #[inline(never)]
+    pub fn run(&self, workspace: &mut Workspace, input: &View, output: &View) -> Result<()> {
         let Workspace { plans, cursor, areas, operands, .. } = workspace;
         (cursor.next, cursor.counters) = (0, [0; 2]);
-        let steps = plans.get(self.algorithm, self.role);
+        let steps = plans.get(self.algorithm, &self.role);
         let mut run = Run { call: self, steps, input, output, cursor, areas, operands };
         while let Some(need) = run.advance() {
             let (counter, bytes, outcome) = match need {
@@ -94,7 +95,7 @@ impl<'a> Call<'a> {
     }
 
     /// A block may be short, as in MPICH, but not data that is combined or broadcast.
-    #[inline]
+    #[inline(always)]
     fn check_length(&self, counter: Counter, status: Status, bytes: usize) -> Result<()> {
         let exact = || self.reducer.is_some() || self.algorithm.collective() == Collective::Bcast;
         if counter == Counter::Received && status.bytes < bytes && exact() {
@@ -113,13 +114,13 @@ impl<'a> Call<'a> {
 }
 
 impl Cursor {
-    #[inline]
+    #[inline(always)]
     fn raise(&mut self, counter: Counter, outcome: Result<()>) {
         self.counters[counter as usize] += 1;
         self.note(outcome);
     }
 
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             self.failure.get_or_insert(error);
@@ -168,7 +169,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_gated_on_receives(&self) -> bool {
         use Counter::{Received, Sent};
         matches!(
@@ -178,7 +179,7 @@ impl<'a> Run<'a> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     fn track(&mut self, counter: Counter, started: Result<Option<(Slot, usize)>>) {
         match started {
             Ok(Some(transfer)) => self.cursor.pending[counter as usize].push_back(transfer),

@@ -52,7 +52,7 @@ enum Method<'a> {
 
 impl<'a> Reducer<'a> {
     /// Gives `None` for a type without data.
-    #[inline]
+    #[inline(always)]
     pub fn new(op: Op<'a>, datatype: &'a Datatype) -> Result<Option<Self>> {
         let method = match (op, datatype.element()) {
             _ if datatype.size() == 0 => return Ok(None),
@@ -69,7 +69,7 @@ impl<'a> Reducer<'a> {
     }
 
     /// The buffers are typed or packed, have one size, and do not overlap.
-    #[inline]
+    #[inline(always)]
     pub fn apply(
         &self,
         left: &Buffer,
@@ -178,7 +178,7 @@ impl<'a> Reducer<'a> {
 }
 
 impl Target {
-    #[inline]
+    #[inline(always)]
     fn among<'a>(&'a self, left: &'a Buffer, right: &'a Buffer) -> &'a Buffer {
         match self {
             Self::Left => left,

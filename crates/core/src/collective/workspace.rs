@@ -4,8 +4,9 @@
 
 use std::cell::Cell;
 use std::mem::MaybeUninit;
+use std::rc::Rc;
 
-use flint_plan::{Algorithm, Plan, Role, SCRATCH_AREAS, Step};
+use flint_plan::{Algorithm, Role, SCRATCH_AREAS, Step};
 use rustc_hash::FxHashMap;
 
 use super::executor::Cursor;
@@ -35,7 +36,7 @@ thread_local! {
 
 impl Workspace {
     /// Lends the thread's workspace. A nested call, or one at the thread's exit, gets a new one.
-    #[inline]
+    #[inline(always)]
     pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
         let mut this = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
         let result = work(&mut this);
@@ -49,22 +50,32 @@ impl Workspace {
 
 #[derive(Default)]
 pub(super) struct PlanCache {
-    plans: FxHashMap<(Algorithm, Role), Plan>,
+    /// Each algorithm's last plan, which is found without hashing.
+    latest: [Option<(Role, Rc<[Step]>)>; Algorithm::ALL.len()],
+    plans: FxHashMap<(Algorithm, Role), Rc<[Step]>>,
     steps: usize,
 }
 
 impl PlanCache {
-    #[inline]
-    pub fn get(&mut self, algorithm: Algorithm, role: Role) -> &[Step] {
-        // The largest jobs have single plans beyond the limit, and those stay while they are used.
-        if self.steps > MAX_CACHED_STEPS && !self.plans.contains_key(&(algorithm, role)) {
-            *self = Self::default();
+    #[inline(always)]
+    pub fn get(&mut self, algorithm: Algorithm, role: &Role) -> &[Step] {
+        if self.latest[algorithm as usize].as_ref().is_none_or(|latest| latest.0 != *role) {
+            self.find(algorithm, role);
         }
-        self.plans.entry((algorithm, role)).or_insert_with(|| {
+        &self.latest[algorithm as usize].as_ref().expect("it has just been found").1
+    }
+
+    #[inline(never)]
+    fn find(&mut self, algorithm: Algorithm, &role: &Role) {
+        if self.steps > MAX_CACHED_STEPS {
+            (self.plans, self.steps) = Default::default();
+        }
+        let plan = self.plans.entry((algorithm, role)).or_insert_with(|| {
             let plan = algorithm.plan(role);
             self.steps += plan.len() + 1;
-            plan
-        })
+            plan.into()
+        });
+        self.latest[algorithm as usize] = Some((role, plan.clone()));
     }
 }
 
@@ -81,7 +92,7 @@ impl Scratch {
     pub const ALIGN: usize = 64;
 
     /// The address of `bytes` bytes. They stay valid, and keep their values, until more are needed.
-    #[inline]
+    #[inline(always)]
     pub fn room(&mut self, bytes: usize) -> Result<*mut u8> {
         if bytes > self.0.capacity() * Self::ALIGN {
             self.grow(bytes)?;
@@ -97,7 +108,7 @@ impl Scratch {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn trim(&mut self) {
         if self.0.capacity() > MAX_KEPT_BYTES / Self::ALIGN {
             self.0 = Vec::new();
@@ -114,7 +125,7 @@ mod tests {
         let mut cache = PlanCache::default();
         for root in 0..1000 {
             let role = Role { rank: root, size: 1000, root, in_place: false };
-            assert!(cache.get(Algorithm::GatherLinear, role).len() > 999);
+            assert!(cache.get(Algorithm::GatherLinear, &role).len() > 999);
             assert!(cache.plans.len() <= MAX_CACHED_STEPS / 999 + 1);
         }
     }
