@@ -7,6 +7,7 @@
 mod data;
 mod executor;
 mod op;
+mod pace;
 mod workspace;
 
 use flint_plan::{Algorithm, Collective, Role};
@@ -15,6 +16,7 @@ use self::data::View;
 pub use self::data::{Blocks, Items};
 use self::executor::Call;
 pub use self::op::Op;
+pub(crate) use self::pace::Pace;
 use self::workspace::Workspace;
 use crate::{Buffer, Comm, Error, ErrorClass, Rank, Result};
 

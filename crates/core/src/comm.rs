@@ -2,10 +2,10 @@
 #![forbid(unsafe_code)]
 
 use std::ops::Deref;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use crate::collective::Pace;
 use crate::lane::{Lane, OwnedContext};
-use crate::{Context, ContextId, Group, Runtime, Tag};
+use crate::{Context, ContextId, Group, Runtime};
 
 /// A communicator. It dereferences to the [`Context`] of the application's own messages.
 ///
@@ -13,8 +13,7 @@ use crate::{Context, ContextId, Group, Runtime, Tag};
 pub struct Comm {
     open: OwnedContext,
     hidden: OwnedContext,
-    /// How many collectives have begun. The application calls them one at a time.
-    collectives: AtomicU32,
+    pub(crate) pace: Pace,
 }
 
 impl Comm {
@@ -25,21 +24,13 @@ impl Comm {
     pub fn new(runtime: &'static Runtime, id: ContextId, group: Group, rank: u32) -> Self {
         let lane: &Lane = runtime.lane(id.lane());
         let context = |id| OwnedContext::new(Context::new(id, group.clone(), rank, lane));
-        Self { open: context(id), hidden: context(id.hidden()), collectives: 0.into() }
+        Self { open: context(id), hidden: context(id.hidden()), pace: Pace::default() }
     }
 
     /// The context for the messages of collectives, which the application's receives cannot match.
     #[inline]
     pub fn hidden(&self) -> &Context {
         &self.hidden
-    }
-
-    /// The tag of the next collective, which is the same on every rank.
-    #[inline]
-    pub(crate) fn next_tag(&self) -> Tag {
-        let sequence = self.collectives.load(Relaxed);
-        self.collectives.store(sequence.wrapping_add(1), Relaxed);
-        Tag(sequence as i32 & i32::MAX)
     }
 }
 

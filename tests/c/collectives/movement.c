@@ -62,6 +62,8 @@ static void bcast(struct trial trial) {
 
 static void gather_to(struct trial trial, bool everyone) {
     bool receives = everyone || world_rank == trial.root;
+    /* MPICH 5.0.2 truncates a large MPI_Allgatherv whose receive types differ between ranks. */
+    if (everyone && irregular && !on_flint) trial.receive_layout = trial.shared_layout;
     struct row mine = new_row(trial.send_layout, block_length(trial, world_rank));
     struct blocks all = new_blocks(trial, trial.receive_layout, 0);
     void *from = trial.in_place && receives ? MPI_IN_PLACE : mine.ints;
@@ -172,4 +174,23 @@ CASE(wildcard_receive_sees_no_collective, RANKS(2, 3)) {
     MPI_Send(&sum, 1, MPI_INT, (world_rank + 1) % world_size, 0, WORLD);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     CHECK_EQ(got, sum);
+}
+
+CASE(senders_do_not_flood_a_slow_root, RANKS(3), FLINT_ONLY("it measures Flint's memory")) {
+    size_t before = memory_use("VmHWM");
+    int all[3], arrived;
+    for (int round = 0; round < 200000; round++) {
+        /* The root waits for rank 2 inside MPI, where it takes in whatever rank 1 sends. */
+        if (world_rank == 2 && round == 0) sleep_ms(300);
+        MPI_Gather(&round, 1, MPI_INT, all, 1, MPI_INT, 0, WORLD);
+        if (world_rank == 0) CHECK(all[1] == round && all[2] == round);
+    }
+    CHECK(memory_use("VmHWM") < before + (4 << 20));
+
+    /* Programs rely on a small broadcast not waiting for its receivers. */
+    for (int round = 0; round < 2500; round++) {
+        if (world_rank == 1) MPI_Recv(&arrived, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        MPI_Bcast(all, 1, MPI_INT, 0, WORLD);
+        if (world_rank == 0) MPI_Send(&round, 1, MPI_INT, 1, 0, WORLD);
+    }
 }

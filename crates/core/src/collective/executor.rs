@@ -10,6 +10,7 @@ use flint_plan::{Algorithm, Area, Collective, Counter, Place, Role, SCRATCH_AREA
 
 use super::data::{self, Items, View};
 use super::op::{Op, Reducer, Target};
+use super::pace::Pace;
 use super::workspace::{Scratch, Workspace};
 use crate::lane::{Owner, Slot, Task};
 use crate::{Buffer, Comm, Context, Error, ErrorClass, Rank, Result, SendMode, Status, Tag};
@@ -17,6 +18,7 @@ use crate::{Buffer, Comm, Context, Error, ErrorClass, Rank, Result, SendMode, St
 /// What stays the same over all windows of one collective.
 pub(super) struct Call<'a> {
     context: &'a Context,
+    pace: &'a Pace,
     tag: Tag,
     algorithm: Algorithm,
     role: Role,
@@ -55,7 +57,8 @@ struct Run<'a> {
 impl<'a> Call<'a> {
     #[inline(always)]
     pub fn new(comm: &'a Comm, algorithm: Algorithm, role: Role) -> Self {
-        Self { context: comm.hidden(), tag: comm.next_tag(), algorithm, role, reducer: None }
+        let (context, pace) = (comm.hidden(), &comm.pace);
+        Self { context, pace, tag: pace.next_tag(), algorithm, role, reducer: None }
     }
 
     #[inline(always)]
@@ -91,6 +94,7 @@ impl<'a> Call<'a> {
             let outcome = outcome.and_then(|status| self.check_length(counter, status, bytes));
             run.cursor.raise(counter, outcome);
         }
+        run.cursor.note(self.pace.keep(self.context, self.tag, steps));
         run.cursor.failure.take().map_or(Ok(()), Err)
     }
 
