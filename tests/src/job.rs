@@ -22,6 +22,7 @@ pub struct Job {
     launcher: Option<Library>,
     ranks: usize,
     wrapper: Vec<OsString>,
+    rank_wrapper: Vec<OsString>,
     variables: Vec<(OsString, OsString)>,
     limit: Duration,
 }
@@ -35,6 +36,7 @@ impl Job {
             launcher: Some(library),
             ranks: 2,
             wrapper: Vec::new(),
+            rank_wrapper: Vec::new(),
             variables: Vec::new(),
             limit: Duration::from_secs(if long() { 600 } else { 60 }),
         }
@@ -84,6 +86,12 @@ impl Job {
         self
     }
 
+    /// Puts a command between the launcher and the program.
+    pub fn each_rank_under(mut self, wrapper: &[&str]) -> Self {
+        self.rank_wrapper.extend(wrapper.iter().map(OsString::from));
+        self
+    }
+
     /// Starts the job.
     pub fn spawn(&self) -> Running {
         let launcher = self.launcher.map(Library::mpiexec);
@@ -93,6 +101,7 @@ impl Job {
             words.push(launcher.get_program());
             words.extend(launcher.get_args().chain(["-n", &ranks].map(OsStr::new)));
         }
+        words.extend(self.rank_wrapper.iter().map(OsString::as_os_str));
         words.push(self.executable.as_ref());
 
         let mut command = Command::new(words[0]);

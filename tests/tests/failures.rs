@@ -154,6 +154,21 @@ on_both_abis! {
 }
 
 #[test]
+fn killing_any_process_of_a_wrapped_job_leaves_nothing() {
+    // The shell stays as the rank's parent.
+    let job = job(Library::Flint, "hang").each_rank_under(&["sh", "-c", r#""$@"; exit"#, "sh"]);
+    for victim in 0.. {
+        let mut running = job.spawn();
+        ready(&mut running, RANKS);
+        let processes = running.processes();
+        assert!(processes.len() > 2 * RANKS);
+        let Some(&pid) = processes.get(victim) else { break };
+        kill_process(pid, Signal::KILL).unwrap();
+        fails_promptly(&mut running);
+    }
+}
+
+#[test]
 fn hydra_ends_a_job_that_aborts() {
     if Library::Mpich.require() {
         let outcome = ending(job(Library::Flint, "one_rank_ends").arg("abort").launcher(Library::Mpich));

@@ -119,6 +119,14 @@ fn there_is_no_network_and_the_host_name_does_not_resolve() {
 }
 
 #[test]
+fn each_rank_has_process_ids_of_its_own() {
+ if let Some(wrapper) = isolated("--mount", r#"exec "$@""#) {
+        let job = Job::case(Library::Flint, "p2p", "every_way").under(&wrapper);
+        job.each_rank_under(&["unshare", "--pid", "--fork"]).passes();
+    }
+}
+
+#[test]
 fn hundreds_of_ranks_fit_the_usual_descriptor_limit() {
     let limited = ["sh", "-ec", r#"ulimit -n 1024; exec "$@""#, "sh"];
     Job::case(Library::Flint, "process", "phases_can_be_asked_for").ranks(256).under(&limited).passes();
@@ -145,9 +153,9 @@ fn jobs_run_side_by_side() {
 #[test]
 fn valgrind_finds_no_memory_error() {
     if require("valgrind", &["valgrind", "--version"]) {
-        let valgrind = ["valgrind", "--quiet", "--error-exitcode=9", "--trace-children=yes"];
+        let valgrind = ["valgrind", "--quiet", "--error-exitcode=9"];
         for case in ["matched_probe_hides_its_message", "replace_through_a_vector"] {
-            Job::case(Library::Flint, "p2p", case).under(&valgrind).passes();
+            Job::case(Library::Flint, "p2p", case).each_rank_under(&valgrind).passes();
         }
     }
 }

@@ -6,6 +6,7 @@ mod mpich_build;
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -14,6 +15,9 @@ use clap::ValueEnum;
 
 use crate::install::{Profile, install};
 use crate::workspace::target;
+
+/// A job that prints this many bytes is stopped: some tests repeat a complaint for ever.
+const OUTPUT_LIMIT: usize = 1 << 20;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Suite {
@@ -57,7 +61,7 @@ struct Flint {
 /// How a job ended.
 struct Finished {
     success: bool,
-    /// Standard output, then standard error.
+    /// Standard output and standard error.
     output: String,
 }
 
@@ -79,15 +83,23 @@ impl Flint {
     fn run(&self, mpiexec: &mut Command) -> Result<Finished> {
         let logs = tempfile::tempdir()?;
         mpiexec.env("LD_DEBUG", "libs").env("LD_DEBUG_OUTPUT", logs.path().join("loader"));
-        let job = mpiexec.output()?;
-        let output = String::from_utf8_lossy(&[job.stdout, job.stderr].concat()).into_owned();
+        let (reader, writer) = io::pipe()?;
+        let mut job = mpiexec.stdout(writer.try_clone()?).stderr(writer).spawn()?;
+        // The command holds the pipe open until these are replaced.
+        mpiexec.stdout(Stdio::null()).stderr(Stdio::null());
+        let mut output = Vec::new();
+        if reader.take(OUTPUT_LIMIT as u64).read_to_end(&mut output)? == OUTPUT_LIMIT {
+            job.kill()?;
+        }
+        let success = job.wait()?.success() && output.len() < OUTPUT_LIMIT;
+        let output = String::from_utf8_lossy(&output).into_owned();
 
         let mut loaded = BTreeSet::new();
         for log in fs::read_dir(&logs)? {
             loaded.extend(mpi_libraries(&fs::read_to_string(log?.path())?));
         }
         let ours = self.prefix().join("lib/libmpi.so.12");
-        let success = job.status.success();
+
         // A program that needs a symbol that Flint lacks fails before anything is initialised.
         ensure!(
             loaded.iter().eq([&ours]) || (loaded.is_empty() && !success),

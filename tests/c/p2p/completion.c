@@ -132,6 +132,41 @@ CASE(every_completion_call_on_sends, RANKS(2)) {
     }
 }
 
+/* One call covers requests on many communicators, of which only one at a time can complete. */
+CASE(every_completion_call_across_communicators, RANKS(2)) {
+    MPI_Comm comms[COUNT];
+    EACH(i, COUNT) MPI_Comm_dup(WORLD, &comms[i]);
+    EACH(verb, VERBS) for (int amount = ANY; amount < AMOUNTS; amount++) {
+        note("verb %d, amount %d", verb, amount);
+        MPI_Request requests[COUNT];
+        void *buffers[COUNT];
+        EACH(i, COUNT) {
+            buffers[i] = payload(protocol_sizes[i], i + world_rank);
+            if (world_rank == 1) MPI_Irecv(buffers[i], protocol_sizes[i], MPI_BYTE, 0, 0, comms[i], &requests[i]);
+        }
+        if (world_rank == 1 && amount == ALL) CHECK_EQ(call_until_some(verb, ALL, requests, 0).count, COUNT);
+        EACH(step, COUNT) {
+            int i = (5 * step + 7) % COUNT;
+            if (world_rank == 0) {
+                /* Long enough for the waiter to fall asleep. */
+                if (step % 4 == 0) sleep_ms(8);
+                MPI_Ssend(buffers[i], protocol_sizes[i], MPI_BYTE, 1, 0, comms[i]);
+                if (amount != ALL) signal_from(1);
+            } else {
+                if (amount != ALL) {
+                    struct report r = call_until_some(verb, amount, requests, 0);
+                    CHECK(r.count == 1 && r.indices[0] == i);
+                    signal_to(0);
+                }
+                CHECK_PAYLOAD(buffers[i], protocol_sizes[i], i);
+                MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
+            }
+            release(buffers[i]);
+        }
+    }
+    EACH(i, COUNT) MPI_Comm_free(&comms[i]);
+}
+
 CASE(null_and_inactive_requests_are_complete, RANKS(1)) {
     MPI_Request requests[COUNT];
     EACH(i, COUNT) requests[i] = MPI_REQUEST_NULL;
@@ -190,6 +225,24 @@ CASE(freed_requests_still_run, RANKS(2)) {
             receive_payload(bytes, size, 0, 0);
             signal_to(0);
         }
+        release(buffer);
+    }
+}
+
+CASE(freed_receive_still_takes_its_message, RANKS(2)) {
+    EACH(size, PROTOCOLS) {
+        size_t bytes = protocol_sizes[size];
+        void *buffer = world_rank == 0 ? payload(bytes, 1) : guarded(bytes);
+        if (world_rank == 0) {
+            MPI_Ssend(buffer, bytes, MPI_BYTE, 1, 0, WORLD);
+            send_payload(bytes, 2, 1, 0);
+        } else {
+            struct transfer receive = begin_receive(NONBLOCKING, bytes_at(buffer, bytes, 0, 0));
+            MPI_Request_free(&receive.request);
+            receive_payload(bytes, 2, 0, 0);
+        }
+        MPI_Barrier(WORLD);
+        CHECK_PAYLOAD(buffer, bytes, 1);
         release(buffer);
     }
 }

@@ -87,6 +87,18 @@ CASE(flood_of_a_million_blocking_sends, RANKS(2)) {
     if (on_flint) CHECK(memory_use("VmHWM") - before < 64 * MB);
 }
 
+CASE(a_million_posted_receives, RANKS(2), FLINT_ONLY("MPICH is slow at this")) {
+    static MPI_Request requests[MILLION];
+    static int words[MILLION];
+    if (world_rank == 1) EACH(i, MILLION) MPI_Irecv(&words[i], 1, MPI_INT, 0, i, WORLD, &requests[i]);
+    MPI_Barrier(WORLD);
+    /* Backwards, which a search from the front would not finish within the time limit. */
+    for (int i = MILLION - 1; world_rank == 0 && i >= 0; i--) MPI_Send(&i, 1, MPI_INT, 1, i, WORLD);
+    if (world_rank == 0) return;
+    MPI_Waitall(MILLION, requests, MPI_STATUSES_IGNORE);
+    EACH(i, MILLION) CHECK_EQ(words[i], i);
+}
+
 CASE(long_use_leaks_nothing, RANKS(2)) {
     size_t before = 0;
     int peer = 1 - world_rank;

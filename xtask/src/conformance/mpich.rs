@@ -50,7 +50,8 @@ pub fn run(flint: &Flint, filter: &str) -> Result<Vec<String>> {
                     expected += 1;
                 }
                 (Some(output), None) => {
-                    println!("FAILED  {name}\n{output}");
+                    println!("FAILED  {name}");
+                    output.lines().take(20).for_each(|line| println!("        {line}"));
                     faults.push(format!("{name} failed"));
                 }
                 (None, Some(_)) => {
