@@ -59,7 +59,8 @@ fn temporary_files(running: &Running) -> BTreeSet<String> {
         paths.extend(targets.map(|path| path.display().to_string()));
     }
     // The checkout and the job's own folder may lie in such a place.
-    let own = [flint_tests::build_folder(), flint_tests::flint_prefix().into(), running.folder().into()];
+    let own =
+        [flint_tests::build_folder(), flint_tests::flint_prefix().into(), running.folder().into()];
     paths.retain(|path| {
         ["/dev/shm/", "/tmp/", "/var/tmp/", "/run/", "/SYSV"].iter().any(|it| path.starts_with(it))
             && !own.iter().any(|folder| std::path::Path::new(path).starts_with(folder))
@@ -171,7 +172,8 @@ fn killing_any_process_of_a_wrapped_job_leaves_nothing() {
 #[test]
 fn hydra_ends_a_job_that_aborts() {
     if Library::Mpich.require() {
-        let outcome = ending(job(Library::Flint, "one_rank_ends").arg("abort").launcher(Library::Mpich));
+        let outcome =
+            ending(job(Library::Flint, "one_rank_ends").arg("abort").launcher(Library::Mpich));
         assert_eq!(outcome.status.code(), Some(42), "{outcome}");
     }
 }

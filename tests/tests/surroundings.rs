@@ -120,7 +120,7 @@ fn there_is_no_network_and_the_host_name_does_not_resolve() {
 
 #[test]
 fn each_rank_has_process_ids_of_its_own() {
- if let Some(wrapper) = isolated("--mount", r#"exec "$@""#) {
+    if let Some(wrapper) = isolated("--mount", r#"exec "$@""#) {
         let job = Job::case(Library::Flint, "p2p", "every_way").under(&wrapper);
         job.each_rank_under(&["unshare", "--pid", "--fork"]).passes();
     }
@@ -129,7 +129,10 @@ fn each_rank_has_process_ids_of_its_own() {
 #[test]
 fn hundreds_of_ranks_fit_the_usual_descriptor_limit() {
     let limited = ["sh", "-ec", r#"ulimit -n 1024; exec "$@""#, "sh"];
-    Job::case(Library::Flint, "process", "phases_can_be_asked_for").ranks(256).under(&limited).passes();
+    Job::case(Library::Flint, "process", "phases_can_be_asked_for")
+        .ranks(256)
+        .under(&limited)
+        .passes();
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The application's memory, seen as a stream of packed bytes.
 
+use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 use flint_datatype::Datatype;
-use flint_os::memory;
+use flint_os::memory::{self, Store};
 
 /// Where a buffer lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,15 +74,28 @@ impl Buffer {
         self.layout.is_none().then_some(self.address)
     }
 
+    /// The bytes of a buffer to send, if they are one run of at most `limit`.
+    #[inline(always)]
+    pub(crate) fn short(&self, limit: usize) -> Option<Short<'_>> {
+        let address = self.dense_address().filter(|_| self.bytes <= limit)?;
+        Some(Short { address, bytes: self.bytes, buffer: PhantomData })
+    }
+
     /// Fills `out` with the packed bytes from `offset` on.
     #[inline(always)]
     pub(crate) fn read(&self, offset: usize, out: &mut [MaybeUninit<u8>]) {
+        self.read_as(Store::Cached, offset, out);
+    }
+
+    /// Like [`read`](Self::read), with a hint on how to write `out`.
+    #[inline(always)]
+    pub(crate) fn read_as(&self, store: Store, offset: usize, out: &mut [MaybeUninit<u8>]) {
         assert!(offset <= self.bytes && out.len() <= self.bytes - offset);
         let (len, out) = (out.len(), out.as_mut_ptr().cast());
         // SAFETY: the range is inside the buffer, and `out` is exclusive, so apart from it.
         unsafe {
             match &self.layout {
-                None => memory::copy(self.address.wrapping_add(offset), out, len),
+                None => memory::copy_as(store, self.address.wrapping_add(offset), out, len),
                 Some(layout) => layout.pack(self.address, offset, out, len),
             }
         }
@@ -90,11 +104,19 @@ impl Buffer {
     /// Stores `input` as the packed bytes from `offset` on. What lies beyond the buffer is dropped.
     #[inline(always)]
     pub(crate) fn write(&self, offset: usize, input: &[u8]) {
+        self.write_as(Store::Cached, offset, input);
+    }
+
+    /// Like [`write`](Self::write), with a hint on how to write the buffer.
+    #[inline(always)]
+    pub(crate) fn write_as(&self, store: Store, offset: usize, input: &[u8]) {
         let len = input.len().min(self.bytes.saturating_sub(offset));
         // SAFETY: the range is inside the buffer, which is the receive's alone, so apart from `input`.
         unsafe {
             match &self.layout {
-                None => memory::copy(input.as_ptr(), self.address.wrapping_add(offset), len),
+                None => {
+                    memory::copy_as(store, input.as_ptr(), self.address.wrapping_add(offset), len)
+                }
                 Some(layout) if len > 0 => layout.unpack(self.address, offset, input.as_ptr(), len),
                 Some(_) => {}
             }
@@ -126,6 +148,27 @@ impl Buffer {
                 Ok(())
             }
         }
+    }
+}
+
+/// A short, dense buffer. It fits in two registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Short<'a> {
+    address: *const u8,
+    bytes: usize,
+    buffer: PhantomData<&'a Buffer>,
+}
+
+impl Short<'_> {
+    #[inline(always)]
+    pub fn bytes(self) -> usize {
+        self.bytes
+    }
+
+    #[inline(always)]
+    pub fn read(self, out: &mut [MaybeUninit<u8>]) {
+        // SAFETY: these are the buffer's bytes, and the slice is exclusive, so apart from them.
+        unsafe { memory::copy(self.address, out[..self.bytes].as_mut_ptr().cast(), self.bytes) }
     }
 }
 

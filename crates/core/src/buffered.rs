@@ -125,6 +125,7 @@ impl Flush {
 
 impl Context {
     /// Does all that a buffered send has to, after which it counts as complete.
+    #[inline]
     pub(crate) fn deposit_if_buffered(&self, task: &Task<'_>) -> Result<()> {
         if !task.is_buffered() {
             return Ok(());
@@ -150,14 +151,14 @@ impl Runtime {
 
 impl LaneState {
     pub(crate) fn deposit(&mut self, task: &Task<'_>) -> Result<()> {
-        let (context, bytes) = (task.context, task.buffer.bytes());
-        let buffers = [context.send_buffer(), context.lane.runtime.send_buffer()];
+        let (origin, bytes) = (task.origin, task.buffer.bytes());
+        let buffers = [origin.send_buffer(), origin.lane.runtime.send_buffer()];
         let deposit =
             buffers.into_iter().find_map(|buffer| buffer.deposit(bytes)).unwrap_or_else(|| {
                 let message = format!("no buffer is attached for a buffered send of {bytes} bytes");
                 Err(Error::new(ErrorClass::Buffer, message))
             });
-        let deposit = deposit.map_err(|error| error.with_origin(context.face().get()))?;
+        let deposit = deposit.map_err(|error| error.with_origin(origin.face.get()))?;
         if !self.send_at_once(task.envelope, &task.buffer) {
             let slot = self.launch_copy(task, Snapshot::of(&task.buffer)?, Some(deposit))?;
             self.abandon(slot);

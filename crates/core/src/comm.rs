@@ -4,15 +4,15 @@
 use std::ops::Deref;
 
 use crate::collective::Pace;
-use crate::lane::{Lane, OwnedContext};
+use crate::lane::Lane;
 use crate::{Context, ContextId, Group, Runtime};
 
 /// A communicator. It dereferences to the [`Context`] of the application's own messages.
 ///
 /// Dropping it leaves pending operations to finish.
 pub struct Comm {
-    open: OwnedContext,
-    hidden: OwnedContext,
+    open: Context,
+    hidden: Context,
     pub(crate) pace: Pace,
 }
 
@@ -23,8 +23,19 @@ impl Comm {
     /// Nothing is sent, and messages from members that got here earlier are kept.
     pub fn new(runtime: &'static Runtime, id: ContextId, group: Group, rank: u32) -> Self {
         let lane: &Lane = runtime.lane(id.lane());
-        let context = |id| OwnedContext::new(Context::new(id, group.clone(), rank, lane));
+        let context = |id| Context::new(id, group.clone(), rank, lane);
         Self { open: context(id), hidden: context(id.hidden()), pace: Pace::default() }
+    }
+
+    /// `MPI_COMM_WORLD`. Make it once.
+    pub fn world(runtime: &'static Runtime) -> Self {
+        let everyone = Group::consecutive(0, runtime.arena.ranks());
+        Self::new(runtime, ContextId::WORLD, everyone, runtime.process())
+    }
+
+    /// `MPI_COMM_SELF`. Make it once.
+    pub fn alone(runtime: &'static Runtime) -> Self {
+        Self::new(runtime, ContextId::SELF, Group::consecutive(runtime.process(), 1), 0)
     }
 
     /// The context for the messages of collectives, which the application's receives cannot match.

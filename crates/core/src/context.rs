@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use flint_transport::LANES;
 
 use crate::envelope::Envelope;
-use crate::lane::Lane;
+use crate::lane::{Lane, OwnedOrigin};
 use crate::{Error, ErrorClass, Group, Rank, Result, SendBuffer, Status, Tag};
 
 /// What a face keeps with a communicator, and gets back with the errors of its requests.
@@ -40,18 +40,31 @@ impl ContextId {
 }
 
 /// The point-to-point half of a communicator.
+///
+/// It repeats some of its [`Origin`], so that a call finds all it needs without following a pointer.
 pub struct Context {
     id: ContextId,
     group: Group,
     rank: u32,
     pub(crate) lane: &'static Lane,
-    face: OnceLock<Face>,
+    pub(crate) origin: OwnedOrigin,
+}
+
+/// What requests need of their context, which they may outlive.
+pub(crate) struct Origin {
+    group: Group,
+    rank: u32,
+    pub lane: &'static Lane,
+    pub face: OnceLock<Face>,
     send_buffer: OnceLock<SendBuffer>,
 }
 
 impl Context {
     pub(crate) fn new(id: ContextId, group: Group, rank: u32, lane: &'static Lane) -> Self {
-        Self { id, group, rank, lane, face: OnceLock::new(), send_buffer: OnceLock::new() }
+        let (face, send_buffer) = Default::default();
+        let origin =
+            OwnedOrigin::new(Origin { group: group.clone(), rank, lane, face, send_buffer });
+        Self { id, group, rank, lane, origin }
     }
 
     /// The id.
@@ -79,12 +92,12 @@ impl Context {
 
     /// The place for a face's own data. It lives until the last request on this context is gone.
     pub fn face(&self) -> &OnceLock<Face> {
-        &self.face
+        &self.origin.face
     }
 
     /// The buffer for buffered sends that takes precedence over the process's.
     pub fn send_buffer(&self) -> &SendBuffer {
-        self.send_buffer.get_or_init(SendBuffer::default)
+        self.origin.send_buffer()
     }
 
     /// The envelope of a message to a rank.
@@ -117,20 +130,26 @@ impl Context {
         let message = format!("rank {} is not in a communicator of size {}", rank.0, self.size());
         Error::new(ErrorClass::Rank, message)
     }
+}
+
+impl Origin {
+    pub fn send_buffer(&self) -> &SendBuffer {
+        self.send_buffer.get_or_init(SendBuffer::default)
+    }
 
     /// The status of a message that a receive `from` a rank or the wildcard has matched.
     #[inline(always)]
-    pub(crate) fn status(&self, from: Rank, message: Envelope, bytes: usize) -> Status {
-        let source = if from == Rank::ANY { self.rank_of_sender(message.process) } else { from };
+    pub fn status(&self, from: Rank, message: Envelope, bytes: usize) -> Status {
+        let source = if from == Rank::ANY { self.rank_of(message.process) } else { from };
         Status { source, tag: message.tag, bytes, cancelled: false }
     }
 
-    fn rank_of_sender(&self, process: u32) -> Rank {
+    pub fn rank_of(&self, process: u32) -> Rank {
         Rank(self.group.rank_of(process).expect("only members know the context id") as i32)
     }
 
     #[cold]
-    pub(crate) fn truncation(&self, message: Status, room: usize) -> Error {
+    pub fn truncation(&self, message: Status, room: usize) -> Error {
         let Status { source: Rank(source), tag: Tag(tag), bytes, .. } = message;
         let text = format!(
             "message truncated: rank {source} sent {bytes} bytes with tag {tag} to rank {}, \

@@ -1,6 +1,8 @@
 //! The words with which messages are addressed and described.
 #![forbid(unsafe_code)]
 
+use std::hash::{Hash, Hasher};
+
 /// A rank in a communicator, or one of the two special values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rank(pub i32);
@@ -55,11 +57,19 @@ impl Status {
 /// What matching looks at. With wildcards it is a *pattern*.
 ///
 /// The other side is named by its process, so no rank travels with a message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Envelope {
     pub context: u64,
     pub process: u32,
     pub tag: Tag,
+}
+
+impl Hash for Envelope {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.context);
+        hasher.write_u64(u64::from(self.process) << 32 | u64::from(self.tag.0 as u32));
+    }
 }
 
 impl Envelope {

@@ -60,8 +60,12 @@ impl Group {
     }
 
     /// The rank of this process, if it is a member.
+    #[inline(never)]
     pub fn rank_of(&self, process: u32) -> Option<u32> {
         match &self.members {
+            Members::Spaced { first, step: 1 } => {
+                Some(process.wrapping_sub(*first)).filter(|&rank| rank < self.size)
+            }
             Members::Spaced { first, step } => {
                 let distance = process.wrapping_sub(*first) as i32;
                 let rank = (distance / step) as u32;

@@ -3,13 +3,13 @@
 //! All of a lane's state is behind one biased lock. [`outbound`] and [`inbound`] are the two halves
 //! of the protocols, whose records [`wire`] defines.
 
+mod counted;
 mod inbound;
 mod lifecycle;
 mod matching;
 mod operation;
 mod outbound;
 mod pull;
-mod shared_context;
 mod slots;
 mod wire;
 
@@ -19,11 +19,11 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use flint_os::{BiasedGuard, BiasedLock};
 use flint_transport::Endpoint;
 
+pub(crate) use self::counted::OwnedOrigin;
 use self::inbound::{Arrival, Inflow};
 use self::matching::Queue;
 pub(crate) use self::operation::{Extra, Owner, Phase, Role, Task};
 use self::outbound::Outflow;
-pub(crate) use self::shared_context::OwnedContext;
 pub(crate) use self::slots::{Slot, Slots};
 use crate::Runtime;
 

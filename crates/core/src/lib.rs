@@ -1,6 +1,7 @@
 //! Lanes, matching, protocols, requests, communicators and collectives.
 //!
-//! [`Runtime::start`] joins the job and gives the first [`Comm`]s. Point-to-point calls are methods
+//! [`Runtime::start`] joins the job, and [`Comm::world`] makes the first communicator.
+//! Point-to-point calls are methods
 //! of a communicator's [`Context`]; the nonblocking ones return a [`Request`], which
 //! [`request`] completes. This is ordinary Rust: the C handles and their checks live in the faces.
 

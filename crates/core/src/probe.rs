@@ -41,7 +41,7 @@ impl Context {
         if from == Rank::NULL {
             return Some(Status::FROM_NULL);
         }
-        state.probe(pattern).map(|(message, bytes)| self.status(from, message, bytes))
+        state.probe(pattern).map(|(message, bytes)| self.origin.status(from, message, bytes))
     }
 
     fn claim(&self, state: &mut LaneState, from: Rank, pattern: Envelope) -> Result<Option<Claim>> {
@@ -50,7 +50,7 @@ impl Context {
         }
         state.slots.reserve(1)?;
         let Some((message, arrival)) = state.claim(pattern) else { return Ok(None) };
-        let status = self.status(from, message, arrival.bytes());
+        let status = self.origin.status(from, message, arrival.bytes());
         let slot = state.create_message(self, message, arrival)?;
         Ok(Some((Some(Message(state.slots[slot].id)), status)))
     }

@@ -17,7 +17,7 @@ impl Context {
         if let Some(mut state) = self.lane.lock_if_favoured()
             && let Some((message, bytes)) = state.receive_at_once(task.envelope, &task.buffer)
         {
-            return Ok(self.status(task.rank, message, bytes));
+            return Ok(self.origin.status(task.rank, message, bytes));
         }
         self.receive_slowly(task)
     }
@@ -45,6 +45,6 @@ impl Context {
     #[inline(always)]
     pub(crate) fn receive_task(&self, buffer: Buffer, from: Rank, tag: Tag) -> Result<Task<'_>> {
         let envelope = self.pattern(from, tag)?;
-        Ok(Task { context: self, role: Role::Receive, rank: from, envelope, buffer })
+        Ok(Task { origin: &self.origin, role: Role::Receive, rank: from, envelope, buffer })
     }
 }

@@ -175,6 +175,8 @@ impl Request {
         if state.slots[slot].phase == Phase::Inactive {
             return Err(state.misuse(slot, "the persistent request is not active"));
         }
+        // A message that has arrived wins, as it would have on any earlier call.
+        state.poll();
         state.cancel(slot);
         Ok(())
     }
@@ -200,7 +202,7 @@ fn stale() -> Error {
 impl LaneState {
     #[cold]
     fn misuse(&self, slot: Slot, message: &str) -> Error {
-        let face = self.slots[slot].context.as_ref().and_then(|context| context.face().get());
+        let face = self.slots[slot].origin.as_ref().and_then(|origin| origin.face.get());
         Error::new(ErrorClass::Request, message).with_origin(face)
     }
 }
@@ -213,6 +215,31 @@ impl Lane {
         let finished = finish(&mut self.lock());
         finished.unwrap_or_else(|| self.wait_until(finish))
     }
+}
+
+/// Finishes `requests` in order, as [`Request::wait`] would, for as long as that needs no wait and
+/// finds no error. `finished` gets each one's place, status, and whether it is gone; it must not
+/// call back into this crate. Returns their number. This takes one lock for all of them.
+#[inline(always)]
+pub fn finish_complete(
+    requests: impl Iterator<Item = Request> + Clone,
+    mut finished: impl FnMut(usize, Status, bool),
+) -> usize {
+    let Some(lane) = first_lane(requests.clone().map(Some).take(1)) else { return 0 };
+    let (mut state, mut count) = (lane.lock(), 0);
+    for Request(id) in requests {
+        let Some((_, slot)) = Slot::locate(id).filter(|found| std::ptr::eq(found.0, lane)) else {
+            break;
+        };
+        let operation = &state.slots[slot];
+        if operation.id != id || operation.phase != Phase::Complete || operation.is_truncated() {
+            break;
+        }
+        finished(count, operation.status, operation.owner != Owner::Persistent);
+        state.end(slot);
+        count += 1;
+    }
+    count
 }
 
 /// Several requests, with holes where a caller's array has null handles.
@@ -247,6 +274,7 @@ pub fn test_all(requests: impl Requests) -> Result<bool> {
     lane.test_unlocked(settled).unwrap_or(Ok(false))
 }
 
+#[inline(always)]
 fn first_lane(requests: impl Requests) -> Option<&'static Lane> {
     requests.flatten().find_map(|request| Some(Slot::locate(request.0)?.0))
 }

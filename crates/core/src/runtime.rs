@@ -3,7 +3,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use flint_os::{Doorbell, process};
 use flint_pmi::Client;
@@ -11,7 +11,7 @@ use flint_transport::{Arena, LANES};
 
 use crate::lane::Lane;
 use crate::service::Service;
-use crate::{Comm, ContextId, Error, ErrorClass, Group, Result, SendBuffer, bootstrap, settings};
+use crate::{ContextId, Error, ErrorClass, Result, SendBuffer, bootstrap, settings};
 
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();
 static LAUNCHER: Mutex<Option<Client>> = Mutex::new(None);
@@ -39,8 +39,6 @@ pub struct Runtime {
     appnum: Option<u32>,
     universe_size: Option<u32>,
     contexts_proposed: AtomicU64,
-    world: OnceLock<Arc<Comm>>,
-    self_comm: OnceLock<Arc<Comm>>,
     send_buffer: SendBuffer,
 }
 
@@ -52,6 +50,10 @@ impl Runtime {
             return Ok(runtime);
         }
         *launcher = Client::from_environment().map_err(other_error)?;
+        if launcher.is_some() {
+            // The launcher's pipe would hold back what a rank prints, and a crash would lose it.
+            process::buffer_stdout_by_line();
+        }
         let runtime = Self {
             may_read_peers: settings::CROSS_PROCESS_COPY.is_on()?.into(),
             arena: bootstrap::meet(launcher.as_mut()).map_err(other_error)?,
@@ -62,8 +64,6 @@ impl Runtime {
             appnum: launcher.as_ref().and_then(Client::appnum),
             universe_size: launcher.as_ref().and_then(Client::universe_size),
             contexts_proposed: AtomicU64::new(0),
-            world: OnceLock::new(),
-            self_comm: OnceLock::new(),
             send_buffer: SendBuffer::default(),
         };
         Ok(RUNTIME.get_or_init(|| runtime))
@@ -98,19 +98,7 @@ impl Runtime {
         process::exit_at_once(code)
     }
 
-    /// `MPI_COMM_WORLD`.
-    pub fn world(&'static self) -> &'static Arc<Comm> {
-        let all = Group::consecutive(0, self.arena.ranks());
-        self.world.get_or_init(|| Comm::new(self, ContextId::WORLD, all, self.process()).into())
-    }
-
-    /// `MPI_COMM_SELF`.
-    pub fn self_comm(&'static self) -> &'static Arc<Comm> {
-        let alone = Group::consecutive(self.process(), 1);
-        self.self_comm.get_or_init(|| Comm::new(self, ContextId::SELF, alone, 0).into())
-    }
-
-    /// This process, as [`Group`]s name it.
+    /// This process, as [`Group`](crate::Group)s name it.
     pub fn process(&self) -> u32 {
         self.arena.rank()
     }
@@ -152,7 +140,9 @@ impl Runtime {
 
     /// The open lanes.
     pub(crate) fn lanes(&'static self) -> impl Iterator<Item = &'static Lane> {
-        self.lanes[..self.lanes_in_reach.load(Relaxed)].iter().filter_map(|lane| lane.get().map(Box::as_ref))
+        self.lanes[..self.lanes_in_reach.load(Relaxed)]
+            .iter()
+            .filter_map(|lane| lane.get().map(Box::as_ref))
     }
 
     /// The bell on which this process's threads sleep.

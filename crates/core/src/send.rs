@@ -1,7 +1,9 @@
 //! Sends, and exchanges that are a send and a receive at once.
 #![forbid(unsafe_code)]
 
-use crate::buffer::Snapshot;
+use flint_transport::LINE_PAYLOAD;
+
+use crate::buffer::{Short, Snapshot};
 use crate::envelope::Envelope;
 use crate::lane::{Extra, LaneState, Owner, Role, Task};
 use crate::{Buffer, Context, Rank, Request, Result, SendMode, Status, Tag};
@@ -10,37 +12,68 @@ impl Context {
     /// Sends, and returns when the send is complete.
     #[inline(always)]
     pub fn send(&self, buffer: Buffer, to: Rank, tag: Tag, mode: SendMode) -> Result<()> {
-        let task = self.send_task(buffer, to, tag, mode)?;
-        if task.send_at_once(&mut self.lane.lock()) { Ok(()) } else { self.send_slowly(task) }
+        if let Some((envelope, data)) = self.as_short(&buffer, to, tag, mode)
+            && self.lane.lock().send_short(envelope, data)
+        {
+            return Ok(());
+        }
+        self.send_any(buffer, to, tag, mode)
     }
 
     #[inline(never)]
-    fn send_slowly(&self, task: Task<'_>) -> Result<()> {
+    fn send_any(&self, buffer: Buffer, to: Rank, tag: Tag, mode: SendMode) -> Result<()> {
+        let task = self.send_task(buffer, to, tag, mode)?;
         self.deposit_if_buffered(&task)?;
-        let slot = self.lane.lock().launch(task, Owner::Call)?;
+        let mut state = self.lane.lock();
+        if task.send_at_once(&mut state) {
+            return Ok(());
+        }
+        let slot = state.launch(task, Owner::Call)?;
+        drop(state);
         self.lane.wait_for(slot).map(drop)
     }
 
     /// Starts a send.
     #[inline(always)]
     pub fn isend(&self, buffer: Buffer, to: Rank, tag: Tag, mode: SendMode) -> Result<Request> {
-        let task = self.send_task(buffer, to, tag, mode)?;
-        let mut state = self.lane.lock();
-        state.slots.reserve(1)?;
-        if task.send_at_once(&mut state) {
-            let slot = state.create_complete()?;
-            return Ok(Request::of(slot, &state));
+        if let Some((envelope, data)) = self.as_short(&buffer, to, tag, mode)
+            && let Some(request) = self.lane.lock().request_if_sent(
+                #[inline(always)]
+                |state| state.send_short(envelope, data),
+            )
+        {
+            return Ok(request);
         }
-        drop(state);
-        self.isend_slowly(task)
+        self.isend_any(buffer, to, tag, mode)
     }
 
     #[inline(never)]
-    fn isend_slowly(&self, task: Task<'_>) -> Result<Request> {
+    fn isend_any(&self, buffer: Buffer, to: Rank, tag: Tag, mode: SendMode) -> Result<Request> {
+        let task = self.send_task(buffer, to, tag, mode)?;
         self.deposit_if_buffered(&task)?;
         let mut state = self.lane.lock();
+        if let Some(request) = state.request_if_sent(|state| task.send_at_once(state)) {
+            return Ok(request);
+        }
         let slot = state.launch(task, Owner::Request)?;
         Ok(Request::of(slot, &state))
+    }
+
+    /// The sends whose path is inlined into the caller: valid, standard and of at most a line.
+    #[inline(always)]
+    fn as_short<'a>(
+        &self,
+        buffer: &'a Buffer,
+        to: Rank,
+        tag: Tag,
+        mode: SendMode,
+    ) -> Option<(Envelope, Short<'a>)> {
+        let data =
+            buffer.short(LINE_PAYLOAD).filter(|_| mode == SendMode::Standard && tag.0 >= 0)?;
+        Some((
+            Envelope { context: self.id().0, process: self.group().process(to.0 as u32)?, tag },
+            data,
+        ))
     }
 
     /// A persistent send, inactive until [`Request::start`].
@@ -129,7 +162,7 @@ impl Context {
         mode: SendMode,
     ) -> Result<Task<'_>> {
         let envelope = self.address(to, tag)?;
-        Ok(Task { context: self, role: Role::Send(mode), rank: to, envelope, buffer })
+        Ok(Task { origin: &self.origin, role: Role::Send(mode), rank: to, envelope, buffer })
     }
 }
 

@@ -76,17 +76,13 @@ impl<T> BiasedLock<T> {
     /// Waits for the lock.
     #[inline(always)]
     pub fn lock(&self) -> BiasedGuard<'_, T> {
-        let flag = match self.enter_favoured() {
-            Some(flag) => flag,
-            None => self.enter_ordinary(),
-        };
-        self.guard(flag)
+        self.guard(self.enter_first_seat().unwrap_or_else(|| self.enter_slowly()))
     }
 
     /// Takes the lock only if this thread is the favoured one.
     #[inline(always)]
     pub fn lock_if_favoured(&self) -> Option<BiasedGuard<'_, T>> {
-        Some(self.guard(self.enter_favoured()?))
+        Some(self.guard(self.enter_first_seat().or_else(|| self.enter_any_seat())?))
     }
 
     /// Takes the lock if that neither waits nor costs another thread its favour.
@@ -103,10 +99,24 @@ impl<T> BiasedLock<T> {
         BiasedGuard { value: unsafe { &mut *self.value.get() }, flag }
     }
 
+    /// The first seat has a path of its own, on which the flag's address waits for no load. Where
+    /// speculative store bypass is disabled, as on many virtual machines, all later loads would wait.
     #[inline(always)]
-    fn enter_favoured(&self) -> Option<&AtomicBool> {
+    fn enter_first_seat(&self) -> Option<&AtomicBool> {
+        let thread = thread_id();
+        (self.favoured.load(Relaxed) == thread).then(|| self.enter_seat(0, thread))?
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn enter_any_seat(&self) -> Option<&AtomicBool> {
         let favoured = self.favoured.load(Relaxed);
-        let flag = self.inside.get(favoured ^ thread_id()).filter(|flag| !flag.load(Relaxed))?;
+        self.enter_seat(favoured ^ thread_id(), favoured)
+    }
+
+    #[inline(always)]
+    fn enter_seat(&self, seat: usize, favoured: usize) -> Option<&AtomicBool> {
+        let flag = self.inside.get(seat).filter(|flag| !flag.load(Relaxed))?;
         flag.store(true, Relaxed);
         // Pairs with the heavy fence in `settle_favour`.
         light_fence();
@@ -123,9 +133,12 @@ impl<T> BiasedLock<T> {
     }
 
     #[cold]
-    fn enter_ordinary(&self) -> &AtomicBool {
-        wait_until(|| self.try_lock_ordinary());
-        self.settle_favour()
+    #[inline(never)]
+    fn enter_slowly(&self) -> &AtomicBool {
+        self.enter_any_seat().unwrap_or_else(|| {
+            wait_until(|| self.try_lock_ordinary());
+            self.settle_favour()
+        })
     }
 
     /// With `locked` held: puts the favoured thread out, and favours this one if it has earned it.

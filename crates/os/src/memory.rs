@@ -4,6 +4,9 @@ use std::ptr;
 
 /// The size of a cache line.
 pub const LINE: usize = 64;
+/// Below this, the fence that ends a streaming copy costs more than streaming saves.
+#[cfg(target_arch = "x86_64")]
+const SHORTEST_STREAM: usize = 2048;
 
 /// Copies `len` bytes: without a call up to a cache line, and by [`copy_lines`] beyond.
 ///
@@ -13,10 +16,10 @@ pub const LINE: usize = 64;
 pub unsafe fn copy(from: *const u8, to: *mut u8, len: usize) {
     // SAFETY: each branch touches only the first `len` bytes.
     unsafe {
-        if len <= 16 {
-            if len >= 8 {
-                copy_ends::<8>(from, to, len);
-            } else if len >= 4 {
+        if (8..=16).contains(&len) {
+            copy_ends::<8>(from, to, len);
+        } else if len < 8 {
+            if len >= 4 {
                 copy_ends::<4>(from, to, len);
             } else if len > 0 {
                 copy_ends::<1>(from, to, len);
@@ -48,40 +51,90 @@ unsafe fn copy_lines(from: *const u8, to: *mut u8, len: usize) {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the processor has AVX2, and the caller vouches for the spans.
-        return unsafe { copy_lines_avx2(from, to, len) };
+        return unsafe { avx2::copy_lines::<false>(from, to, len) };
     }
     // SAFETY: the caller vouches for the spans.
     unsafe { ptr::copy_nonoverlapping(from, to, len) }
 }
 
-/// The C library would use `rep movsb`, which is slow to start and, on AMD processors, many times
-/// slower at some distances between source and destination.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-unsafe fn copy_lines_avx2(from: *const u8, to: *mut u8, len: usize) {
-    // SAFETY: every line copied lies within the `len > LINE` bytes.
-    unsafe {
-        ptr::copy_nonoverlapping(from, to, LINE);
-        let mut offset = LINE - to.addr() % LINE;
-        while offset < len - LINE {
-            ptr::copy_nonoverlapping(from.add(offset), to.add(offset), LINE);
-            // Keeps the compiler from turning the loop back into a call.
-            std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
-            offset += LINE;
-        }
-        ptr::copy_nonoverlapping(from.add(len - LINE), to.add(len - LINE), LINE);
-    }
+/// How to write data that another core will read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Store {
+    /// Into this core's cache.
+    Cached,
+    /// Past the caches into memory, without fetching what was there.
+    Streaming,
 }
 
-/// Starts fetching the line at `address`, which need not be valid.
+/// Like [`copy`], for data that another core will read.
+///
+/// # Safety
+/// As for [`copy`].
 #[inline(always)]
-pub fn prefetch(address: *const u8) {
+pub unsafe fn copy_as(store: Store, from: *const u8, to: *mut u8, len: usize) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    if store == Store::Streaming && len >= SHORTEST_STREAM && is_x86_feature_detected!("avx2") {
+        // SAFETY: the processor has AVX2, and the caller vouches for the spans.
+        return unsafe { avx2::copy_lines::<true>(from, to, len) };
     }
-    let _ = address;
+    let _ = store;
+    // SAFETY: the same contract.
+    unsafe { copy(from, to, len) }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::{__m256i, _mm_sfence, _mm256_stream_si256};
+    use std::sync::atomic::{Ordering, compiler_fence};
+
+    use super::LINE;
+
+    const SHORTEST_INTERLEAVED: usize = 2048;
+
+    /// The C library would use `rep movsb`, which is slow to start and, on AMD processors, many
+    /// times slower at some distances between source and destination.
+    #[target_feature(enable = "avx2")]
+    pub unsafe fn copy_lines<const STREAMING: bool>(from: *const u8, to: *mut u8, len: usize) {
+        // SAFETY: each call below passes the offset of a line within the `len > LINE` bytes, and
+        // asks for streaming only where the destination is aligned.
+        let line = |offset: usize, streaming: bool| unsafe {
+            let (halves, to) = (
+                from.add(offset).cast::<[__m256i; 2]>().read_unaligned(),
+                to.add(offset).cast::<__m256i>(),
+            );
+            if streaming {
+                _mm256_stream_si256(to, halves[0]);
+                _mm256_stream_si256(to.add(1), halves[1]);
+            } else {
+                to.write_unaligned(halves[0]);
+                to.add(1).write_unaligned(halves[1]);
+            }
+            // Keeps the compiler from turning a loop back into a call.
+            compiler_fence(Ordering::SeqCst);
+        };
+        let mut offset = to.addr().wrapping_neg() % LINE;
+        if offset > 0 {
+            line(0, false);
+        }
+        // The hardware prefetches within each of several streams, so more lines are in flight.
+        if len >= SHORTEST_INTERLEAVED && !STREAMING {
+            let stride = (len - offset) / 4 / LINE * LINE;
+            for first in (offset..offset + stride).step_by(LINE) {
+                (0..4).for_each(|stream| line(first + stream * stride, false));
+            }
+            offset += 4 * stride;
+        }
+        while offset + LINE <= len {
+            line(offset, STREAMING);
+            offset += LINE;
+        }
+        if offset < len {
+            line(len - LINE, false);
+        }
+        if STREAMING {
+            _mm_sfence();
+        }
+    }
 }
 
 /// Starts taking the line at `address` away from other cores, so that a later store need not wait.
@@ -97,14 +150,18 @@ pub fn prefetch_for_write(address: *const u8) {
 
 #[cfg(all(test, not(loom)))]
 mod tests {
+    use super::*;
+
     #[test]
     fn every_length_and_alignment_copies_exactly() {
         let source: Vec<u8> = (0..9000).map(|index| (index % 251) as u8 + 1).collect();
-        for len in (0..600).chain([4095, 8192, 8193]) {
-            for shift in [0, 1, 31, 32, 63] {
+        for len in (0..600).chain([2047, 2048, 2111, 4095, 8192, 8193]) {
+            for (shift, store) in
+                (0..64).flat_map(|shift| [(shift, Store::Cached), (shift, Store::Streaming)])
+            {
                 let mut target = vec![0u8; len + 128];
                 // SAFETY: both vectors are longer than the spans.
-                unsafe { super::copy(source[3..].as_ptr(), target[shift..].as_mut_ptr(), len) };
+                unsafe { copy_as(store, source[3..].as_ptr(), target[shift..].as_mut_ptr(), len) };
                 assert_eq!(target[shift..][..len], source[3..][..len]);
                 assert!(
                     target[..shift].iter().chain(&target[shift + len..]).all(|&byte| byte == 0)

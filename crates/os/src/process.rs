@@ -81,6 +81,15 @@ pub fn spawn_without_signals(
     }
 }
 
+/// Makes C's standard output line-buffered, as it is on a terminal.
+pub fn buffer_stdout_by_line() {
+    unsafe extern "C" {
+        static mut stdout: *mut libc::FILE;
+    }
+    // SAFETY: the C library's own stream, for which it is asked to keep its own buffer.
+    unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IOLBF, 0) };
+}
+
 /// Writes out what the application has printed through C's streams.
 pub fn flush_c_streams() {
     // SAFETY: a null stream means all of them.

@@ -1,7 +1,7 @@
 //! The memory that the ranks of one job share on one host.
 //!
-//! A fixed part (the job, then each process with its inboxes) is followed by a heap from which
-//! anyone takes rings, pools and tickets and which never shrinks. Untouched pages cost nothing.
+//! A fixed part (the job, each process with its inboxes, the chunks) is followed by a heap from
+//! which anyone takes rings and tickets and which never shrinks. Untouched pages cost nothing.
 
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -13,8 +13,8 @@ use flint_os::sync::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use flint_os::sync::{AtomicU32, AtomicU64};
 use flint_os::{Doorbell, Segment, Shared, cpus};
 
-use crate::pool::POOL_BYTES;
 use crate::ring::Geometry;
+use crate::stock::{Region, Size, Stock};
 
 /// Endpoints per process.
 pub const LANES: usize = 8;
@@ -56,6 +56,7 @@ pub struct Arena {
     rank: u32,
     ranks: u32,
     geometry: Geometry,
+    regions: [Region; 2],
     crowded: OnceLock<bool>,
 }
 
@@ -63,9 +64,8 @@ impl Arena {
     /// Makes the arena for `ranks` processes, as rank 0. The others [`join`](Self::join) it.
     pub fn create(ranks: u32) -> io::Result<(Self, OwnedFd)> {
         let count = ranks as usize;
-        let per_lane = POOL_BYTES + count * Geometry::for_job(ranks).footprint();
-        let heap = TICKET_BYTES + count * (TICKET_BYTES_PER_RANK + LANES * per_lane);
-        let len = process_offset(ranks) + heap;
+        let rings = LANES * count * Geometry::for_job(ranks).footprint();
+        let len = regions(ranks)[1].end() + TICKET_BYTES + count * (TICKET_BYTES_PER_RANK + rings);
         let (segment, file) = Segment::create(len).map_err(|error| {
             io::Error::other(format!("cannot reserve {} MB of address space: {error}", len >> 20))
         })?;
@@ -78,8 +78,8 @@ impl Arena {
     }
 
     fn enter(segment: Segment, rank: u32, ranks: u32) -> io::Result<Self> {
-        let geometry = Geometry::for_job(ranks);
-        let arena = Self { segment, rank, ranks, geometry, crowded: OnceLock::new() };
+        let (geometry, regions) = (Geometry::for_job(ranks), regions(ranks));
+        let arena = Self { segment, rank, ranks, geometry, regions, crowded: OnceLock::new() };
         let Identity { pid, token_address, token } = Identity::own()?;
         // Peers read these only after a record from this process.
         for (word, value) in arena.process(rank).identity.iter().zip([pid, token_address, token]) {
@@ -152,11 +152,20 @@ impl Arena {
         &self.process(rank).inboxes[lane].0
     }
 
+    #[inline(always)]
+    pub(crate) fn stock(&self, size: Size) -> Stock<'_> {
+        Stock { segment: &self.segment, region: &self.regions[size as usize] }
+    }
+
+    pub(crate) fn offset_of<T>(&self, value: &T) -> usize {
+        std::ptr::from_ref(value).addr() - self.bytes(0, 0).addr().get()
+    }
+
     /// The offset of `len` zero bytes that are the caller's for good.
     pub(crate) fn allocate(&self, len: usize) -> usize {
         let len = len.next_multiple_of(SPACING);
         let used = self.job().heap_used.fetch_add(len as u64, Relaxed) as usize;
-        let offset = process_offset(self.ranks) + used;
+        let offset = self.regions[1].end() + used;
         assert!(
             offset + len <= self.segment.size(),
             "shared memory is used up: too many sends await a receive \
@@ -183,6 +192,11 @@ impl Arena {
         assert!(rank < self.ranks);
         self.get(process_offset(rank))
     }
+}
+
+fn regions(ranks: u32) -> [Region; 2] {
+    let small = Region::new(process_offset(ranks), Size::Small, ranks);
+    [small, Region::new(small.end(), Size::Large, ranks)]
 }
 
 fn process_offset(rank: u32) -> usize {

@@ -10,6 +10,7 @@ mod link;
 mod pool;
 mod record;
 mod ring;
+mod stock;
 #[cfg(test)]
 #[cfg_attr(loom, path = "models.rs")]
 mod tests;
@@ -18,6 +19,7 @@ mod ticket;
 pub use arena::{Arena, LANES};
 pub use endpoint::{Endpoint, Peer, Peers};
 pub use link::{Incoming, Link};
-pub use pool::{CHUNK, Pool};
+pub use pool::Pool;
 pub use record::{Header, LINE_PAYLOAD};
+pub use stock::{CHUNK, SMALL_CHUNK};
 pub use ticket::{Ticket, Tickets};

@@ -11,14 +11,15 @@
 use std::mem::MaybeUninit;
 
 use flint_os::Doorbell;
-use flint_os::memory::{LINE, prefetch_for_write};
+use flint_os::memory::{LINE, Store, prefetch_for_write};
 use flint_os::sync::Ordering::{AcqRel, Relaxed, Release, SeqCst};
 use flint_os::sync::{AtomicU64, fence, light_fence};
 
 use crate::arena::Arena;
-use crate::pool::{CHUNK, Pool};
-use crate::record::{Header, LINE_PAYLOAD, Place, Stamp};
+use crate::pool::Pool;
+use crate::record::{Header, LINE_PAYLOAD, Place, Stamp, span};
 use crate::ring::Ring;
+use crate::stock::{CHUNK, Size};
 
 const CHUNK_REFERENCE: usize = size_of::<usize>();
 
@@ -36,6 +37,7 @@ pub struct Link {
     /// The peer's `Stamp::FROM_*` flag while it holds the baton, else 0.
     baton_awaited: u32,
     longest_inline: usize,
+    chunks_sent: [usize; 2],
     credit_spent: usize,
     credit_returned: usize,
     heard: bool,
@@ -71,6 +73,7 @@ impl Link {
             baton_room: if is_lower { longest_inline + 1 } else { 0 },
             baton_awaited: if is_lower { 0 } else { Stamp::FROM_LOWER },
             longest_inline,
+            chunks_sent: [0; 2],
             credit_spent: 0,
             credit_returned: 0,
             heard: false,
@@ -95,6 +98,12 @@ impl Link {
         self.longest_inline
     }
 
+    /// Whether a payload of this length would go by baton, which is quicker than a chunk.
+    #[inline]
+    pub fn has_baton_for(&self, len: usize) -> bool {
+        len < self.baton_room
+    }
+
     /// Sends a record whose `len` bytes of payload `fill` writes, or returns false for want of room.
     /// `len` is at most [`longest_inline`](Self::longest_inline).
     #[inline(always)]
@@ -105,20 +114,10 @@ impl Link {
         fill: impl FnOnce(&mut [MaybeUninit<u8>]),
     ) -> bool {
         assert!(len <= LINE_PAYLOAD || len <= self.longest_inline);
-        let (place, flags) = if len < self.baton_room {
-            self.baton_room = 0;
-            self.outbound_flags ^= Stamp::PARITY;
-            self.baton_awaited = !self.outbound_flags & (Stamp::FROM_LOWER | Stamp::FROM_HIGHER);
-            (self.baton, self.outbound_flags)
-        } else {
-            let Some(place) = self.reserve(len) else { return false };
-            (place, self.outbound_flags)
-        };
-        // SAFETY: holding the baton, or the reservation, makes the place ours, with room for `len`.
-        unsafe {
-            fill(place.payload_mut(len));
-            place.publish(header, len, flags);
-        }
+        let Some(place) = self.reserve(len) else { return false };
+        // SAFETY: the reservation makes the place ours, with room for `len`.
+        fill(unsafe { place.payload_mut(len) });
+        place.publish(header, len, self.outbound_flags);
         self.notify();
         true
     }
@@ -130,38 +129,48 @@ impl Link {
         pool: &mut Pool,
         header: Header,
         len: usize,
-        fill: impl FnOnce(&mut [MaybeUninit<u8>]),
+        fill: impl FnOnce(&mut [MaybeUninit<u8>], Store),
     ) -> bool {
         assert!(len <= CHUNK);
-        let until = self.outbound.position_after(CHUNK_REFERENCE);
-        if !self.outbound.has_room_to(until) {
+        if self.baton_room == 0 && !self.outbound.has_room(CHUNK_REFERENCE) {
             return false;
         }
-        let Some(chunk) = pool.lend(&self.outbound.control.returns.0.consumed, until) else {
-            return false;
-        };
+        let size = Size::of(len);
+        let consumed = &self.outbound.control.returns.0.chunks[size as usize];
+        let sent = &mut self.chunks_sent[size as usize];
+        let Some((chunk, store)) = pool.lend(len, consumed, *sent) else { return false };
+        *sent += 1;
+        let address = self.arena.stock(size).address(chunk);
+        // SAFETY: the chunk is ours until the record is published.
+        fill(unsafe { std::slice::from_raw_parts_mut(address.as_ptr().cast(), len) }, store);
         let place = self.reserve(CHUNK_REFERENCE).expect("the room was just seen");
-        // SAFETY: the loan makes the chunk ours until the record is consumed, and the place is reserved.
-        unsafe {
-            let bytes = self.arena.bytes(chunk, len);
-            fill(std::slice::from_raw_parts_mut(bytes.as_ptr().cast(), len));
-            place.payload_mut(CHUNK_REFERENCE).write_copy_of_slice(&chunk.to_ne_bytes());
-            place.publish(header, len, self.outbound_flags | Stamp::CHUNKED);
-        }
+        // SAFETY: the reservation makes the place ours.
+        unsafe { place.payload_mut(CHUNK_REFERENCE) }.write_copy_of_slice(&chunk.to_ne_bytes());
+        place.publish(header, len, self.outbound_flags | Stamp::CHUNKED);
         self.notify();
         true
     }
 
+    /// The place for the next record, which must then be published with `outbound_flags`.
     #[inline(always)]
     fn reserve(&mut self, len: usize) -> Option<Place> {
-        let end = self.outbound.position_after(len);
-        if !self.outbound.has_room_to(end) {
-            return None;
+        if len < self.baton_room {
+            self.baton_room = 0;
+            self.outbound_flags ^= Stamp::PARITY;
+            self.baton_awaited = !self.outbound_flags & (Stamp::FROM_LOWER | Stamp::FROM_HIGHER);
+            return Some(self.baton);
         }
         let place = self.outbound.next;
-        self.outbound.advance(end);
+        if !(self.outbound.try_advance(len) || self.outbound.advance_if_room(len)) {
+            return None;
+        }
         self.outbound.next.clear();
-        prefetch_for_write(self.outbound.next.address().as_ptr().wrapping_add(4 * LINE));
+        // Further ahead than this, the reader's hardware prefetcher would take the lines back.
+        let mut ahead = 4 * LINE;
+        while ahead < 4 * LINE + span(len) {
+            prefetch_for_write(place.address().as_ptr().wrapping_add(ahead));
+            ahead += LINE;
+        }
         Some(place)
     }
 
@@ -204,6 +213,22 @@ impl Link {
             Some(Incoming { place: self.baton, link: self, stamp: baton, by_baton: true })
         } else {
             None
+        }
+    }
+
+    #[cold]
+    fn report(&mut self, len: usize) {
+        self.inbound.as_mut().expect("a record came through it").advance_and_report(len);
+        self.doorbell.ring();
+    }
+
+    #[inline(never)]
+    fn keep_chunk(&mut self, chunk: usize, len: usize, pool: &mut Pool) {
+        pool.keep(chunk, len);
+        if let Some(inbound) = &self.inbound {
+            let consumed = &inbound.control.returns.0.chunks[Size::of(len) as usize];
+            consumed.store(consumed.load(Relaxed) + 1, Relaxed);
+            self.doorbell.ring();
         }
     }
 
@@ -260,38 +285,47 @@ impl Incoming<'_> {
         self.place.header(self.stamp)
     }
 
+    #[inline(always)]
+    fn chunk(&self) -> Option<usize> {
+        // SAFETY: the payload of such a record is the number, aligned like the head.
+        let number =
+            || unsafe { self.place.payload(CHUNK_REFERENCE).as_ptr().cast::<usize>().read() };
+        (self.stamp.flags(Stamp::CHUNKED) != 0).then(number)
+    }
+
     /// The record's payload, in place.
     #[inline(always)]
     pub fn payload(&self) -> &[u8] {
         let len = self.stamp.len();
-        // SAFETY: the writer leaves the record and its chunk alone until `consume`, which ends this
-        // borrow; and the arena's bytes are always initialised.
+        // SAFETY: the writer leaves the record and its chunk alone, and `consume` ends this borrow.
+        // The arena's bytes are always initialised.
         unsafe {
-            if self.stamp.flags(Stamp::CHUNKED) == 0 {
-                return self.place.payload(len);
+            match self.chunk() {
+                None => self.place.payload(len),
+                Some(chunk) => std::slice::from_raw_parts(
+                    self.link.arena.stock(Size::of(len)).address(chunk).as_ptr(),
+                    len,
+                ),
             }
-            let chunk = self.place.payload(CHUNK_REFERENCE).as_ptr().cast::<usize>().read();
-            std::slice::from_raw_parts(self.link.arena.bytes(chunk, len).as_ptr(), len)
         }
     }
 
-    /// Gives the record's room back.
+    /// Gives the record's room back, and its chunk to `pool`.
     #[inline(always)]
-    pub fn consume(self) {
+    pub fn consume(self, pool: &mut Pool) {
+        let mut len = self.stamp.len();
+        if let Some(chunk) = self.chunk() {
+            self.link.keep_chunk(chunk, len, pool);
+            len = CHUNK_REFERENCE;
+        }
         let link = self.link;
         link.heard = true;
         if self.by_baton {
             link.inbound_parity ^= Stamp::PARITY;
             link.baton_awaited = 0;
             link.baton_room = link.longest_inline + 1;
-        } else if let Some(inbound) = &mut link.inbound {
-            let chunked = self.stamp.flags(Stamp::CHUNKED) != 0;
-            let len = if chunked { CHUNK_REFERENCE } else { self.stamp.len() };
-            inbound.advance(inbound.position_after(len));
-            if chunked || inbound.is_report_due() {
-                inbound.report();
-                link.doorbell.ring();
-            }
+        } else if !link.inbound.as_mut().is_some_and(|inbound| inbound.try_advance(len)) {
+            link.report(len);
         }
     }
 }

@@ -35,7 +35,7 @@ fn expect(endpoint: &mut Endpoint<()>, from: u32, number: u32) {
             && let Some(record) = endpoint.peers.get(from).link.peek()
         {
             assert_eq!(record.header(), Header { kind: 0, word: number, long: number.into() });
-            return record.consume();
+            return record.consume(&mut endpoint.pool);
         }
         loom::thread::yield_now();
     }
@@ -62,7 +62,7 @@ fn baton_and_ring_keep_one_order() {
 #[test]
 fn a_place_is_reused_only_after_its_record_was_read() {
     // Eight records of this length make one lap.
-    const LEN: usize = 448;
+    const LEN: usize = 496;
     model(1, || {
         pair(
             |lower| (1..=10).for_each(|number| expect(lower, 1, number)),

@@ -1,59 +1,163 @@
-//! The chunks that carry one endpoint's bulk data, shared among all its peers.
+//! The chunks that carry bulk data.
+//!
+//! A chunk belongs to whoever read it last. Its lines are then in that core's cache, so sending it
+//! on costs no traffic between caches: data crosses once per message, where a chunk that went back
+//! to its writer would cross twice. An endpoint that receives more than it sends gives its oldest
+//! chunks to the host's [stock](crate::stock), and one that sends more takes from there.
+#![forbid(unsafe_code)]
 
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use flint_os::memory::Store;
 use flint_os::sync::AtomicUsize;
-use flint_os::sync::Ordering::Acquire;
+use flint_os::sync::Ordering::{Acquire, Relaxed};
 
 use crate::arena::Arena;
+use crate::stock::{BATCH, Share, Size};
 
-/// The longest payload of a record. Short enough that writer and reader overlap early.
-pub const CHUNK: usize = 8 << 10;
+/// How many of the latest chunks to look at for one whose warm part fits a payload.
+const CANDIDATES: usize = 8;
+/// A cache miss that takes longer than this went to another last-level cache.
+const NEAR_MISS: Duration = Duration::from_nanos(80);
+/// A slow miss says much more than a quick one, whose line may have been prefetched.
+const FAR_WEIGHT: u8 = 6;
 
-pub(crate) const POOL_BYTES: usize = 1 << 20;
-
-/// An endpoint's chunks. A link that finds none free goes on through its ring, so a peer that sits
-/// on them slows the others and never stops them.
+/// An endpoint's chunks. A link that gets none goes on through its ring, so a peer that sits on
+/// them slows the others and never stops them.
 pub struct Pool {
-    free: Vec<usize>,
-    lent: Vec<Loan>,
+    shelves: [Shelf; 2],
+    /// A running vote on whether this endpoint's readers are far.
+    far_votes: u8,
+    arena: &'static Arena,
 }
 
-/// A chunk is back when its ring's reader has consumed the record that names it.
+/// The chunks of one size.
+struct Shelf {
+    /// Chunks that this endpoint has read, and how much of each, the latest last.
+    warm: VecDeque<(usize, usize)>,
+    /// Chunks from the stock.
+    cold: Vec<usize>,
+    loans: Vec<Loan>,
+    in_flight: usize,
+    share: Share,
+}
+
+/// Chunks on one link, numbered `first..end` in its count of them.
 struct Loan {
-    chunk: usize,
     consumed: &'static AtomicUsize,
-    until: usize,
+    first: usize,
+    end: usize,
 }
 
 impl Pool {
-    pub(crate) fn new(arena: &Arena) -> Self {
-        let start = arena.allocate(POOL_BYTES);
-        Self { free: (start..start + POOL_BYTES).step_by(CHUNK).rev().collect(), lent: Vec::new() }
+    pub(crate) fn new(arena: &'static Arena) -> Self {
+        let shelf = |size| {
+            let (warm, cold, loans) = Default::default();
+            Shelf { warm, cold, loans, in_flight: 0, share: Share::of(size, arena.ranks()) }
+        };
+        Self { shelves: Size::BOTH.map(shelf), far_votes: 0, arena }
     }
 
-    /// Whether chunks for `bytes` are free.
+    /// Whether `records` more, of `len` bytes each, can get a chunk.
     #[inline]
-    pub fn has_room(&mut self, bytes: usize) -> bool {
-        if self.free.len() * CHUNK < bytes {
-            self.reclaim();
+    pub fn has_room(&mut self, records: usize, len: usize) -> bool {
+        self.shelves[Size::of(len) as usize].has_room(records)
+    }
+
+    /// The number of a chunk for `len` bytes, and how best to write it. It is in flight until
+    /// `consumed` exceeds `serial`.
+    #[inline]
+    pub(crate) fn lend(
+        &mut self,
+        len: usize,
+        consumed: &'static AtomicUsize,
+        serial: usize,
+    ) -> Option<(usize, Store)> {
+        let size = Size::of(len);
+        if !self.has_room(1, len) {
+            return None;
         }
-        self.free.len() * CHUNK >= bytes
+        let lent = match self.shelves[size as usize].take_warm(len) {
+            Some(chunk) => (chunk, Store::Cached),
+            None => self.take_cold(size)?,
+        };
+        let shelf = &mut self.shelves[size as usize];
+        match shelf.loans.last_mut().filter(|loan| std::ptr::eq(loan.consumed, consumed)) {
+            Some(loan) => loan.end += 1,
+            None => shelf.loans.push(Loan { consumed, first: serial, end: serial + 1 }),
+        }
+        shelf.in_flight += 1;
+        Some(lent)
     }
 
-    /// The offset of a chunk, which comes back when `consumed` reaches `until`.
+    /// A chunk that another core read last. If that core is far, fetching the chunk's lines only
+    /// to overwrite them takes longer than writing to memory.
+    #[inline(never)]
+    fn take_cold(&mut self, size: Size) -> Option<(usize, Store)> {
+        let shelf = &mut self.shelves[size as usize];
+        if shelf.cold.is_empty() {
+            match shelf.loans.last().and_then(Loan::time_miss) {
+                Some(miss) if miss > NEAR_MISS => {
+                    self.far_votes = (4 * FAR_WEIGHT).min(self.far_votes + FAR_WEIGHT)
+                }
+                Some(_) => self.far_votes = self.far_votes.saturating_sub(1),
+                None => {}
+            }
+            shelf.count_loans();
+            self.arena.stock(size).take_batch(&mut shelf.cold);
+        }
+        let far = self.far_votes > FAR_WEIGHT;
+        Some((shelf.cold.pop()?, if far { Store::Streaming } else { Store::Cached }))
+    }
+
+    /// Takes over a chunk of which `len` bytes have been read.
     #[inline]
-    pub(crate) fn lend(&mut self, consumed: &'static AtomicUsize, until: usize) -> Option<usize> {
-        self.has_room(CHUNK);
-        let chunk = self.free.pop()?;
-        self.lent.push(Loan { chunk, consumed, until });
-        Some(chunk)
+    pub(crate) fn keep(&mut self, chunk: usize, len: usize) {
+        let size = Size::of(len);
+        let shelf = &mut self.shelves[size as usize];
+        shelf.warm.push_back((chunk, len));
+        if shelf.warm.len() > shelf.share.kept {
+            self.arena.stock(size).give(shelf.warm.drain(..BATCH).map(|(chunk, _)| chunk));
+        }
+    }
+}
+
+impl Shelf {
+    #[inline]
+    fn has_room(&mut self, chunks: usize) -> bool {
+        let limit = self.share.in_flight;
+        if self.in_flight + chunks > limit {
+            self.count_loans();
+        }
+        self.in_flight + chunks <= limit
     }
 
-    fn reclaim(&mut self) {
-        let still_free = self.free.len();
-        // Pairs with the release in `Ring::report`.
-        let back = self.lent.extract_if(.., |loan| loan.consumed.load(Acquire) >= loan.until);
-        self.free.extend(back.map(|loan| loan.chunk));
-        // Oldest first keeps addresses rising, which the hardware prefetcher follows.
-        self.free[still_free..].reverse();
+    fn count_loans(&mut self) {
+        self.loans.retain_mut(|loan| {
+            let first = loan.consumed.load(Relaxed).clamp(loan.first, loan.end);
+            self.in_flight -= first - std::mem::replace(&mut loan.first, first);
+            loan.first < loan.end
+        });
+    }
+
+    #[inline]
+    fn take_warm(&mut self, len: usize) -> Option<usize> {
+        if self.warm.back()?.1 != len {
+            let latest = self.warm.iter().enumerate().rev().take(CANDIDATES);
+            let (best, _) = latest.min_by_key(|(_, (_, warm))| warm.abs_diff(len))?;
+            return self.warm.remove(best).map(|(chunk, _)| chunk);
+        }
+        self.warm.pop_back().map(|(chunk, _)| chunk)
+    }
+}
+
+impl Loan {
+    /// How long the reader's counter takes to load, if the reader has written it since the last look.
+    fn time_miss(&self) -> Option<Duration> {
+        let (clock_start, load_start) = (Instant::now(), Instant::now());
+        let has_changed = self.consumed.load(Acquire) > self.first;
+        let miss = load_start.elapsed().saturating_sub(load_start - clock_start);
+        has_changed.then_some(miss)
     }
 }

@@ -1,7 +1,4 @@
 //! The layout of a record: a 16-byte head whose stamp makes it valid, and a payload.
-//!
-//! A payload that fits shares the head's line. A longer one starts on the next line, so that the
-//! reader, who polls the head, does not take lines away from a writer who is still filling them.
 
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
@@ -16,7 +13,7 @@ const HEAD: usize = 16;
 pub const LINE_PAYLOAD: usize = LINE - HEAD;
 
 /// Records start at multiples of this.
-pub(crate) const GRAIN: usize = 32;
+const GRAIN: usize = 32;
 
 /// The part of a record that is always there. All of it is the caller's to define.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +32,7 @@ pub struct Header {
 pub(crate) struct Stamp(u32);
 
 impl Stamp {
-    /// The payload is the offset of a chunk that holds the real one.
+    /// The payload is the number of a chunk that holds the real one.
     pub const CHUNKED: u32 = 1 << 24;
     /// Flips each time the writer uses the baton.
     pub const PARITY: u32 = 1 << 25;
@@ -59,16 +56,10 @@ impl Stamp {
     }
 }
 
-/// Where the payload of a record at `position` starts, counted from the same line boundary.
+/// The room that a record with `len` bytes of payload takes.
 #[inline(always)]
-fn payload_start(position: usize, len: usize) -> usize {
-    if len <= LINE_PAYLOAD { position + HEAD } else { (position | (LINE - 1)) + 1 }
-}
-
-/// The first place for another record after one of `len` bytes at `position`.
-#[inline(always)]
-pub(crate) fn end_of(position: usize, len: usize) -> usize {
-    (payload_start(position, len) + len + GRAIN - 1) & !(GRAIN - 1)
+pub(crate) fn span(len: usize) -> usize {
+    (HEAD + len + GRAIN - 1) & !(GRAIN - 1)
 }
 
 /// A place for a record in shared memory.
@@ -121,7 +112,7 @@ impl Place {
     #[inline(always)]
     pub unsafe fn payload_mut<'a>(self, len: usize) -> &'a mut [MaybeUninit<u8>] {
         // SAFETY: by the contract.
-        unsafe { std::slice::from_raw_parts_mut(self.payload_address(len).cast(), len) }
+        unsafe { std::slice::from_raw_parts_mut(self.payload_address().cast(), len) }
     }
 
     /// # Safety
@@ -129,12 +120,12 @@ impl Place {
     #[inline(always)]
     pub unsafe fn payload<'a>(self, len: usize) -> &'a [u8] {
         // SAFETY: by the contract.
-        unsafe { std::slice::from_raw_parts(self.payload_address(len), len) }
+        unsafe { std::slice::from_raw_parts(self.payload_address(), len) }
     }
 
     #[inline(always)]
-    fn payload_address(self, len: usize) -> *mut u8 {
-        self.0.as_ptr().map_addr(|address| payload_start(address, len))
+    fn payload_address(self) -> *mut u8 {
+        self.0.as_ptr().wrapping_add(HEAD)
     }
 
     /// Hands the record, with everything written before, to the reader.

@@ -10,28 +10,26 @@ use flint_os::sync::Ordering::{Acquire, Release};
 use flint_os::sync::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 
 use crate::arena::{Apart, Arena, SPACING};
-use crate::pool::CHUNK;
-use crate::record::{GRAIN, Place, end_of};
+use crate::record::{Place, span};
 
 /// What the rings between all pairs of ranks may take on one lane, unless they are at their least.
-const ALL_RINGS: usize = 32 << 20;
+const ALL_RINGS: usize = 16 << 20;
 
 /// Sizes on which all ranks of a job agree.
 #[derive(Clone, Copy)]
 pub(crate) struct Geometry {
-    /// A power of two.
     ring: usize,
 }
 
 impl Geometry {
     pub fn for_job(ranks: u32) -> Self {
         let share = (ALL_RINGS / (ranks as usize).pow(2)).clamp(4 << 10, 64 << 10);
-        Self { ring: 1 << share.ilog2() }
+        Self { ring: share.next_multiple_of(SPACING) }
     }
 
     /// The longest payload in a ring or a baton.
     pub fn longest_payload(self) -> usize {
-        (self.ring / 8).min(CHUNK)
+        (self.ring / 8).min(1024)
     }
 
     fn longest_record(self) -> usize {
@@ -54,7 +52,9 @@ pub(crate) struct Control {
 /// Written by the reader. The writer looks only when it runs short.
 #[repr(C)]
 pub(crate) struct Returns {
-    pub consumed: AtomicUsize,
+    consumed: AtomicUsize,
+    /// How many chunks of each size have been read.
+    pub chunks: [AtomicUsize; 2],
     pub credit: AtomicUsize,
 }
 
@@ -73,13 +73,14 @@ unsafe impl Shared for Control {}
 
 /// One side's view of a ring.
 pub(crate) struct Ring {
-    /// The place of the next record, at `position`.
+    /// The place of the next record.
     pub next: Place,
-    pub position: usize,
-    /// For the writer, the end of the free room as last seen. For the reader, the position at which
-    /// it next reports.
-    bound: usize,
+    /// A record that ends below this address needs no further thought. It is within the lap, and
+    /// for the writer within the free room; the reader reports there.
+    limit: usize,
     first: Place,
+    /// The position of `first` in this lap.
+    lap: usize,
     size: usize,
     pub control: &'static Control,
 }
@@ -92,8 +93,14 @@ impl Ring {
         let bytes = arena.bytes(start, geometry.ring + geometry.longest_record());
         // SAFETY: the arena is never unmapped, and `get` below checks the alignment.
         let first = unsafe { Place::at(bytes) };
-        let control = arena.get(offset);
-        Self { next: first, position: 0, bound: 0, first, size: geometry.ring, control }
+        Self {
+            next: first,
+            limit: 0,
+            first,
+            lap: 0,
+            size: geometry.ring,
+            control: arena.get(offset),
+        }
     }
 
     /// The baton that lies with the ring at `offset`.
@@ -104,41 +111,69 @@ impl Ring {
         unsafe { Place::at(bytes) }
     }
 
-    /// The position after a record with `len` bytes of payload at the next place.
+    /// Moves past a record with `len` bytes of payload, if it ends below the limit.
     #[inline(always)]
-    pub fn position_after(&self, len: usize) -> usize {
-        end_of(self.position, len).min((self.position | (self.size - 1)) + 1)
-    }
-
-    /// Moves on to a result of [`position_after`](Self::position_after).
-    #[inline(always)]
-    pub fn advance(&mut self, position: usize) {
-        self.position = position;
-        // SAFETY: the masked position is a multiple of `GRAIN` inside the ring.
-        self.next = unsafe { Place::at(self.first.address().add(position & (self.size - GRAIN))) };
-    }
-
-    /// For the writer: whether it may write up to `position`, and the stamp there.
-    #[inline(always)]
-    pub fn has_room_to(&mut self, position: usize) -> bool {
-        position < self.bound || {
-            // Pairs with the release in `report`.
-            self.bound = self.control.returns.0.consumed.load(Acquire) + self.size;
-            position < self.bound
+    pub fn try_advance(&mut self, len: usize) -> bool {
+        let fits = self.is_below_limit(len);
+        if fits {
+            // SAFETY: a span keeps the alignment, and the limit is inside the ring.
+            self.next = unsafe { Place::at(self.next.address().add(span(len))) };
         }
+        fits
     }
 
-    /// For the reader: whether the writer may be short of room. What goes unreported is too little
-    /// to keep a record out of an empty ring.
     #[inline(always)]
-    pub fn is_report_due(&self) -> bool {
-        self.position >= self.bound
+    fn is_below_limit(&self, len: usize) -> bool {
+        self.next.address().addr().get() + span(len) < self.limit
     }
 
-    /// For the reader: gives everything before the next place back to the writer.
-    #[inline]
-    pub fn report(&mut self) {
-        self.control.returns.0.consumed.store(self.position, Release);
-        self.bound = self.position + self.size / 4;
+    /// The offset in this lap at which the place after such a record lies.
+    fn offset_after(&self, len: usize) -> usize {
+        let offset = self.next.address().addr().get() - self.first.address().addr().get();
+        self.size.min(offset + span(len))
+    }
+
+    /// Moves past such a record whatever the limit, and returns the new position.
+    fn advance(&mut self, len: usize) -> usize {
+        let offset = self.offset_after(len);
+        let position = self.lap + offset;
+        // SAFETY: spans and the size keep the alignment, and the remainder is inside the ring.
+        self.next = unsafe { Place::at(self.first.address().add(offset % self.size)) };
+        if offset == self.size {
+            (self.lap, self.limit) = (position, 0);
+        }
+        position
+    }
+
+    fn set_limit(&mut self, position: usize) {
+        self.limit = self.first.address().addr().get() + self.size.min(position - self.lap);
+    }
+
+    /// For the writer: whether there is room for such a record, and for the stamp behind it.
+    #[inline(always)]
+    pub fn has_room(&mut self, len: usize) -> bool {
+        self.is_below_limit(len) || self.look_for_room(len)
+    }
+
+    #[cold]
+    fn look_for_room(&mut self, len: usize) -> bool {
+        // Pairs with the release in `advance_and_report`.
+        let free_until = self.control.returns.0.consumed.load(Acquire) + self.size;
+        self.set_limit(free_until);
+        self.lap + self.offset_after(len) < free_until
+    }
+
+    /// For the writer: moves past such a record if there is room.
+    #[cold]
+    pub fn advance_if_room(&mut self, len: usize) -> bool {
+        self.look_for_room(len).then(|| self.advance(len)).is_some()
+    }
+
+    /// For the reader: moves past such a record, and gives all room so far back. What then goes
+    /// unreported, up to the limit, is too little to keep a record out of an empty ring.
+    pub fn advance_and_report(&mut self, len: usize) {
+        let position = self.advance(len);
+        self.control.returns.0.consumed.store(position, Release);
+        self.set_limit(position + self.size / 4);
     }
 }

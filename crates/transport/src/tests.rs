@@ -18,18 +18,20 @@ fn scramble(number: u64) -> u64 {
 
 /// Mostly short, and full of bytes that would pass for a stamp.
 fn payload(number: u64) -> Vec<u8> {
-    let len = scramble(number) as usize % [17, 17, 70, 600, CHUNK + 1][number as usize % 5];
+    let len = scramble(number) as usize % [17, 17, 70, 600, 17, 1100, 5000][number as usize % 7];
+    let len = if number.is_multiple_of(101) { CHUNK - len } else { len };
     (0..len).map(|index| (number as usize + index) as u8 | 1).collect()
 }
 
 fn send(endpoint: &mut Endpoint<()>, to: u32, number: u64) -> bool {
     let (header, bytes) = (Header { kind: number as u8, word: 7, long: number }, payload(number));
     let link = &mut endpoint.peers.get(to).link;
-    let fill = |room: &mut [std::mem::MaybeUninit<u8>]| _ = room.write_copy_of_slice(&bytes);
-    if bytes.len() <= link.longest_inline() && !number.is_multiple_of(7) {
-        link.try_send(header, bytes.len(), fill)
+    if bytes.len() <= link.longest_inline() && !number.is_multiple_of(5) {
+        link.try_send(header, bytes.len(), |room| _ = room.write_copy_of_slice(&bytes))
     } else {
-        link.try_send_chunk(&mut endpoint.pool, header, bytes.len(), fill)
+        link.try_send_chunk(&mut endpoint.pool, header, bytes.len(), |room, _| {
+            _ = room.write_copy_of_slice(&bytes)
+        })
     }
 }
 
@@ -41,7 +43,7 @@ fn receive(endpoint: &mut Endpoint<()>) -> Option<(u32, u64)> {
         let number = record.header().long;
         assert_eq!(record.header(), Header { kind: number as u8, word: 7, long: number });
         assert_eq!(record.payload(), payload(number));
-        record.consume();
+        record.consume(&mut endpoint.pool);
         Some((rank, number))
     })
 }
@@ -108,12 +110,12 @@ fn silent_peers_are_not_polled_until_they_speak() {
 fn a_ticket_is_taken_or_withdrawn_and_dies_when_retired() {
     let mut endpoints = job(2, 2);
     let withdrawn = endpoints[0].tickets.issue();
-    let stale = endpoints[1].tickets.find(withdrawn.name());
+    let stale = endpoints[1].tickets.find(endpoints[0].tickets.name(withdrawn));
     assert!(stale.is_offered() && withdrawn.withdraw());
     endpoints[0].tickets.retire(withdrawn);
 
     let sender = endpoints[0].tickets.issue();
-    let receiver = endpoints[1].tickets.find(sender.name());
+    let receiver = endpoints[1].tickets.find(endpoints[0].tickets.name(sender));
     assert!(!stale.is_offered() && !stale.take());
     assert!(receiver.take() && !sender.withdraw());
     assert_eq!((receiver.start_turn(), sender.start_turn()), (Some(0), None));
@@ -121,4 +123,26 @@ fn a_ticket_is_taken_or_withdrawn_and_dies_when_retired() {
     assert_eq!(sender.start_turn(), Some(100));
     endpoints[0].tickets.retire(sender);
     assert_eq!(receiver.start_turn(), None);
+}
+
+#[test]
+fn chunks_that_flow_one_way_come_back_through_the_stock() {
+    let mut endpoints = job(256, 2);
+    let header = Header { kind: 0, word: 0, long: 0 };
+    let mut addresses = std::collections::HashSet::new();
+    for _ in 0..1000 {
+        let Endpoint { peers, pool, .. } = &mut endpoints[0];
+        while peers
+            .get(1)
+            .link
+            .try_send_chunk(pool, header, CHUNK, |room, _| _ = addresses.insert(room.as_ptr()))
+        {
+        }
+        let Endpoint { peers, pool, .. } = &mut endpoints[1];
+        assert_eq!(peers.start_poll(), 1);
+        while let Some(record) = peers.get(0).link.peek() {
+            record.consume(pool);
+        }
+    }
+    assert!((16..=32).contains(&addresses.len()), "{} chunks were used", addresses.len());
 }

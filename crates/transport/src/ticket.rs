@@ -37,7 +37,6 @@ unsafe impl Shared for Words {}
 #[derive(Clone, Copy)]
 pub struct Ticket {
     words: &'static Words,
-    offset: u64,
     serial: u64,
 }
 
@@ -61,28 +60,28 @@ impl Tickets {
             first
         });
         let words: &Words = self.arena.get(offset);
-        Ticket { words, offset: offset as u64, serial: words.state.load(Relaxed) }
+        Ticket { words, serial: words.state.load(Relaxed) }
     }
 
     /// Ends a ticket that is withdrawn, or whose data has all been copied.
     pub fn retire(&mut self, ticket: Ticket) {
         ticket.words.state.store(ticket.serial + NEXT_SERIAL, Release);
         ticket.words.cursor.store(0, Relaxed);
-        self.free.push(ticket.offset as usize);
+        self.free.push(self.arena.offset_of(ticket.words));
     }
 
-    /// A peer's ticket, from its [`name`](Ticket::name).
+    /// What to send to the receiver. The first word is never zero.
+    pub fn name(&self, ticket: Ticket) -> [u64; 2] {
+        [self.arena.offset_of(ticket.words) as u64, ticket.serial]
+    }
+
+    /// A peer's ticket, from its [`name`](Self::name).
     pub fn find(&self, [offset, serial]: [u64; 2]) -> Ticket {
-        Ticket { words: self.arena.get(offset as usize), offset, serial }
+        Ticket { words: self.arena.get(offset as usize), serial }
     }
 }
 
 impl Ticket {
-    /// What to send to the receiver. The first word is never zero.
-    pub fn name(self) -> [u64; 2] {
-        [self.offset, self.serial]
-    }
-
     /// For the receiver: whether the offer still stands.
     pub fn is_offered(self) -> bool {
         self.words.state.load(Relaxed) == self.serial + OFFERED

@@ -72,7 +72,12 @@ impl<A: Abi, K: Kind> Handle<A, K> {
 
     #[inline(always)]
     fn id_in_core(self) -> Result<u32> {
-        if self.bits >> 31 == 1 { Ok(self.bits as u32 & !IN_CORE) } else { Err(self.unknown()) }
+        self.as_id_in_core().ok_or_else(|| self.unknown())
+    }
+
+    #[inline(always)]
+    fn as_id_in_core(self) -> Option<u32> {
+        (self.bits >> 31 == 1).then_some(self.bits as u32 & !IN_CORE)
     }
 }
 
@@ -115,6 +120,12 @@ impl<A: Abi> Handle<A, Request> {
     #[inline(always)]
     pub fn request(self) -> Result<Request> {
         self.id_in_core().map(Request::from_id)
+    }
+
+    /// The request, or none for the null handle and for one of another kind.
+    #[inline(always)]
+    pub fn as_request(self) -> Option<Request> {
+        self.as_id_in_core().map(Request::from_id)
     }
 }
 

@@ -42,7 +42,7 @@ pub fn buffer_flush() -> Result<()> {
 }
 
 pub fn buffer_iflush<A: Abi>(request: OutHandle<A, Request>) -> Result<()> {
-    request.set_request(runtime().send_buffer().iflush(runtime().self_comm())?)
+    request.set_request(runtime().send_buffer().iflush(Comm::alone())?)
 }
 
 pub fn comm_attach_buffer<A: Abi>(

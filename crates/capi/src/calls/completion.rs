@@ -3,6 +3,8 @@
 //! The calls on several requests share bodies, to which the table passes a [`Completion`].
 #![forbid(unsafe_code)]
 
+use std::ops::Range;
+
 use flint_core::request::{self, Any, Finished, Requests, State};
 use flint_core::{Error, ErrorClass, Result, Status};
 
@@ -131,7 +133,7 @@ pub fn request_get_status<A: Abi>(
     concluded.map_or(Ok(()), |(result, _)| result)
 }
 
-/// Reports the requests at `indices` in consecutive statuses.
+/// Reports `count` requests in consecutive statuses.
 ///
 /// `MPI_ERROR` is left alone unless a request fails. Then the others are still completed, and every
 /// status gets its code.
@@ -139,17 +141,55 @@ pub fn request_get_status<A: Abi>(
 fn collect_each<A: Abi>(
     how: Completion,
     requests: &Handles<A, Request>,
-    indices: impl Iterator<Item = usize>,
+    count: usize,
+    index_at: impl Fn(usize) -> usize,
     statuses: Statuses<A>,
 ) -> Result<()> {
-    let mut first_failure = None;
-    for (place, index) in indices.enumerate() {
-        let result = collect(how, requests.at(index), statuses.at(place));
-        if result.is_err() || first_failure.is_some() {
-            note_result(&statuses, place, index, result, &mut first_failure)?;
+    let (mut place, mut first_failure) = (0, None);
+    loop {
+        if how != Completion::Peek && first_failure.is_none() {
+            place += collect_complete(requests, place..count, &index_at, &statuses);
         }
+        if place == count {
+            return first_failure.map_or(Ok(()), Err);
+        }
+        let result = collect_one(how, requests.at(index_at(place)), statuses.at(place));
+        if result.is_err() || first_failure.is_some() {
+            note_result(&statuses, place, index_at(place), result, &mut first_failure)?;
+        }
+        place += 1;
     }
-    first_failure.map_or(Ok(()), Err)
+}
+
+/// The quick part of [`collect_each`]: reports the leading requests that have simply succeeded.
+#[inline(always)]
+fn collect_complete<A: Abi>(
+    requests: &Handles<A, Request>,
+    places: Range<usize>,
+    index_at: &impl Fn(usize) -> usize,
+    statuses: &Statuses<A>,
+) -> usize {
+    let (first, request_at) = (places.start, |place| requests.at(index_at(place)));
+    request::finish_complete(
+        places.map_while(|place| request_at(place).handle().as_request()),
+        #[inline(always)]
+        |offset, status, gone| {
+            // Storing a status or a handle cannot fail.
+            drop(settle(
+                &request_at(first + offset),
+                (statuses.at(first + offset).set(status), gone),
+            ));
+        },
+    )
+}
+
+#[inline(never)]
+fn collect_one<A: Abi>(
+    how: Completion,
+    request: OutHandle<A, Request>,
+    status: OutStatus<A>,
+) -> Result<()> {
+    collect(how, request, status)
 }
 
 #[cold]
@@ -198,7 +238,7 @@ fn search<'a, A: Abi, T>(
 }
 
 fn in_core<A: Abi>(requests: &Handles<A, Request>) -> impl Requests {
-    requests.iter().map(|handle| if handle.is_null() { None } else { handle.request().ok() })
+    requests.iter().map(|handle| handle.as_request())
 }
 
 fn find_complete<A: Abi>(how: Completion, requests: &Handles<A, Request>) -> Result<Any> {
@@ -212,7 +252,7 @@ fn find_complete<A: Abi>(how: Completion, requests: &Handles<A, Request>) -> Res
 
 #[inline(always)]
 pub fn waitall<A: Abi>(requests: Handles<A, Request>, statuses: Statuses<A>) -> Result<()> {
-    collect_each(Completion::Wait, &requests, requests.indices(), statuses)
+    collect_each(Completion::Wait, &requests, requests.indices().len(), |place| place, statuses)
 }
 
 pub fn look_at_all<A: Abi>(
@@ -223,7 +263,11 @@ pub fn look_at_all<A: Abi>(
 ) -> Result<()> {
     let none_pending = search(&requests, |requests| request::test_all(in_core(requests)))?;
     flag.set(none_pending)?;
-    if none_pending { collect_each(how, &requests, requests.indices(), statuses) } else { Ok(()) }
+    if none_pending {
+        collect_each(how, &requests, requests.indices().len(), |place| place, statuses)
+    } else {
+        Ok(())
+    }
 }
 
 fn report_any<A: Abi>(
@@ -282,5 +326,5 @@ pub fn complete_some<A: Abi>(
         }
     }
     count.set(found as i32)?;
-    collect_each(how, &requests, indices.iter().take(found).map(|index| index as usize), statuses)
+    collect_each(how, &requests, found, |place| indices.get(place) as usize, statuses)
 }

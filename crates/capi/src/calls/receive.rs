@@ -6,7 +6,6 @@ use flint_core::{self as core, Buffer, Result};
 use crate::abi::Abi;
 use crate::args::{Data, Handle, Out, OutHandle, OutStatus, RecvTag, Source};
 use crate::object::{Comm, Message, Request};
-use crate::state::runtime;
 
 #[inline(always)]
 pub fn recv<A: Abi>(
@@ -115,7 +114,7 @@ fn start_receiving<A: Abi>(buffer: Buffer, message: OutHandle<A, Message>) -> Re
     let handle = message.handle();
     let request = match handle.message()? {
         Some(taken) => taken.irecv(buffer).map_err(|error| handle.explain(error)),
-        None => runtime().self_comm().irecv(buffer, core::Rank::NULL, core::Tag::ANY),
+        None => Comm::alone().irecv(buffer, core::Rank::NULL, core::Tag::ANY),
     }?;
     message.set_null().map(|()| request)
 }

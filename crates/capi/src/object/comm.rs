@@ -15,7 +15,7 @@ static SELF: OnceLock<Comm> = OnceLock::new();
 
 /// A communicator. It dereferences to core's.
 pub struct Comm {
-    core: Arc<core::Comm>,
+    core: core::Comm,
     /// Also held by core, which hands it back with the errors of requests.
     pub face: Arc<CommFace>,
 }
@@ -33,21 +33,26 @@ pub struct CommFace {
 impl Comm {
     /// Makes `MPI_COMM_WORLD` and `MPI_COMM_SELF` valid.
     pub fn predefine<A: Abi>(runtime: &'static Runtime) {
-        let named = |core: &Arc<core::Comm>, handle: u32, name: &str| {
+        let named = |core: core::Comm, handle: u32, name: &str| {
             let name = Mutex::new(name.into());
-            Self::new(core.clone(), CommFace { handle: handle.into(), name, ..CommFace::default() })
+            Self::new(core, CommFace { handle: handle.into(), name, ..CommFace::default() })
         };
-        WORLD.get_or_init(|| named(runtime.world(), A::COMM_WORLD, "MPI_COMM_WORLD"));
-        SELF.get_or_init(|| named(runtime.self_comm(), A::COMM_SELF, "MPI_COMM_SELF"));
+        WORLD.get_or_init(|| named(core::Comm::world(runtime), A::COMM_WORLD, "MPI_COMM_WORLD"));
+        SELF.get_or_init(|| named(core::Comm::alone(runtime), A::COMM_SELF, "MPI_COMM_SELF"));
+    }
+
+    /// `MPI_COMM_SELF`, for requests that belong to no other communicator.
+    pub fn alone() -> &'static Self {
+        SELF.get().expect("MPI_Init has made it")
     }
 
     /// Wraps a communicator that was made from this one, and so inherits its error handler.
-    pub fn child(&self, core: impl Into<Arc<core::Comm>>) -> Self {
+    pub fn child(&self, core: core::Comm) -> Self {
         let errhandler = self.face.errhandler().into();
-        Self::new(core.into(), CommFace { errhandler, ..CommFace::default() })
+        Self::new(core, CommFace { errhandler, ..CommFace::default() })
     }
 
-    fn new(core: Arc<core::Comm>, face: CommFace) -> Self {
+    fn new(core: core::Comm, face: CommFace) -> Self {
         let face = Arc::new(face);
         core.face().get_or_init(|| face.clone());
         core.hidden().face().get_or_init(|| face.clone());

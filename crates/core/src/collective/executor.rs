@@ -254,6 +254,6 @@ impl<'a> Run<'a> {
 
 #[inline(never)]
 fn launch(task: Task<'_>) -> Result<(Slot, usize)> {
-    let (lane, bytes) = (task.context.lane, task.buffer.bytes());
+    let (lane, bytes) = (task.origin.lane, task.buffer.bytes());
     Ok((lane.lock().launch(task, Owner::Call)?, bytes))
 }

@@ -185,7 +185,7 @@ impl LaneState {
             return None;
         }
         buffer.write(0, payload);
-        record.consume();
+        record.consume(&mut self.endpoint.pool);
         if wire::cost(bytes) > 0 {
             link.return_credit(bytes);
         }
@@ -196,24 +196,27 @@ impl LaneState {
     #[inline(always)]
     pub(super) fn receive_from(&mut self, process: u32) -> bool {
         let mut taken = 0;
-        while taken < BATCH {
-            let Some(Peer { link, .. }) = self.endpoint.peers.known(process) else { break };
-            let Some(record) = link.peek() else { break };
-            taken += 1;
-            let (header, payload) = (record.header(), record.payload());
-            let (message, bytes) = (wire::envelope(header, process), payload.len());
-            let received = if header.kind == wire::EAGER
-                && let Some(slot) = match_posted(&mut self.posted, &mut self.slots, message, bytes)
-            {
+        while let Some(Peer { link, .. }) = self.endpoint.peers.known(process) {
+            let received = loop {
+                let Some(record) = link.peek().filter(|_| taken < BATCH) else {
+                    return taken > 0;
+                };
+                taken += 1;
+                let (header, payload) = (record.header(), record.payload());
+                let (message, bytes) = (wire::envelope(header, process), payload.len());
+                let posted =
+                    (header.kind == wire::EAGER).then(|| self.posted.find_pattern(message));
+                let Some(place) = posted.flatten() else { break self.handle_record(process) };
+                let slot = take_posted(&mut self.posted, place, &mut self.slots, message, bytes);
                 self.slots[slot].buffer.write(0, payload);
-                record.consume();
+                record.consume(&mut self.endpoint.pool);
                 if wire::cost(bytes) > 0 {
                     link.return_credit(bytes);
                 }
                 self.slots.complete_receive(slot);
-                true
-            } else {
-                self.handle_record(process)
+                if self.posted.is_empty() {
+                    break true;
+                }
             };
             // A later message is better left in shared memory: its receive may come next.
             if received && self.posted.is_empty() {
@@ -275,12 +278,16 @@ impl LaneState {
             }
             wire::DATA => {
                 let awaited = inflow.awaited.front().expect("data follows an acceptance");
-                slots[awaited.receive].buffer.write(header.long as usize, payload);
+                slots[awaited.receive].buffer.write_as(
+                    awaited.store(),
+                    header.long as usize,
+                    payload,
+                );
                 Sequel::Data(payload.len())
             }
             _ => Sequel::Reply(header),
         };
-        record.consume();
+        record.consume(&mut self.endpoint.pool);
         if wire::cost(withdrawn) > 0 {
             link.return_credit(withdrawn);
         }

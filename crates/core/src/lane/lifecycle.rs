@@ -3,37 +3,39 @@
 use super::inbound::Arrival;
 use super::operation::{Extra, Operation, Owner, Phase, Role, Task};
 use super::outbound::send_at_once;
-use super::shared_context::SharedContext;
 use super::{LaneState, Slot};
 use crate::buffer::Snapshot;
 use crate::buffered::Deposit;
 use crate::envelope::Envelope;
-use crate::{Buffer, Context, Result, SendMode, Status};
+use crate::{Buffer, Context, Request, Result, SendMode, Status};
 
 impl LaneState {
     /// An inactive operation.
     #[inline(always)]
     pub fn create(&mut self, task: Task<'_>, owner: Owner) -> Result<Slot> {
         let slot = self.slots.take()?;
-        let context = SharedContext::new(task.context, &mut self.slots);
+        let origin = task.origin.share(&mut self.slots);
         let operation = &mut self.slots[slot];
         (operation.phase, operation.role, operation.owner) = (Phase::Inactive, task.role, owner);
         (operation.rank, operation.envelope) = (task.rank, task.envelope);
-        operation.context = Some(context);
-        // A vacant operation's buffer owns nothing.
+        // A vacant operation owns nothing.
+        std::mem::forget(operation.origin.replace(origin));
         std::mem::forget(std::mem::replace(&mut operation.buffer, task.buffer));
         Ok(slot)
     }
 
-    /// A request for a send that is already complete. [`Slots::reserve`](super::Slots::reserve)
-    /// keeps this from failing.
+    /// A complete request, if one is at hand and `send` then succeeds.
     #[inline(always)]
-    pub fn create_complete(&mut self) -> Result<Slot> {
-        let slot = self.slots.take()?;
+    pub fn request_if_sent(&mut self, send: impl FnOnce(&mut Self) -> bool) -> Option<Request> {
+        let slot = self.slots.next()?;
+        if !send(self) {
+            return None;
+        }
+        self.slots.take_next(slot);
         let operation = &mut self.slots[slot];
         (operation.phase, operation.owner) = (Phase::Complete, Owner::Request);
         operation.status = Status::EMPTY;
-        Ok(slot)
+        Some(Request::of(slot, self))
     }
 
     /// A request that is complete when `watched` is.
@@ -119,11 +121,11 @@ impl LaneState {
 
     /// Buffers the message of a persistent buffered send.
     pub fn deposit_for(&mut self, slot: Slot) -> Result<()> {
-        let context = self.slots[slot].context.take().expect("a persistent send has its context");
+        let origin = self.slots[slot].origin.take().expect("a persistent send has its origin");
         let Operation { role, rank, envelope, ref buffer, .. } = self.slots[slot];
-        let task = Task { context: &context, role, rank, envelope, buffer: buffer.clone() };
+        let task = Task { origin: &origin, role, rank, envelope, buffer: buffer.clone() };
         let result = if task.is_buffered() { self.deposit(&task) } else { Ok(()) };
-        self.slots[slot].context = Some(context);
+        self.slots[slot].origin = Some(origin);
         result
     }
 
@@ -164,12 +166,18 @@ impl LaneState {
             return self.finish_watcher(slot);
         }
         let outcome = operation.outcome();
-        if operation.owner == Owner::Persistent {
-            operation.phase = Phase::Inactive;
+        self.end(slot);
+        outcome
+    }
+
+    /// Like [`finish`](Self::finish) for an operation in [`Phase::Complete`], without its result.
+    #[inline(always)]
+    pub fn end(&mut self, slot: Slot) {
+        if self.slots[slot].owner == Owner::Persistent {
+            self.slots[slot].phase = Phase::Inactive;
         } else {
             self.slots.release(slot);
         }
-        outcome
     }
 
     #[cold]

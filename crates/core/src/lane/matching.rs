@@ -23,7 +23,7 @@ pub(crate) struct Queue<T> {
     entries: Vec<Entry<T>>,
     /// The first entry that is no hole.
     front: usize,
-    len: usize,
+    holes: usize,
     pushed: u64,
     /// Messages have an index for each kind of pattern. Patterns all go into the first.
     indexes: [Index; 4],
@@ -51,7 +51,7 @@ impl<T> Default for Queue<T> {
         Self {
             entries: Vec::new(),
             front: 0,
-            len: 0,
+            holes: 0,
             pushed: 0,
             indexes: Default::default(),
             is_indexed: false,
@@ -63,12 +63,12 @@ impl<T> Default for Queue<T> {
 impl<T> Queue<T> {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.len
+        self.entries.len() - self.holes
     }
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.entries.is_empty()
     }
 
     /// Appends an entry and returns its serial number. Places found earlier are void.
@@ -77,10 +77,10 @@ impl<T> Queue<T> {
         if self.entries.len() == self.entries.capacity() {
             self.make_room();
         }
-        self.pushed += 1;
-        self.len += 1;
-        self.entries.push(Entry { envelope, serial: self.pushed, value: Some(value) });
-        self.pushed
+        let serial = self.pushed + 1;
+        self.entries.push(Entry { envelope, serial, value: Some(value) });
+        self.pushed = serial;
+        serial
     }
 
     /// In a queue of patterns, the place of the oldest that accepts `message`.
@@ -119,34 +119,43 @@ impl<T> Queue<T> {
     pub fn remove(&mut self, place: usize) -> (Envelope, T) {
         let entry = &mut self.entries[place];
         let removed = (entry.envelope, entry.value.take().expect("no search ends at a hole"));
-        self.len -= 1;
-        if self.len == 0 {
-            self.front = 0;
-            self.entries.clear();
-            if self.is_indexed || self.entries.capacity() > KEPT {
-                self.entries.shrink_to(KEPT);
-                self.drop_indexes();
-            }
-        } else if place == self.front {
-            self.front += 1;
-            while self.entries[self.front].value.is_none() {
-                self.front += 1;
+        let (holes, mut front) = (self.holes + 1, self.front);
+        if holes == self.entries.len() {
+            self.clear();
+            return removed;
+        }
+        if place == front {
+            front += 1;
+            // Only when holes lie ahead of the front can the next entry be one.
+            while front != holes && self.entries[front].value.is_none() {
+                front += 1;
             }
         }
+        (self.holes, self.front) = (holes, front);
         removed
+    }
+
+    #[inline(always)]
+    fn clear(&mut self) {
+        (self.front, self.holes) = (0, 0);
+        self.entries.clear();
+        if self.is_indexed || self.entries.capacity() > KEPT {
+            self.entries.shrink_to(KEPT);
+            self.drop_indexes();
+        }
     }
 
     /// Keeps the entries of which `keep` approves.
     pub fn retain(&mut self, mut keep: impl FnMut(Envelope, &T) -> bool) {
         self.entries
             .retain(|entry| entry.value.as_ref().is_some_and(|value| keep(entry.envelope, value)));
-        (self.front, self.len) = (0, self.entries.len());
+        (self.front, self.holes) = (0, 0);
         self.drop_indexes();
     }
 
     #[cold]
     fn make_room(&mut self) {
-        if self.len <= self.entries.len() / 2 {
+        if self.holes >= self.len() {
             self.retain(|_, _| true);
         }
     }

@@ -4,12 +4,13 @@
 use flint_transport::Ticket;
 
 use super::Slot;
+use super::counted::SharedOrigin;
 use super::inbound::Arrival;
-use super::shared_context::SharedContext;
 use crate::buffer::Snapshot;
 use crate::buffered::{Deposit, Flush};
+use crate::context::Origin;
 use crate::envelope::Envelope;
-use crate::{Buffer, Context, Rank, Result, SendMode, Status, Tag};
+use crate::{Buffer, Rank, Result, SendMode, Status, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -69,7 +70,7 @@ pub(crate) enum Extra {
 
 /// A send or receive as the caller describes it.
 pub(crate) struct Task<'a> {
-    pub context: &'a Context,
+    pub origin: &'a SharedOrigin,
     pub role: Role,
     pub rank: Rank,
     pub envelope: Envelope,
@@ -86,13 +87,14 @@ pub(crate) struct Operation {
     /// Of a receive that has matched, this counts the bytes sent, whether or not they fit.
     pub status: Status,
     /// Without one, the operation is complete and owns nothing.
-    pub context: Option<SharedContext>,
+    pub origin: Option<SharedOrigin>,
     pub buffer: Buffer,
     pub envelope: Envelope,
     /// The place in the backlog or the posted queue, or the bytes streamed.
     pub position: u64,
     pub extra: Option<Box<Extra>>,
     pub ticket: Option<Ticket>,
+    pub next_free: Option<Slot>,
 }
 
 impl Operation {
@@ -104,7 +106,8 @@ impl Operation {
             owner: Owner::Nobody,
             rank: Rank::NULL,
             status: Status::EMPTY,
-            context: None,
+            origin: None,
+            next_free: None,
             buffer: Buffer::EMPTY,
             envelope: Envelope { context: 0, process: Envelope::NO_PROCESS, tag: Tag::ANY },
             position: 0,
@@ -114,21 +117,29 @@ impl Operation {
     }
 
     #[inline(always)]
-    pub fn context(&self) -> &Context {
-        self.context.as_ref().expect("an unfinished operation has its context")
+    fn origin(&self) -> &Origin {
+        self.origin.as_ref().expect("an unfinished operation has its origin")
     }
 
     /// Notes the message that this receive has matched.
     #[inline(always)]
     pub fn note_match(&mut self, message: Envelope, bytes: usize) {
-        self.status = self.context().status(self.rank, message, bytes);
+        self.status = Status { source: self.rank, tag: message.tag, bytes, cancelled: false };
+        if self.rank == Rank::ANY {
+            self.status.source = self.origin().rank_of(message.process);
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_truncated(&self) -> bool {
+        self.status.bytes > self.buffer.bytes()
     }
 
     /// The result of a complete operation.
     #[inline(always)]
     pub fn outcome(&self) -> Result<Status> {
-        if self.status.bytes > self.buffer.bytes() {
-            return Err(self.context().truncation(self.status, self.buffer.bytes()));
+        if self.is_truncated() {
+            return Err(self.origin().truncation(self.status, self.buffer.bytes()));
         }
         Ok(self.status)
     }

@@ -3,16 +3,22 @@
 
 use std::collections::VecDeque;
 
-use flint_transport::{CHUNK, Endpoint, Header, LINE_PAYLOAD, Link, Peer, Pool};
+use flint_os::memory::LINE;
+use flint_transport::{
+    CHUNK, Endpoint, Header, LINE_PAYLOAD, Link, Peer, Peers, Pool, SMALL_CHUNK,
+};
 
 use super::operation::{Operation, Owner, Phase, Role};
 use super::wire::{self, Offer};
 use super::{Flow, LaneState, Slot};
+use crate::buffer::Short;
 use crate::envelope::Envelope;
 use crate::{Buffer, SendMode};
 
 /// Bytes of a rendezvous to send before looking at what has arrived.
-const BURST: usize = 256 << 10;
+const BURST: usize = 1 << 20;
+/// Up to here a payload is quicker in the ring than in a chunk.
+const RING_LIMIT: usize = 256;
 
 /// What waits for room on the link to one peer.
 #[derive(Default)]
@@ -36,6 +42,12 @@ impl LaneState {
     #[inline(always)]
     pub fn send_at_once(&mut self, envelope: Envelope, buffer: &Buffer) -> bool {
         send_at_once(&mut self.endpoint, self.credit_window, envelope, buffer)
+    }
+
+    /// The part of [`send_at_once`](Self::send_at_once) for data that fits a line.
+    #[inline(always)]
+    pub fn send_short(&mut self, envelope: Envelope, data: Short<'_>) -> bool {
+        send_short(&mut self.endpoint, envelope, data)
     }
 
     /// Starts a standard or synchronous send.
@@ -160,23 +172,41 @@ impl LaneState {
 }
 
 #[inline(always)]
+fn send_short(endpoint: &mut Endpoint<Flow>, envelope: Envelope, data: Short<'_>) -> bool {
+    let header = wire::header(wire::EAGER, envelope);
+    clear_link(&mut endpoint.peers, envelope.process).is_some_and(
+        #[inline(always)]
+        |link| {
+            link.try_send(
+                header,
+                data.bytes(),
+                #[inline(always)]
+                |room| data.read(room),
+            )
+        },
+    )
+}
+
+#[inline(always)]
 pub(super) fn send_at_once(
     endpoint: &mut Endpoint<Flow>,
     window: usize,
     envelope: Envelope,
     buffer: &Buffer,
 ) -> bool {
-    let Some(Peer { link, state }) = endpoint.peers.known(envelope.process) else {
-        return false;
-    };
-    let (header, bytes) = (wire::header(wire::EAGER, envelope), buffer.bytes());
-    if !state.outbound.backlog.is_empty() {
-        false
-    } else if bytes <= LINE_PAYLOAD && buffer.dense_address().is_some() {
-        link.try_send(header, bytes, |room| buffer.read(0, room))
-    } else {
-        send_whole(link, &mut endpoint.pool, window, header, buffer)
+    if let Some(data) = buffer.short(LINE_PAYLOAD) {
+        return send_short(endpoint, envelope, data);
     }
+    let header = wire::header(wire::EAGER, envelope);
+    clear_link(&mut endpoint.peers, envelope.process)
+        .is_some_and(|link| send_whole(link, &mut endpoint.pool, window, header, buffer))
+}
+
+/// The link to a known peer for which no send is waiting.
+#[inline(always)]
+fn clear_link(peers: &mut Peers<Flow>, process: u32) -> Option<&mut Link> {
+    let Peer { link, state } = peers.known(process)?;
+    state.outbound.backlog.is_empty().then_some(link)
 }
 
 /// Takes the send at the front of a backlog as far as it goes, and says whether anything left.
@@ -190,7 +220,7 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
             _ => {
                 bytes <= wire::EAGER_LIMIT
                     && link.has_credit(bytes, window / 2)
-                    && pool.has_room(bytes)
+                    && pool.has_room(bytes.div_ceil(CHUNK), CHUNK)
             }
         };
         if !may_be_eager {
@@ -232,7 +262,7 @@ fn send_offer(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation
         bytes,
         send: send.id,
         address: send.buffer.dense_address().map(|address| address.expose_provenance() as u64),
-        ticket: send.ticket.map(|ticket| ticket.name()),
+        ticket: send.ticket.map(|ticket| endpoint.tickets.name(ticket)),
     };
     let header = wire::header(wire::OFFER, send.envelope);
     let sent = link.try_send(header, Offer::LEN + carried, |room| {
@@ -258,14 +288,23 @@ fn send_whole(
 ) -> bool {
     let (bytes, cost) = (buffer.bytes(), wire::cost(buffer.bytes()));
     let fill = |room: &mut _| buffer.read(0, room);
+    let fill_chunk = |room: &mut _, store| buffer.read_as(store, 0, room);
     let sent = bytes <= CHUNK
         && link.has_credit(cost, window)
-        && (bytes <= link.longest_inline() && link.try_send(header, bytes, fill)
-            || bytes > LINE_PAYLOAD && link.try_send_chunk(pool, header, bytes, fill));
+        && (bytes > RING_LIMIT
+            && !link.has_baton_for(bytes)
+            && link.try_send_chunk(pool, header, bytes, fill_chunk)
+            || bytes <= link.longest_inline() && link.try_send(header, bytes, fill));
     if sent {
         link.spend_credit(cost);
     }
     sent
+}
+
+/// The length of the pieces of a message. They are equal, so that each fits the warm part of the
+/// chunk that another one came in.
+fn fragment(bytes: usize) -> usize {
+    bytes.div_ceil(bytes.div_ceil(CHUNK)).next_multiple_of(LINE)
 }
 
 /// Sends as much of `range` as has room, and returns how far that got.
@@ -276,18 +315,19 @@ fn send_range(
     buffer: &Buffer,
     range: std::ops::Range<usize>,
 ) -> usize {
-    let mut offset = range.start;
+    let (mut offset, fragment) = (range.start, fragment(buffer.bytes()));
     while offset < range.end {
-        let fill = |room: &mut _| buffer.read(offset, room);
-        let in_chunk = CHUNK.min(range.end - offset);
-        let inline = link.longest_inline().min(in_chunk);
-        offset += if link.try_send_chunk(pool, header(offset), in_chunk, fill) {
-            in_chunk
-        } else if link.try_send(header(offset), inline, fill) {
-            inline
-        } else {
-            break;
-        };
+        let (header, rest) = (header(offset), range.end - offset);
+        let fill = |room: &mut _, store| buffer.read_as(store, offset, room);
+        let mut in_chunk = |len: usize| link.try_send_chunk(pool, header, len, fill).then_some(len);
+        let sent = in_chunk(fragment.min(rest))
+            .or_else(|| in_chunk(SMALL_CHUNK.min(rest)))
+            .or_else(|| {
+                let len = link.longest_inline().min(rest);
+                link.try_send(header, len, |room| buffer.read(offset, room)).then_some(len)
+            });
+        let Some(sent) = sent else { break };
+        offset += sent;
     }
     offset
 }

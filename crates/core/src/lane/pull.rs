@@ -8,6 +8,7 @@ use std::io::ErrorKind;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use flint_os::memory::Store;
 use flint_transport::{Peer, Ticket};
 
 use super::wire::Offer;
@@ -17,6 +18,8 @@ use super::{LaneState, Slot};
 const PATIENCE: Duration = Duration::from_micros(50);
 /// Bytes to read in one turn, after which a sender that is back takes over again.
 const TURN: usize = 512 << 10;
+/// A message this long leaves the caches before anyone reads it.
+const BEYOND_CACHES: usize = 12 << 20;
 
 /// A receive whose offer's data is still coming.
 pub(super) struct Awaited {
@@ -33,6 +36,11 @@ impl Awaited {
     pub fn new(receive: Slot, offer: &Offer, ticket: Ticket) -> Self {
         let Offer { bytes, address, .. } = *offer;
         Self { receive, bytes, missing: bytes, ticket, address, quiet_since: None }
+    }
+
+    /// How to write the receive's buffer.
+    pub fn store(&self) -> Store {
+        if self.bytes < BEYOND_CACHES { Store::Cached } else { Store::Streaming }
     }
 }
 

@@ -7,6 +7,7 @@
 
 use std::cell::UnsafeCell;
 use std::ops::{Index, IndexMut};
+use std::ptr::null_mut;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
 
@@ -20,13 +21,19 @@ const ID_MASK: u32 = u32::MAX >> 1;
 const BLOCK_SLOTS: usize = 256;
 const BLOCK_LIMIT: usize = (1 << INDEX_BITS) / BLOCK_SLOTS;
 
-static BLOCKS: [AtomicPtr<Block>; BLOCK_LIMIT] =
-    [const { AtomicPtr::new(std::ptr::null_mut()) }; BLOCK_LIMIT];
+static BLOCKS: [Block; BLOCK_LIMIT] = [const { Block::unused() }; BLOCK_LIMIT];
 static BLOCKS_MADE: AtomicUsize = AtomicUsize::new(0);
 
 struct Block {
-    lane: &'static Lane,
-    operations: [UnsafeCell<Operation>; BLOCK_SLOTS],
+    /// Null until the block is made.
+    lane: AtomicPtr<Lane>,
+    operations: AtomicPtr<[UnsafeCell<Operation>; BLOCK_SLOTS]>,
+}
+
+impl Block {
+    const fn unused() -> Self {
+        Self { lane: AtomicPtr::new(null_mut()), operations: AtomicPtr::new(null_mut()) }
+    }
 }
 
 /// The place of an operation. Index the [`Slots`] of its own lane with it, and no other.
@@ -41,22 +48,25 @@ impl Slot {
     #[inline(always)]
     pub fn locate(id: u32) -> Option<(&'static Lane, Self)> {
         let index = (id & INDEX_MASK) as usize;
-        // SAFETY: a block is whole before its pointer is released, and is never freed.
-        let block = unsafe { BLOCKS[index / BLOCK_SLOTS].load(Acquire).as_ref()? };
-        Some((block.lane, Self(&block.operations[index % BLOCK_SLOTS])))
+        let block = &BLOCKS[index / BLOCK_SLOTS];
+        // SAFETY: a block is whole before its lane is released, and neither is ever freed.
+        let (lane, operations) =
+            unsafe { (block.lane.load(Acquire).as_ref()?, &*block.operations.load(Relaxed)) };
+        Some((lane, Self(&operations[index % BLOCK_SLOTS])))
     }
 }
 
 /// The right to use one lane's slots.
 pub(crate) struct Slots {
-    free: Vec<Slot>,
+    /// The head of a list through `next_free`.
+    free: Option<Slot>,
     runtime: &'static Runtime,
     lane: usize,
 }
 
 impl Slots {
     pub fn new(runtime: &'static Runtime, lane: usize) -> Self {
-        Self { free: Vec::new(), runtime, lane }
+        Self { free: None, runtime, lane }
     }
 
     pub fn belong_to(&self, lane: &Lane) -> bool {
@@ -66,35 +76,50 @@ impl Slots {
     /// A slot whose operation owns nothing. The caller sets the fields that it will read.
     #[inline(always)]
     pub fn take(&mut self) -> Result<Slot> {
-        match self.free.pop() {
-            Some(slot) => Ok(slot),
-            None => self.grow(),
-        }
-    }
-
-    /// Makes sure that the next `count` calls of [`take`](Self::take) succeed.
-    #[inline(always)]
-    pub fn reserve(&mut self, count: usize) -> Result<()> {
-        if self.free.len() < count {
-            let slot = self.grow()?;
-            self.free.push(slot);
-        }
-        Ok(())
+        let Some(slot) = self.free else { return self.grow_and_take() };
+        self.take_next(slot);
+        Ok(slot)
     }
 
     #[cold]
-    fn grow(&mut self) -> Result<Slot> {
+    fn grow_and_take(&mut self) -> Result<Slot> {
+        self.grow()?;
+        self.take()
+    }
+
+    /// The slot that [`take`](Self::take) would return, if that needs no new block.
+    #[inline(always)]
+    pub fn next(&self) -> Option<Slot> {
+        self.free
+    }
+
+    /// Takes the slot that [`next`](Self::next) has just shown.
+    #[inline(always)]
+    pub fn take_next(&mut self, slot: Slot) {
+        self.free = self[slot].next_free;
+    }
+
+    /// Makes sure that the next `count` calls of [`take`](Self::take) succeed.
+    pub fn reserve(&mut self, count: usize) -> Result<()> {
+        let free = std::iter::successors(self.free, |&slot| self[slot].next_free);
+        if free.take(count).count() < count { self.grow() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<()> {
         let number = BLOCKS_MADE.fetch_add(1, Relaxed);
         let Some(entry) = BLOCKS.get(number) else {
             let message = format!("{} requests exist, which is the limit", 1 << INDEX_BITS);
             return Err(Error::new(ErrorClass::NoMem, message));
         };
         let operation = |offset| Operation::vacant((number * BLOCK_SLOTS + offset) as u32).into();
-        let (lane, operations) = (self.runtime.lane(self.lane), std::array::from_fn(operation));
-        let block: &Block = Box::leak(Box::new(Block { lane, operations }));
-        entry.store(std::ptr::from_ref(block).cast_mut(), Release);
-        self.free.extend(block.operations[1..].iter().rev().map(Slot));
-        Ok(Slot(&block.operations[0]))
+        let operations: &[_; BLOCK_SLOTS] = Box::leak(Box::new(std::array::from_fn(operation)));
+        entry.operations.store(std::ptr::from_ref(operations).cast_mut(), Relaxed);
+        entry.lane.store(std::ptr::from_ref(self.runtime.lane(self.lane)).cast_mut(), Release);
+        for slot in operations.iter().rev().map(Slot) {
+            self[slot].next_free = self.free.replace(slot);
+        }
+        Ok(())
     }
 
     /// The slot that a peer names in a reply to this lane.
@@ -114,11 +139,11 @@ impl Slots {
     pub fn release(&mut self, slot: Slot) {
         self.revoke_id(slot);
         self[slot].phase = Phase::Vacant;
-        if let Some(context) = self[slot].context.take() {
+        if let Some(origin) = self[slot].origin.take() {
             self[slot].drop_holdings();
-            context.release(self);
+            origin.release(self);
         }
-        self.free.push(slot);
+        self[slot].next_free = self.free.replace(slot);
     }
 }
 

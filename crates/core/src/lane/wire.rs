@@ -38,7 +38,7 @@ pub const DONE: u8 = 6;
 /// that send before they receive rely.
 pub const ALWAYS_EAGER: usize = 32 << 10;
 /// Up to here a send is eager if it can leave at once, and credit is plentiful.
-pub const EAGER_LIMIT: usize = 256 << 10;
+pub const EAGER_LIMIT: usize = 512 << 10;
 /// The most data in an `OFFER`.
 pub const OFFER_DATA_LIMIT: usize = 256;
 

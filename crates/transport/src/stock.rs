@@ -1,0 +1,134 @@
+//! All the chunks of a host, and the limits that keep their number in proportion to the ranks.
+
+use std::ptr::NonNull;
+
+use flint_os::sync::AtomicU64;
+use flint_os::sync::Ordering::{Acquire, Relaxed, Release};
+use flint_os::{Segment, Shared};
+
+use crate::arena::LANES;
+
+/// The longest payload of a record.
+pub const CHUNK: usize = 32 << 10;
+/// The longest payload in a small chunk.
+pub const SMALL_CHUNK: usize = 4 << 10;
+
+/// Chunks that move to or from the stock at a time.
+pub(crate) const BATCH: usize = 4;
+
+/// Chunks come in two sizes, so that many short messages can be in flight in little memory.
+#[derive(Clone, Copy)]
+pub(crate) enum Size {
+    Small,
+    Large,
+}
+
+impl Size {
+    pub const BOTH: [Self; 2] = [Self::Small, Self::Large];
+
+    /// The size that carries `len` bytes.
+    #[inline(always)]
+    pub fn of(len: usize) -> Self {
+        if len <= SMALL_CHUNK { Self::Small } else { Self::Large }
+    }
+
+    #[inline(always)]
+    fn bytes(self) -> usize {
+        [SMALL_CHUNK, CHUNK][self as usize]
+    }
+}
+
+/// How many chunks of one size an endpoint may have.
+#[derive(Clone, Copy)]
+pub(crate) struct Share {
+    pub kept: usize,
+    pub in_flight: usize,
+}
+
+impl Share {
+    /// With a batch of each size, this is 1.4 MB from 64 ranks on.
+    pub fn of(size: Size, ranks: u32) -> Self {
+        let scale = (64 / ranks as usize).clamp(1, 8);
+        match size {
+            Size::Small => Self { kept: 32 * scale.min(2), in_flight: 64 * scale.min(2) },
+            Size::Large => Self { kept: 12 * scale, in_flight: 16 * scale.min(4) },
+        }
+    }
+}
+
+/// A bit for each of 64 chunks, set while an endpoint has it.
+#[repr(transparent)]
+struct Word(AtomicU64);
+
+// SAFETY: an atomic.
+unsafe impl Shared for Word {}
+
+/// Where the chunks of one size lie in the arena. There are enough for every endpoint's share.
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    words: usize,
+    word_count: usize,
+    chunks: usize,
+    size: Size,
+}
+
+impl Region {
+    /// A region from `start` on.
+    pub fn new(start: usize, size: Size, ranks: u32) -> Self {
+        let Share { kept, in_flight } = Share::of(size, ranks);
+        let word_count = (ranks as usize * LANES * (kept + in_flight + BATCH)).div_ceil(64);
+        let chunks = (start + word_count * size_of::<Word>()).next_multiple_of(SMALL_CHUNK);
+        Self { words: start, word_count, chunks, size }
+    }
+
+    pub fn end(self) -> usize {
+        self.chunks + 64 * self.word_count * self.size.bytes()
+    }
+}
+
+/// The chunks of one size.
+pub(crate) struct Stock<'a> {
+    pub segment: &'a Segment,
+    pub region: &'a Region,
+}
+
+impl Stock<'_> {
+    #[inline(always)]
+    pub fn address(&self, chunk: usize) -> NonNull<u8> {
+        let bytes = self.region.size.bytes();
+        self.segment.bytes(self.region.chunks + chunk * bytes, bytes)
+    }
+
+    fn word(&self, index: usize) -> &AtomicU64 {
+        &self.segment.get::<Word>(self.region.words + index * size_of::<Word>()).0
+    }
+
+    /// Fills an empty vector with the lowest free chunks, so that few pages are ever touched.
+    pub fn take_batch(&self, batch: &mut Vec<usize>) {
+        let mut index = 0;
+        while batch.len() < BATCH && index < self.region.word_count {
+            let free = bits(!self.word(index).load(Relaxed)).take(BATCH - batch.len());
+            match free.fold(0, |wanted, bit| wanted | 1 << bit) {
+                0 => index += 1,
+                wanted => {
+                    // Pairs with the release in `give`.
+                    let won = wanted & !self.word(index).fetch_or(wanted, Acquire);
+                    batch.extend(bits(won).map(|bit| 64 * index + bit));
+                }
+            }
+        }
+        batch.reverse();
+    }
+
+    pub fn give(&self, chunks: impl Iterator<Item = usize>) {
+        for chunk in chunks {
+            self.word(chunk / 64).fetch_and(!(1 << (chunk % 64)), Release);
+        }
+    }
+}
+
+/// The numbers of the set bits, lowest first.
+fn bits(word: u64) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
