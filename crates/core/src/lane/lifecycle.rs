@@ -19,7 +19,7 @@ impl LaneState {
         (operation.phase, operation.role, operation.owner) = (Phase::Inactive, task.role, owner);
         (operation.rank, operation.envelope) = (task.rank, task.envelope);
         // A vacant operation owns nothing.
-        std::mem::forget(operation.origin.replace(origin));
+        operation.origin = Some(origin);
         std::mem::forget(std::mem::replace(&mut operation.buffer, task.buffer));
         Ok(slot)
     }
