@@ -64,10 +64,18 @@ static inline int announced(struct half *other, uint64_t turn)
     return atomic_load_explicit(&other->turn, memory_order_acquire) >= turn;
 }
 
+/* Leaving a spin without this costs a pipeline flush. */
+static inline void relax(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
+
 static inline void await(struct half *other, uint64_t turn)
 {
-    while (!announced(other, turn)) {
-    }
+    while (!announced(other, turn))
+        relax();
 }
 
 #endif

@@ -140,9 +140,13 @@ impl Runtime {
         &'static self,
         attempt: impl Fn() -> Result<()>,
     ) -> Result<()> {
+        let mut may_have_room = true;
         loop {
             match attempt() {
-                Err(error) if error.class() == ErrorClass::Buffer && self.poll_thoroughly() => {}
+                // The attempt after a fruitless poll sees room that another thread has made.
+                Err(error) if error.class() == ErrorClass::Buffer && may_have_room => {
+                    may_have_room = self.poll_thoroughly();
+                }
                 result => return result,
             }
         }

@@ -10,10 +10,10 @@ use std::os::unix::net::{SocketAddr, UnixListener, UnixStream};
 use rustix::io::{Errno, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags, recvmsg, sendmsg, sockopt,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 
-use crate::process::random_word;
+use crate::process::{is_same_user, random_word};
 
 const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(1));
 
@@ -69,10 +69,6 @@ pub fn take(name: &str) -> io::Result<OwnedFd> {
     file.ok_or_else(|| {
         io::Error::other("no descriptor arrived: the giver ended, or ulimit -n is reached")
     })
-}
-
-fn is_same_user(stream: &UnixStream) -> io::Result<bool> {
-    Ok(sockopt::socket_peercred(stream)?.uid == rustix::process::geteuid())
 }
 
 fn send(stream: &UnixStream, file: BorrowedFd<'_>) -> io::Result<()> {

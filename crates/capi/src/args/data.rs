@@ -75,6 +75,10 @@ impl<A: Abi> Data<A> {
             // SAFETY: by `new`; the items of such a type are one run from the address on.
             return Ok(unsafe { Buffer::contiguous(self.address.pointer, bytes) });
         }
+        // MPICH allows this, and programs rely on it.
+        if count == 0 && self.datatype.is_null() {
+            return Ok(Buffer::EMPTY);
+        }
         let datatype = self.datatype.committed()?;
         self.bytes(count, datatype.size(), datatype.true_lower_bound())?;
         // SAFETY: by `new`, and the size has just been checked.
