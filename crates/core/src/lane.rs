@@ -11,6 +11,7 @@ mod operation;
 mod outbound;
 mod pull;
 mod slots;
+mod unexpected;
 mod wire;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,11 +21,12 @@ use flint_os::{BiasedGuard, BiasedLock};
 use flint_transport::Endpoint;
 
 pub(crate) use self::counted::OwnedOrigin;
-use self::inbound::{Arrival, Inflow};
+use self::inbound::Inflow;
 use self::matching::Queue;
 pub(crate) use self::operation::{Extra, Owner, Phase, Role, Task};
 use self::outbound::Outflow;
 pub(crate) use self::slots::{Slot, Slots};
+use self::unexpected::Arrival;
 use crate::Runtime;
 
 pub(crate) struct Lane {

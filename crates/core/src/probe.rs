@@ -87,7 +87,7 @@ impl Message {
         receive.buffer = buffer;
         let message = receive.envelope;
         state.slots.revoke_id(slot);
-        state.deliver(slot, message, &arrival);
+        state.deliver(slot, message, arrival);
         Ok(Request::of(slot, &state))
     }
 }

@@ -19,7 +19,7 @@ mod ticket;
 pub use arena::{Arena, LANES};
 pub use endpoint::{Endpoint, Peer, Peers};
 pub use link::{Incoming, Link};
-pub use pool::Pool;
+pub use pool::{Piece, Pool};
 pub use record::{Header, LINE_PAYLOAD};
 pub use stock::{CHUNK, SMALL_CHUNK};
 pub use ticket::{Ticket, Tickets};

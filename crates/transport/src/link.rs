@@ -16,7 +16,7 @@ use flint_os::sync::Ordering::{AcqRel, Relaxed, Release, SeqCst};
 use flint_os::sync::{AtomicU64, fence, light_fence};
 
 use crate::arena::Arena;
-use crate::pool::Pool;
+use crate::pool::{Piece, Pool};
 use crate::record::{Header, LINE_PAYLOAD, Place, Stamp, span};
 use crate::ring::Ring;
 use crate::stock::{CHUNK, Size};
@@ -223,10 +223,9 @@ impl Link {
     }
 
     #[inline(never)]
-    fn keep_chunk(&mut self, chunk: usize, len: usize, pool: &mut Pool) {
-        pool.keep(chunk, len);
+    fn count_chunk(&mut self, size: Size) {
         if let Some(inbound) = &self.inbound {
-            let consumed = &inbound.control.returns.0.chunks[Size::of(len) as usize];
+            let consumed = &inbound.control.returns.0.chunks[size as usize];
             consumed.store(consumed.load(Relaxed) + 1, Relaxed);
             self.doorbell.ring();
         }
@@ -310,12 +309,35 @@ impl Incoming<'_> {
         }
     }
 
-    /// Gives the record's room back, and its chunk to `pool`.
+    /// Ends the record. Its chunk goes to `pool`.
     #[inline(always)]
     pub fn consume(self, pool: &mut Pool) {
-        let mut len = self.stamp.len();
         if let Some(chunk) = self.chunk() {
-            self.link.keep_chunk(chunk, len, pool);
+            pool.keep(chunk, self.stamp.len());
+        }
+        self.pass();
+    }
+
+    /// Ends the record and keeps its payload: in place if `pool` can spare the chunk, else as a copy.
+    pub fn retain(self, pool: &mut Pool) -> Piece {
+        let payload = self.payload();
+        let Some(chunk) = self.chunk().filter(|_| pool.set_aside(payload.len())) else {
+            let copy = Piece::copied(payload);
+            self.consume(pool);
+            return copy;
+        };
+        // SAFETY: the arena is never unmapped, and nobody writes the chunk until the piece is released.
+        let piece = Piece::in_chunk(chunk, unsafe { &*std::ptr::from_ref(payload) });
+        self.pass();
+        piece
+    }
+
+    /// Gives the record's room in the link back.
+    #[inline(always)]
+    fn pass(self) {
+        let mut len = self.stamp.len();
+        if self.stamp.flags(Stamp::CHUNKED) != 0 {
+            self.link.count_chunk(Size::of(len));
             len = CHUNK_REFERENCE;
         }
         let link = self.link;

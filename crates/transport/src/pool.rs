@@ -40,6 +40,8 @@ struct Shelf {
     cold: Vec<usize>,
     loans: Vec<Loan>,
     in_flight: usize,
+    /// Chunks in pieces.
+    set_aside: usize,
     share: Share,
 }
 
@@ -54,7 +56,14 @@ impl Pool {
     pub(crate) fn new(arena: &'static Arena) -> Self {
         let shelf = |size| {
             let (warm, cold, loans) = Default::default();
-            Shelf { warm, cold, loans, in_flight: 0, share: Share::of(size, arena.ranks()) }
+            Shelf {
+                warm,
+                cold,
+                loans,
+                in_flight: 0,
+                set_aside: 0,
+                share: Share::of(size, arena.ranks()),
+            }
         };
         Self { shelves: Size::BOTH.map(shelf), far_votes: 0, arena }
     }
@@ -95,30 +104,81 @@ impl Pool {
     /// to overwrite them takes longer than writing to memory.
     #[inline(never)]
     fn take_cold(&mut self, size: Size) -> Option<(usize, Store)> {
-        let shelf = &mut self.shelves[size as usize];
-        if shelf.cold.is_empty() {
-            match shelf.loans.last().and_then(Loan::time_miss) {
-                Some(miss) if miss > NEAR_MISS => {
-                    self.far_votes = (4 * FAR_WEIGHT).min(self.far_votes + FAR_WEIGHT)
-                }
-                Some(_) => self.far_votes = self.far_votes.saturating_sub(1),
-                None => {}
-            }
-            shelf.count_loans();
-            self.arena.stock(size).take_batch(&mut shelf.cold);
+        if self.shelves[size as usize].cold.is_empty() {
+            self.take_vote(size);
+            self.arena.stock(size).take_batch(&mut self.shelves[size as usize].cold);
         }
-        let far = self.far_votes > FAR_WEIGHT;
-        Some((shelf.cold.pop()?, if far { Store::Streaming } else { Store::Cached }))
+        let store = if self.far_votes > FAR_WEIGHT { Store::Streaming } else { Store::Cached };
+        Some((self.shelves[size as usize].cold.pop()?, store))
+    }
+
+    #[cold]
+    fn take_vote(&mut self, size: Size) {
+        let shelf = &mut self.shelves[size as usize];
+        self.far_votes = match shelf.loans.last().and_then(Loan::time_miss) {
+            Some(miss) if miss > NEAR_MISS => (4 * FAR_WEIGHT).min(self.far_votes + FAR_WEIGHT),
+            Some(_) => self.far_votes.saturating_sub(1),
+            None => self.far_votes,
+        };
+        shelf.count_loans();
     }
 
     /// Takes over a chunk of which `len` bytes have been read.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn keep(&mut self, chunk: usize, len: usize) {
-        let size = Size::of(len);
+        self.shelves[Size::of(len) as usize].warm.push_back((chunk, len));
+        self.shed(Size::of(len));
+    }
+
+    /// Counts a chunk that is about to become a [`Piece`] among the kept ones, unless too many are.
+    pub(crate) fn set_aside(&mut self, len: usize) -> bool {
+        let shelf = &mut self.shelves[Size::of(len) as usize];
+        let may = shelf.set_aside + BATCH < shelf.share.kept;
+        shelf.set_aside += usize::from(may);
+        self.shed(Size::of(len));
+        may
+    }
+
+    /// Ends a piece that this pool's endpoint has retained.
+    pub fn release(&mut self, piece: Piece) {
+        if let Held::InChunk(chunk, bytes) = piece.0 {
+            self.shelves[Size::of(bytes.len()) as usize].set_aside -= 1;
+            self.keep(chunk, bytes.len());
+        }
+    }
+
+    #[inline]
+    fn shed(&mut self, size: Size) {
         let shelf = &mut self.shelves[size as usize];
-        shelf.warm.push_back((chunk, len));
-        if shelf.warm.len() > shelf.share.kept {
+        if shelf.warm.len() + shelf.set_aside > shelf.share.kept {
             self.arena.stock(size).give(shelf.warm.drain(..BATCH).map(|(chunk, _)| chunk));
+        }
+    }
+}
+
+/// A payload that outlives its record. Give it to [`Pool::release`], or its chunk is lost.
+pub struct Piece(Held);
+
+enum Held {
+    InChunk(usize, &'static [u8]),
+    Copied(Box<[u8]>),
+}
+
+impl Piece {
+    pub(crate) fn in_chunk(chunk: usize, bytes: &'static [u8]) -> Self {
+        Self(Held::InChunk(chunk, bytes))
+    }
+
+    pub(crate) fn copied(bytes: &[u8]) -> Self {
+        Self(Held::Copied(bytes.into()))
+    }
+
+    /// The payload.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        match &self.0 {
+            Held::InChunk(_, bytes) => bytes,
+            Held::Copied(bytes) => bytes,
         }
     }
 }

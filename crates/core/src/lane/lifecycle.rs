@@ -1,8 +1,8 @@
 //! Making, starting, finishing, cancelling and abandoning operations.
 
-use super::inbound::Arrival;
 use super::operation::{Extra, Operation, Owner, Phase, Role, Task};
 use super::outbound::send_at_once;
+use super::unexpected::Arrival;
 use super::{LaneState, Slot};
 use crate::buffer::Snapshot;
 use crate::buffered::Deposit;

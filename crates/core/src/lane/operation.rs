@@ -5,7 +5,7 @@ use flint_transport::Ticket;
 
 use super::Slot;
 use super::counted::SharedOrigin;
-use super::inbound::Arrival;
+use super::unexpected::Arrival;
 use crate::buffer::Snapshot;
 use crate::buffered::{Deposit, Flush};
 use crate::context::Origin;

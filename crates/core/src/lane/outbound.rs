@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use flint_os::memory::LINE;
 use flint_transport::{
@@ -146,7 +147,8 @@ impl LaneState {
         let Operation { buffer, ticket, .. } = &self.slots[slot];
         let ticket = ticket.expect("an offer without its data has a ticket");
         let Some(start) = ticket.start_turn() else { return false };
-        let data = |offset| Header { kind: wire::DATA, word: 0, long: offset as u64 };
+        let data =
+            |piece: Range<usize>| Header { kind: wire::DATA, word: 0, long: piece.start as u64 };
         let end = buffer.bytes().min(start + BURST);
         let cursor = send_range(link, &mut self.endpoint.pool, data, buffer, start..end);
         if cursor < buffer.bytes() {
@@ -226,27 +228,29 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
         if !may_be_eager {
             return send_offer(endpoint, window, send);
         }
-        if send_whole(link, pool, window, wire::header(wire::EAGER, send.envelope), &send.buffer) {
+        let whole = wire::header(wire::EAGER, send.envelope);
+        if send_whole(link, pool, window, whole, &send.buffer) {
             send.phase = Phase::Complete;
             return true;
         }
-        let (begin, length) = (wire::header(wire::BEGIN, send.envelope), bytes.to_ne_bytes());
-        if bytes <= link.longest_inline()
-            || !link.try_send(begin, length.len(), |room| _ = room.write_copy_of_slice(&length))
-        {
+        if bytes <= link.longest_inline() {
             return false;
         }
+    }
+    let start = if was_queued { 0 } else { send.position as usize };
+    let part = |piece: Range<usize>| {
+        wire::header(if piece.end < bytes { wire::PART } else { wire::LAST }, send.envelope)
+    };
+    let sent = send_range(link, pool, part, &send.buffer, start..bytes);
+    if sent == start {
+        return false;
+    }
+    if was_queued {
         link.spend_credit(wire::cost(bytes));
-        (send.phase, send.position) = (Phase::Streaming, 0);
     }
-    let start = send.position as usize;
-    let rest = |_| Header { kind: wire::REST, word: 0, long: 0 };
-    let sent = send_range(link, pool, rest, &send.buffer, start..bytes);
     send.position = sent as u64;
-    if sent == bytes {
-        send.phase = Phase::Complete;
-    }
-    was_queued || sent > start
+    send.phase = if sent < bytes { Phase::Streaming } else { Phase::Complete };
+    true
 }
 
 fn send_offer(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation) -> bool {
@@ -311,23 +315,28 @@ fn fragment(bytes: usize) -> usize {
 fn send_range(
     link: &mut Link,
     pool: &mut Pool,
-    header: impl Fn(usize) -> Header,
+    header: impl Fn(Range<usize>) -> Header,
     buffer: &Buffer,
-    range: std::ops::Range<usize>,
+    range: Range<usize>,
 ) -> usize {
     let (mut offset, fragment) = (range.start, fragment(buffer.bytes()));
     while offset < range.end {
-        let (header, rest) = (header(offset), range.end - offset);
+        let piece = |longest: usize| {
+            let len = longest.min(range.end - offset);
+            (header(offset..offset + len), len)
+        };
         let fill = |room: &mut _, store| buffer.read_as(store, offset, room);
-        let mut in_chunk = |len: usize| link.try_send_chunk(pool, header, len, fill).then_some(len);
-        let sent = in_chunk(fragment.min(rest))
-            .or_else(|| in_chunk(SMALL_CHUNK.min(rest)))
-            .or_else(|| {
-                let len = link.longest_inline().min(rest);
-                link.try_send(header, len, |room| buffer.read(offset, room)).then_some(len)
-            });
-        let Some(sent) = sent else { break };
-        offset += sent;
+        let in_chunk = [fragment, SMALL_CHUNK]
+            .into_iter()
+            .map(piece)
+            .find(|&(header, len)| link.try_send_chunk(pool, header, len, fill));
+        let sent = in_chunk.or_else(|| {
+            let fill = |room: &mut _| buffer.read(offset, room);
+            Some(piece(link.longest_inline()))
+                .filter(|&(header, len)| link.try_send(header, len, fill))
+        });
+        let Some((_, len)) = sent else { break };
+        offset += len;
     }
     offset
 }

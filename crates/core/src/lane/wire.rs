@@ -2,12 +2,12 @@
 //!
 //! | protocol | records | the send is complete |
 //! | --- | --- | --- |
-//! | inline, eager | `EAGER`; or `BEGIN`, then `REST`s | when the last is in shared memory |
+//! | inline, eager | `EAGER`; or `PART`s, then `LAST` | when the last is in shared memory |
 //! | small synchronous | `OFFER` with the data; back comes `DONE` | on `DONE` |
 //! | rendezvous | `OFFER`; back comes `ACCEPT`; then `DATA`s | when the ticket's cursor is at the end |
 //!
-//! `EAGER`, `BEGIN` and `OFFER` carry the envelope, and all take the one link to the peer, which
-//! keeps them in order. `REST`s follow their `BEGIN` before any other envelope. Accepted offers are
+//! All records to a peer take its one link, which keeps
+//! envelopes in order. No other envelope comes between the parts of a message. Accepted offers are
 //! served in the order of their acceptance, so `DATA` need not say whose it is.
 //!
 //! Payload that a receiver may have to keep costs credit. Without credit a send becomes a
@@ -21,10 +21,10 @@ use crate::envelope::Envelope;
 
 /// An envelope and all the data.
 pub const EAGER: u8 = 0;
-/// An envelope and the message's length.
-pub const BEGIN: u8 = 1;
-/// The next bytes after a `BEGIN`.
-pub const REST: u8 = 2;
+/// An envelope and the next bytes of its data, of which more follow.
+pub const PART: u8 = 1;
+/// An envelope and the last bytes of its data.
+pub const LAST: u8 = 2;
 /// An envelope, an [`Offer`], and all the data or none.
 pub const OFFER: u8 = 3;
 /// `word` is the id of an offered send, whose data should now come.
