@@ -1,13 +1,25 @@
-/* The floors: what two processes need for a row's work with no MPI at all.
+/* The floors: what processes need for a row's work with no MPI at all.
  *
  * Up to 24 bytes cross in the cache line that also signals. For more, only the signal crosses:
  * each side writes, copies and checks in its own cache, which no library can do. */
+#define _GNU_SOURCE
+#include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "payload.h"
+
+enum { MOST_RANKS = 8, LONGEST_SLOT = 128 };
+
+/* What the ranks share besides the harness's lines. */
+static struct {
+    struct line rounds[MOST_RANKS];
+    _Alignas(128) unsigned char slots[RATE_WINDOW * LONGEST_SLOT];
+} *shared;
 
 /* Buffers that suit memcpy: on Zen 3 it is ten times slower if the destination lies a few bytes
  * after the source within its page, as with neighbours from malloc. */
@@ -78,24 +90,86 @@ static double halo(size_t size, long count)
     for (long i = 0; i < count; i++, stamp++) {
         for (int side = 0; side < 2; side++)
             copy_locally(buffer, side * size, size, stamp);
-        announce(&spare_line->half[rank], stamp);
-        await(&spare_line->half[!rank], stamp);
+        announce(shared->rounds[rank].half, stamp);
+        for (int step = -1; step <= 1; step += 2)
+            while (!announced(shared->rounds[(rank + ranks + step) % ranks].half, stamp))
+                ranks > 2 ? (void)sched_yield() : relax();
     }
     return (now() - start) / count;
 }
 
+/* A window of slots, each a stamp and a payload, with no envelope, matching or requests. */
+static inline __attribute__((always_inline)) double stream(size_t size, long count)
+{
+    struct buffers buffer = buffers(size * RATE_WINDOW);
+    size_t stride = (sizeof(uint64_t) + size + 15) / 16 * 16;
+    if (stride > LONGEST_SLOT)
+        fail("%zu bytes do not fit a slot", size);
+    long windows = (count + RATE_WINDOW - 1) / RATE_WINDOW;
+    uint64_t stamp = take_stamps(windows * RATE_WINDOW);
+    /* Payload of an earlier size must not pass for a stamp. */
+    if (rank == 0) {
+        memset(shared->slots, 0, sizeof shared->slots);
+        announce(&spare_line->half[0], stamp);
+    }
+    await(&spare_line->half[0], stamp);
+    double start = now();
+    for (long i = 0; i < windows; i++, stamp += RATE_WINDOW) {
+        for (int slot = 0; slot < RATE_WINDOW; slot++) {
+            _Atomic uint64_t *turn = (void *)(shared->slots + slot * stride);
+            if (rank == 0) {
+                fill(buffer.send + slot * size, size, stamp + slot);
+                memcpy((void *)(turn + 1), buffer.send + slot * size, size);
+                atomic_store_explicit(turn, stamp, memory_order_release);
+                continue;
+            }
+            while (atomic_load_explicit(turn, memory_order_acquire) != stamp)
+                relax();
+            memcpy(buffer.receive + slot * size, (void *)(turn + 1), size);
+        }
+        for (int slot = 0; rank == 1 && slot < RATE_WINDOW; slot++)
+            check(buffer.receive + slot * size, size, stamp + slot);
+        if (rank == 1)
+            announce(&spare_line->half[1], stamp);
+        await(&spare_line->half[1], stamp);
+    }
+    return (now() - start) / (windows * RATE_WINDOW);
+}
+
+static double rate(size_t size, long count)
+{
+    switch (size) {
+    case 8: return stream(8, count);
+    case 24: return stream(24, count);
+    default: return stream(size, count);
+    }
+}
+
+/* However deep the queues, each message has to cross. */
+static double match(size_t depth, long count)
+{
+    (void)depth;
+    return rate(8, count);
+}
+
+/* The arguments are the number of ranks, and then the harness's. */
 int main(int argc, char **argv)
 {
-    static const struct workload workloads[] = {{"pingpong", pingpong}, {"halo", halo}, {0}};
-    if (argc != 5)
+    static const struct workload workloads[] = {
+        {"pingpong", pingpong}, {"halo", halo}, {"rate", rate}, {"match", match}, {0}};
+    if (argc != 6 || (ranks = atoi(argv[1])) < 2 || ranks > MOST_RANKS)
         fail("run this through `cargo xtask bench`");
-    pid_t child = fork();
+    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        fail("cannot map shared memory: %m");
+    /* Each rank starts the next. */
+    pid_t child = 0;
+    while (rank + 1 < ranks && (child = fork()) == 0)
+        rank++;
     if (child < 0)
         fail("cannot fork: %m");
-    rank = child == 0;
-    ranks = 2;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    serve(argv + 1, "bare", workloads);
+    serve(argv + 2, "bare", workloads);
     int status = 0;
     if (child)
         waitpid(child, &status, 0);

@@ -14,6 +14,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { RATE_WINDOW = 64 };
+
 /* Does at least `count` operations of `size`. A timed workload returns seconds per operation. */
 struct workload {
     const char *name;

@@ -1,7 +1,7 @@
 /* Ping-pong, windows of messages, and halo exchange. */
 #include "workloads.h"
 
-enum { TAG = 7, RATE_WINDOW = 64, BANDWIDTH_WINDOW = 16 };
+enum { TAG = 7, BANDWIDTH_WINDOW = 16 };
 enum variant { PLAIN, SYNCHRONOUS, WILDCARD };
 
 static inline double bounce(size_t size, long count, enum variant variant)

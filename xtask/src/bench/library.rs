@@ -136,7 +136,11 @@ impl Programs {
     pub fn launcher(&self, library: Library, setting: Setting) -> Result<Command> {
         let executable = self.executable(library, setting);
         let mut command = match library {
-            Library::Bare => return Ok(Command::new(executable)),
+            Library::Bare => {
+                let mut bare = Command::new(executable);
+                bare.arg(setting.ranks().to_string());
+                return Ok(bare);
+            }
             Library::Peer(peer) => peer.launcher(setting.ranks())?,
             Library::Flint => {
                 let mut shell = Command::new("sh");

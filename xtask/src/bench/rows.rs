@@ -52,9 +52,10 @@ impl Row {
     /// The workload of `bench/bare.c` that bounds this row, if any.
     pub fn floor(&self) -> Option<&'static str> {
         match self.workload {
-            _ if self.setting == Setting::Crowded => None,
             "pingpong" | "wildcard" => Some("pingpong"),
             "halo" | "halo-persistent" => Some("halo"),
+            "rate" => Some("rate"),
+            "match-posted" | "match-unexpected" => Some("match"),
             _ => None,
         }
     }

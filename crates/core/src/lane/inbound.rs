@@ -132,7 +132,7 @@ impl LaneState {
     fn next_sender(&mut self) -> Option<u32> {
         let peers = &mut self.endpoint.peers;
         let count = Some(peers.start_poll()).filter(|count| (1..=DIRECT_LINKS).contains(count))?;
-        let (first, mut spins) = (usize::from(self.shortcuts) * count >> u8::BITS, 0);
+        let (first, mut spins) = (usize::from(self.shortcuts) * count / 256, 0);
         loop {
             for index in (first..count).chain(0..first) {
                 let process = peers.watched(index);
