@@ -90,6 +90,7 @@ mod avx2 {
     use super::LINE;
 
     const SHORTEST_INTERLEAVED: usize = 2048;
+    const STAGGER: usize = 4 * LINE;
 
     /// The C library would use `rep movsb`, which is slow to start and, on AMD processors, many
     /// times slower at some distances between source and destination.
@@ -118,7 +119,8 @@ mod avx2 {
         }
         // The hardware prefetches within each of several streams, so more lines are in flight.
         if len >= SHORTEST_INTERLEAVED && !STREAMING {
-            let stride = (len - offset) / 4 / LINE * LINE;
+            // An odd multiple, or one stream's loads would wait for another's stores 4 KB away.
+            let stride = (((len - offset) / 4 / STAGGER - 1) | 1) * STAGGER;
             for first in (offset..offset + stride).step_by(LINE) {
                 (0..4).for_each(|stream| line(first + stream * stride, false));
             }
