@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::{env, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::workspace::{self, cargo, root, target};
 
@@ -77,7 +77,6 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Builds Flint and installs it under `prefix`.
 pub fn install(prefix: &Path, profile: Profile) -> Result<()> {
-    ensure!(cfg!(target_os = "linux"), "Flint runs on Linux only");
     fs::create_dir_all(prefix).with_context(|| format!("cannot create {prefix:?}"))?;
     let built = target().join(profile.name());
     fs::create_dir_all(&built)?;
