@@ -155,6 +155,9 @@ CASE(bad_arguments, RANKS(1), FLINT_ONLY("MPICH does not catch all of these")) {
     CHECK_CLASS(MPI_Type_contiguous(-1, MPI_INT, &type), MPI_ERR_COUNT);
     CHECK_CLASS(MPI_Type_contiguous_c(LLONG_MAX, MPI_INT, &type), MPI_ERR_VALUE_TOO_LARGE);
     CHECK_CLASS(MPI_Type_indexed(1, NULL, &position, MPI_INT, &type), MPI_ERR_ARG);
+    char text[MPI_MAX_ERROR_STRING];
+    MPI_Error_string(MPI_Type_indexed(2, (int[]){1, -5}, DIGITS, MPI_INT, &type), text, &size);
+    CHECK(strstr(text, "array_of_blocklengths[1] is -5") && strstr(text, "MPI_ERR_ARG"));
     CHECK_CLASS(MPI_Pack(DIGITS, 3, MPI_INT, room, 8, &position, WORLD), MPI_ERR_TRUNCATE);
     CHECK_CLASS(MPI_Unpack(DIGITS, 4, &position, room, 2, MPI_INT, WORLD), MPI_ERR_TRUNCATE);
     CHECK_BLANK(room, 8);

@@ -107,6 +107,16 @@ on_both_abis! {
         }
     }
 
+    fn an_abort_is_a_failure_whatever_its_low_bits(library) {
+        for (code, status) in [("256", 1), ("-1", 255), ("0", 0)] {
+            let job = job(library, "abort_with").arg(code);
+            for outcome in [job.run(), job.alone().run()] {
+                assert_one_message(&outcome, &["MPI_Abort", &format!("code {code}")]);
+                assert_eq!(outcome.status.code(), Some(status), "{outcome}");
+            }
+        }
+    }
+
     fn a_bad_argument_is_fatal_by_default(library) {
         for handler in ["default-handler", "abort-handler"] {
             let outcome = ending(job(library, "fatal_error").arg(handler));

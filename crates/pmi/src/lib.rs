@@ -31,3 +31,8 @@ impl std::fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The exit status for an abort with `code`. A status has 8 bits, and 256 must not read as success.
+pub fn exit_status(code: i32) -> u8 {
+    if code == 0 { 0 } else { (code as u8).max(1) }
+}

@@ -38,6 +38,8 @@ CASE(one_rank_ends, DRIVEN) {
     FAIL("MPI_Abort returned");
 }
 
+CASE(abort_with, DRIVEN) { MPI_Abort(MPI_COMM_WORLD, atoi(case_arguments[0])); }
+
 CASE(one_rank_never_starts, DRIVEN, OWN_INIT) {
     if (atoi(getenv("MPI_LOCALRANKID")) == CULPRIT) {
         announce("ending");

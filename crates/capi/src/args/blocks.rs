@@ -145,8 +145,9 @@ impl<A: Abi> Listed<A> {
         let (total, datatype) = (counts.total()?, datatype.committed()?);
         let bytes = packed_size(datatype, total.get()?, total)?;
         // From `MPI_BOTTOM`, the displacements may be the addresses.
-        let at_base = (0..ranks).any(|rank| counts.get(rank) > 0 && starts.get(rank) == 0);
-        address.check::<A>(if at_base { datatype.true_lower_bound() } else { 1 }, bytes)?;
+        let offset = |rank| (starts.get(rank) as isize).wrapping_mul(datatype.extent());
+        let lowest = (0..ranks).filter(|&rank| counts.get(rank) > 0).map(offset).min();
+        address.check::<A>(lowest.unwrap_or(0).wrapping_add(datatype.true_lower_bound()), bytes)?;
         let listing = |rank| (counts.get(rank) as usize, starts.get(rank) as isize);
         // SAFETY: by the contract.
         work(unsafe { Blocks::listed(address.pointer, datatype, &listing) })

@@ -7,6 +7,9 @@ use super::{Count, Handle, invalid, null_pointer};
 use crate::abi::Abi;
 use crate::object::dense_size;
 
+/// No data lies below this address.
+const FIRST_PAGE_END: isize = 4096;
+
 /// The address of a buffer, or any other `void *`.
 #[derive(Clone, Copy)]
 pub struct Address {
@@ -33,7 +36,8 @@ impl Address {
     #[inline(always)]
     pub fn check<A: Abi>(self, offset: isize, bytes: usize) -> Result<()> {
         // Null is also `MPI_BOTTOM`, which suits a datatype of absolute addresses.
-        if (self.pointer.is_null() && offset == 0 || self.is(A::IN_PLACE)) && bytes > 0 {
+        let is_nowhere = self.pointer.is_null() && offset < FIRST_PAGE_END;
+        if (is_nowhere || self.is(A::IN_PLACE)) && bytes > 0 {
             return Err(no_buffer(self.name, self.pointer.is_null(), bytes));
         }
         Ok(())
@@ -66,6 +70,13 @@ impl<A: Abi> Data<A> {
         self.address.is(A::IN_PLACE)
     }
 
+    /// Whether there are no items. In a message or a broadcast, MPICH then allows a datatype that is
+    /// null or not committed, and programs rely on that.
+    #[inline(always)]
+    pub fn is_nothing(&self) -> bool {
+        self.count.value == 0 && self.datatype.optional().is_ok()
+    }
+
     /// Checks all three arguments. `MPI_IN_PLACE` is an error here.
     #[inline(always)]
     pub fn buffer(&self) -> Result<Buffer> {
@@ -75,8 +86,7 @@ impl<A: Abi> Data<A> {
             // SAFETY: by `new`; the items of such a type are one run from the address on.
             return Ok(unsafe { Buffer::contiguous(self.address.pointer, bytes) });
         }
-        // MPICH allows this, and programs rely on it.
-        if count == 0 && self.datatype.is_null() {
+        if self.is_nothing() {
             return Ok(Buffer::EMPTY);
         }
         let datatype = self.datatype.committed()?;

@@ -1,6 +1,6 @@
 //! The collectives that move data.
 
-use flint_core::{self as core, ErrorClass, Result};
+use flint_core::{self as core, Blocks, ErrorClass, Items, Result};
 
 use crate::abi::Abi;
 use crate::args::{Address, Data, Handle, Listed, Numbers, Root, invalid};
@@ -17,10 +17,14 @@ pub(crate) fn rooted<'call, A: Abi>(
     Ok((comm, core::Rank(root as i32), root == comm.rank()))
 }
 
-/// Refuses one buffer, of one datatype, as both a call's input and its output.
+/// Refuses one address for both a call's input and its output, unless their data lies apart.
 #[inline(always)]
-pub(crate) fn distinct(input: Address, output: Address, is_empty: bool) -> Result<()> {
-    if input.pointer == output.pointer && !is_empty {
+pub(crate) fn distinct(
+    input: Address,
+    output: Address,
+    lies_apart: impl FnOnce() -> bool,
+) -> Result<()> {
+    if input.pointer == output.pointer && !lies_apart() {
         let complaint = "but the two must not overlap";
         return Err(invalid(ErrorClass::Buffer, input.name, output.name, complaint));
     }
@@ -35,7 +39,7 @@ pub fn barrier<A: Abi>(comm: Handle<A, Comm>) -> Result<()> {
 #[inline(always)]
 pub fn bcast<A: Abi>(data: Data<A>, root: Root<A>, comm: Handle<A, Comm>) -> Result<()> {
     let (comm, root, _) = rooted(comm, root)?;
-    comm.bcast(data.items()?, root)
+    comm.bcast(if data.is_nothing() { Items::none() } else { data.items()? }, root)
 }
 
 #[inline(always)]
@@ -76,11 +80,18 @@ pub fn alltoall<A: Abi>(send: Data<A>, receive: Data<A>, comm: Handle<A, Comm>) 
     let comm = comm.get()?;
     // SAFETY: both buffers have a block for each rank.
     let blocks = |data: Data<A>| unsafe { data.blocks(comm.size()) };
-    let (outgoing, incoming) = ((!send.is_in_place()).then(|| blocks(send)), blocks(receive)?);
-    if send.datatype.bits() == receive.datatype.bits() {
-        distinct(send.address, receive.address, receive.items()?.bytes() == 0)?;
-    }
-    comm.alltoall(outgoing.transpose()?, incoming)
+    let outgoing = (!send.is_in_place()).then(|| blocks(send)).transpose()?;
+    exchange(comm, (send.address, outgoing), (receive.address, blocks(receive)?))
+}
+
+#[inline(always)]
+fn exchange(
+    comm: &Comm,
+    (input, outgoing): (Address, Option<Blocks<'_>>),
+    (output, incoming): (Address, Blocks<'_>),
+) -> Result<()> {
+    distinct(input, output, || !outgoing.is_some_and(|it| it.collides(incoming, comm.size())))?;
+    comm.alltoall(outgoing, incoming)
 }
 
 /// # Safety
@@ -151,7 +162,9 @@ pub unsafe fn alltoallv<A: Abi>(
     // SAFETY: by the contract.
     unsafe {
         Listed(buffer, counts, displacements, datatype).with(comm.size(), |receive| {
-            send.with_if(!in_place, comm.size(), |send| comm.alltoall(send, receive))
+            send.with_if(!in_place, comm.size(), |send| {
+                exchange(comm, (send_buffer, send), (buffer, receive))
+            })
         })
     }
 }

@@ -5,7 +5,7 @@ use flint_core::{Error, ErrorClass, Result};
 
 use crate::abi::Abi;
 use crate::args::{
-    Address, Count, Handle, Handles, InStatus, Length, Out, OutCount, OutHandle, Slice,
+    Address, Count, Handle, Handles, InStatus, Out, OutCount, OutHandle, Slice, invalid,
 };
 use crate::object::Datatype;
 
@@ -26,8 +26,9 @@ fn blocks(
     lengths: Vec<i64>,
     displacements: impl IntoIterator<Item = i64>,
 ) -> Result<impl Iterator<Item = (usize, isize)>> {
-    for &length in &lengths {
-        Length::large("an element of array_of_blocklengths", length).get()?;
+    if let Some(index) = lengths.iter().position(|&length| length < 0) {
+        let name = format_args!("array_of_blocklengths[{index}]");
+        return Err(invalid(ErrorClass::Arg, name, lengths[index], "but must not be negative"));
     }
     Ok(lengths.into_iter().zip(displacements).map(|(length, at)| (length as usize, at as isize)))
 }

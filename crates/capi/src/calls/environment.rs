@@ -57,7 +57,10 @@ pub fn finalized(flag: Out<i32>) -> Result<()> {
 }
 
 pub fn abort<A: Abi>(_comm: Handle<A, Comm>, code: i32) -> Result<()> {
-    raise::abort(code, &format!("MPI_Abort was called with error code {code}"))
+    raise::abort(
+        flint_pmi::exit_status(code).into(),
+        &format!("MPI_Abort was called with error code {code}"),
+    )
 }
 
 pub fn query_thread<A: Abi>(provided: Out<i32>) -> Result<()> {

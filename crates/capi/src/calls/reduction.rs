@@ -42,7 +42,7 @@ fn with_op<A: Abi>(
 #[inline(always)]
 fn result_of<'call, A: Abi>(input: Data<A>, output: Data<A>) -> Result<Items<'call>> {
     let items = output.items()?;
-    distinct(input.address, output.address, items.bytes() == 0).map(|()| items)
+    distinct(input.address, output.address, || items.bytes() == 0).map(|()| items)
 }
 
 pub fn op_create<A: Abi>(function: Callback, commute: i32, op: OutHandle<A, Op>) -> Result<()> {
@@ -147,6 +147,6 @@ unsafe fn scatter_results<A: Abi>(
             false => (Some(send.items(total, times, datatype)?), receive.items(mine, 1, datatype)?),
         }
     };
-    distinct(send, receive, output.bytes() == 0)?;
+    distinct(send, receive, || output.bytes() == 0)?;
     with_op(op, datatype, |op| comm.reduce_scatter(input, output, |rank| count(rank) as usize, op))
 }

@@ -5,6 +5,7 @@ use std::slice;
 
 use flint_datatype::{Datatype, Predefined};
 use flint_plan::Part;
+use rustc_hash::FxHashSet;
 
 use super::workspace::Scratch;
 use crate::{Buffer, Result};
@@ -47,6 +48,13 @@ impl<'a> Items<'a> {
     #[inline(always)]
     pub unsafe fn new(address: *const u8, count: usize, datatype: &'a Datatype) -> Self {
         Self { address, count, datatype }
+    }
+
+    /// No items.
+    #[inline(always)]
+    pub fn none() -> Self {
+        let datatype = Datatype::predefined(Predefined::Byte);
+        Self { address: std::ptr::null(), count: 0, datatype }
     }
 
     #[inline(always)]
@@ -120,14 +128,25 @@ impl<'a> Blocks<'a> {
     pub unsafe fn listed(address: *const u8, datatype: &'a Datatype, listing: Listing<'a>) -> Self {
         Self(Items { address, count: 0, datatype }.listed(listing))
     }
+
+    /// Whether a block here and one of `other` start at the same byte, and so surely overlap.
+    #[cold]
+    pub fn collides(self, other: Self, ranks: u32) -> bool {
+        let starts = |Self(view)| {
+            let blocks = (0..ranks).map(move |rank| view.part(Part::Block(rank)));
+            let start = |it: Items| it.address.wrapping_offset(it.datatype.true_lower_bound());
+            blocks.filter(|block| block.bytes() > 0).map(start)
+        };
+        let ours: FxHashSet<_> = starts(self).collect();
+        starts(other).any(|start| ours.contains(&start))
+    }
 }
 
 impl<'a> View<'a> {
     /// For an area that the plan does not use.
     #[inline(always)]
     pub fn none() -> Self {
-        let datatype = Datatype::predefined(Predefined::Byte);
-        Items { address: std::ptr::null(), count: 0, datatype }.into()
+        Items::none().into()
     }
 
     #[inline(always)]

@@ -21,8 +21,7 @@ impl Failure {
     }
 
     pub fn aborted(who: &str, code: i32, message: Option<String>) -> Failure {
-        // An exit code has 8 bits, and 256 must not read as success.
-        let exit_code = if code == 0 { 0 } else { (code as u8).max(1) };
+        let exit_code = flint_pmi::exit_status(code);
         let plain = Failure::new(exit_code, format!("{who} aborted the job with code {code}"));
         Failure { message: message.or(plain.message), ..plain }
     }
