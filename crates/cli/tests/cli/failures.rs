@@ -64,6 +64,14 @@ fn a_job_ends_at_its_timeout() {
 }
 
 #[test]
+fn the_timeout_holds_for_background_processes_but_not_for_a_slow_reader() {
+    let chatter = "sh -c 'while sleep 0.05; do echo more; done & echo $! > pids'";
+    let job = format!("mpiexec -timeout 0.5 {chatter}; code=$?; all_in '' && exit $code");
+    fails(&job, 124, &["timed out"]);
+    prints("mpiexec -timeout 1 seq 20000 | { sleep 1.3; tail -1; }", "20000\n");
+}
+
+#[test]
 fn a_failure_ends_the_ranks_while_nobody_reads_the_output() {
     let job = "mpiexec sh -c 'echo $$ > pids; exec yes' : bash -c 'await has pids 1; sleep 0.2; kill -9 $$'";
     let reader = "await has pids 1; await all_in ''; cat > /dev/null";

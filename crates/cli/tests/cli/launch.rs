@@ -35,6 +35,7 @@ fn variables_are_set_in_both_spellings() {
         ),
         "0 a c\n1\n2 a b c\n",
     );
+    prints(&format!("A=a B=b C=c mpiexec -genvexcl A,C {show}"), "0 b\n");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Kills everything below this process. It must be a subreaper: the children of each process that
 //! dies then become its own, whatever group or session they have moved to.
 
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use rustix::process::{
@@ -34,4 +35,26 @@ pub fn kill_all(spared: &[Pid]) {
         std::thread::sleep(Duration::from_millis(1));
         while let Ok(Some(_)) = wait(WaitOptions::NOHANG) {}
     }
+}
+
+/// Runs `work`, and kills all descendants if that lasts until `deadline`. Says whether it killed any.
+pub fn kill_at<T>(
+    deadline: Option<Instant>,
+    work: impl FnOnce() -> T,
+) -> std::io::Result<(T, bool)> {
+    let Some(deadline) = deadline else { return Ok((work(), false)) };
+    let (working, ended) = mpsc::channel::<()>();
+    let watch = std::thread::Builder::new().spawn(move || {
+        let left = deadline.saturating_duration_since(Instant::now());
+        let is_late = ended.recv_timeout(left) == Err(RecvTimeoutError::Timeout);
+        while let Ok(Some(_)) = wait(WaitOptions::NOHANG) {}
+        let overdue = is_late && !children().is_empty();
+        if overdue {
+            kill_all(&[]);
+        }
+        overdue
+    })?;
+    let result = work();
+    drop(working);
+    Ok((result, watch.join().is_ok_and(|overdue| overdue)))
 }

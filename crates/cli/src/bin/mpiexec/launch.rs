@@ -16,6 +16,7 @@ use rustix::fs::{Access, access};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::CpuSet;
 
+use crate::binding::SYSTEM;
 use crate::options::{Inherit, Options, Program, Surroundings};
 use crate::sys::{FIRST_INHERITED_FD, RankSetup};
 
@@ -77,7 +78,7 @@ impl Launcher {
         let resolve = |program| resolve(program, &options.surroundings);
         let resolved = options.programs.iter().map(resolve).collect::<Result<_>>()?;
         let allowed = flint_os::cpus::allowed();
-        let cpus = options.binding.assign("/sys/devices/system".as_ref(), &allowed, size)?;
+        let cpus = options.binding.assign(SYSTEM.as_ref(), &allowed, size)?;
         for (rank, cpus) in cpus.iter().enumerate().filter(|_| options.report_bindings) {
             writeln!(io::stderr(), "mpiexec: rank {rank} runs on CPUs {}", cpu_list::format(cpus))?;
         }
@@ -175,6 +176,7 @@ fn resolve(program: &Program, job: &Surroundings) -> Result<Resolved> {
 fn environment(own: &Surroundings, job: &Surroundings) -> BTreeMap<OsString, OsString> {
     let inherits = |name: &OsString| match own.inherit.as_ref().or(job.inherit.as_ref()) {
         Some(Inherit::Only(names)) => names.contains(name),
+        Some(Inherit::AllBut(names)) if names.contains(name) => false,
         // What an outer launcher told mpiexec is not true of these ranks.
         _ => {
             let stale = ["PMI_", "PMIX_RANK", "PMIX_NAMESPACE", "OMPI_COMM_WORLD_"];

@@ -1,6 +1,6 @@
 //! The parent of the ranks: it serves PMI, passes on signals, and ends the job when a rank fails.
 
-use std::io::IoSliceMut;
+use std::io::{IoSliceMut, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
@@ -111,7 +111,15 @@ fn supervise(launcher: &Launcher, input: Stdio) -> Result<u8> {
         Some(failure) => (failure.exit_code, failure.message.filter(|_| !failure.ordinary)),
         None => (job.exit_code, None),
     };
-    job.output.finish(message).map(|()| exit_code)
+    // The time limit also holds for background processes that keep printing.
+    let (finished, overdue) = descendants::kill_at(job.timeout_at, || job.output.finish(message))?;
+    finished?;
+    if overdue {
+        let failure = Failure::timed_out(launcher.options.timeout.unwrap_or_default());
+        let _ = writeln!(std::io::stderr(), "{}", failure.message.unwrap_or_default());
+        return Ok(failure.exit_code);
+    }
+    Ok(exit_code)
 }
 
 impl Job<'_> {

@@ -13,11 +13,16 @@ use flint_os::cpus::LIMIT;
 use self::topology::{Cpu, Unit, split};
 use crate::options::count;
 
+/// Where the kernel describes the CPUs.
+pub const SYSTEM: &str = "/sys/devices/system";
+
 #[derive(Default)]
 pub struct Policy {
     bind: Bind,
     /// Deal the ranks out over these units, so many at a time.
     deal: Option<(Unit, Option<usize>)>,
+    /// Number the ranks through each unit in turn, not in the order of dealing.
+    consecutive: bool,
     pub cores_each: Option<usize>,
     pub within: Option<Vec<usize>>,
 }
@@ -69,11 +74,28 @@ impl Policy {
         Ok(group.filter(|_| unit == Unit::Host))
     }
 
-    pub fn deals_in_groups(&self) -> bool {
-        matches!(self.deal, Some((_, Some(_))))
+    /// Takes the value of `-rank-by`. A unit as wide as a socket is taken to be that of `-map-by`.
+    pub fn rank_by(&mut self, text: &str) -> Result<()> {
+        self.consecutive = match text.to_lowercase().split(':').next().unwrap_or_default() {
+            "fill" | "slot" => true,
+            "span" => false,
+            unit => Unit::parse(unit)? >= Unit::Core,
+        };
+        Ok(())
     }
 
-    /// The CPUs of each rank. `system` is `/sys/devices/system`.
+    /// The number of ranks that `-map-by ppr:N:UNIT` asks for.
+    pub fn ranks_to_fill(&self, system: &Path, allowed: &[usize]) -> Option<usize> {
+        let (unit, group) = self.deal?;
+        Some(group? * split(&topology::read(system, &self.usable(allowed)), unit).len().max(1))
+    }
+
+    fn usable(&self, allowed: &[usize]) -> Vec<usize> {
+        let usable = |cpu: &usize| self.within.as_ref().is_none_or(|within| within.contains(cpu));
+        allowed.iter().copied().filter(usable).collect()
+    }
+
+    /// The CPUs of each rank. `system` is [`SYSTEM`].
     pub fn assign(
         &self,
         system: &Path,
@@ -89,8 +111,7 @@ impl Policy {
                 allowed_list()
             );
         }
-        let usable = |cpu: &usize| self.within.as_ref().is_none_or(|within| within.contains(cpu));
-        let numbers: Vec<_> = allowed.iter().copied().filter(usable).collect();
+        let numbers = self.usable(allowed);
         let units = match (&self.bind, self.cores_each) {
             (Bind::Lists(lists), _) => {
                 return Ok(lists.iter().cycle().take(ranks).cloned().collect());
@@ -119,6 +140,9 @@ impl Policy {
         let domains = split(&cpus, over);
         let mut members = vec![Vec::new(); domains.len()];
         (0..ranks).for_each(|rank| members[rank / group.unwrap_or(1) % domains.len()].push(rank));
+        if self.consecutive {
+            members.iter_mut().flatten().zip(0..).for_each(|(rank, next)| *rank = next);
+        }
 
         let mut sets = vec![Vec::new(); ranks];
         for (domain, members) in domains.into_iter().zip(members) {

@@ -74,6 +74,27 @@ fn flags_choose_other_layouts() {
 }
 
 #[test]
+fn ranks_can_be_numbered_through_each_unit_in_turn() {
+    let (system, mut policy) = (two_sockets(), Policy::default());
+    policy.map_by("socket").unwrap();
+    for (rank_by, expected) in [("core", "0 2 1 3"), ("fill", "0 2 1 3"), ("socket", "0 1 2 3")] {
+        policy.rank_by(rank_by).unwrap();
+        assert_eq!(assign(system.path(), &policy, "0-3", 4), expected, "{rank_by}");
+    }
+}
+
+#[test]
+fn groups_fill_every_usable_unit() {
+    let (system, mut policy) = (two_sockets(), Policy::default());
+    let ranks = |policy: &Policy| policy.ranks_to_fill(system.path(), &[0, 1, 2]);
+    assert_eq!(ranks(&policy), None);
+    policy.map_by("ppr:3:socket").unwrap();
+    assert_eq!(ranks(&policy), Some(6));
+    policy.within = Some(vec![0, 2]);
+    assert_eq!(ranks(&policy), Some(3));
+}
+
+#[test]
 fn a_cpu_outside_the_allowed_set_is_refused() {
     let policy = Policy { within: Some(vec![1, 5]), ..Policy::default() };
     let error = policy.assign("/".as_ref(), &[0, 1], 1).unwrap_err();

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::binding::Policy;
+use crate::binding::{Policy, SYSTEM};
 use crate::output::Tag;
 
 pub const HELP: &str = include_str!("help.txt");
@@ -52,7 +52,7 @@ pub struct Surroundings {
 
 /// Which of mpiexec's own variables the ranks get.
 pub enum Inherit {
-    All,
+    AllBut(Vec<OsString>),
     Only(Vec<OsString>),
 }
 
@@ -120,11 +120,11 @@ impl Parser {
                 let like = if self.options.programs.is_empty() { "genv" } else { "env" };
                 self.scope(like).variables.extend(variable);
             }
-            "envall" | "genvall" => self.scope(flag).inherit = Some(Inherit::All),
+            "envall" | "genvall" => self.scope(flag).inherit = Some(Inherit::AllBut(Vec::new())),
             "envnone" | "genvnone" => self.scope(flag).inherit = Some(Inherit::Only(Vec::new())),
-            "envlist" | "genvlist" => {
-                let names = self.text()?.split(',').map(OsString::from).collect();
-                self.scope(flag).inherit = Some(Inherit::Only(names));
+            "envlist" | "genvlist" => self.scope(flag).inherit = Some(Inherit::Only(self.names()?)),
+            "envexcl" | "genvexcl" => {
+                self.scope(flag).inherit = Some(Inherit::AllBut(self.names()?))
             }
 
             "l" | "prepend-rank" => self.options.tag = Tag::Pattern("[%r] ".into()),
@@ -144,6 +144,14 @@ impl Parser {
                 let text = self.text()?;
                 self.per_host = self.options.binding.map_by(&text)?.or(self.per_host);
             }
+            "npersocket" => {
+                let groups = format!("ppr:{}:socket", count(&self.text()?)?);
+                self.options.binding.map_by(&groups)?;
+            }
+            "rank-by" => {
+                let text = self.text()?;
+                self.options.binding.rank_by(&text)?;
+            }
             "cpus-per-proc" | "cpus-per-rank" => {
                 self.options.binding.cores_each = Some(count(&self.text()?)?);
             }
@@ -151,7 +159,7 @@ impl Parser {
                 let cpus = flint_cli::cpu_list::parse(&self.text()?);
                 self.options.binding.within = Some(cpus.context("expected a list like 0-3,8")?);
             }
-            "report-bindings" => self.options.report_bindings = true,
+            "report-bindings" | "display-map" => self.options.report_bindings = true,
 
             "host" | "hosts" | "H" => self.slots = hosts::slots(self.text()?.split(','))?,
             "f" | "hostfile" | "machinefile" => {
@@ -189,6 +197,10 @@ impl Parser {
         Ok(self.value()?.to_string_lossy().into_owned())
     }
 
+    fn names(&mut self) -> Result<Vec<OsString>> {
+        Ok(self.text()?.split(',').map(OsString::from).collect())
+    }
+
     fn finish_program(&mut self, name: OsString) {
         let mut program = std::mem::take(&mut self.program);
         self.complete = !self.words.as_slice().iter().any(|word| word == ":");
@@ -202,8 +214,9 @@ impl Parser {
         let mut options = self.options;
         let alone = options.programs.len() == 1;
         for program in options.programs.iter_mut().filter(|program| program.ranks == 0) {
-            ensure!(!options.binding.deals_in_groups(), "-map-by ppr:N:UNIT needs -n as well");
-            program.ranks = self.per_host.or(self.slots).filter(|_| alone).unwrap_or(1);
+            let filling =
+                options.binding.ranks_to_fill(SYSTEM.as_ref(), &flint_os::cpus::allowed());
+            program.ranks = filling.or(self.per_host).or(self.slots).filter(|_| alone).unwrap_or(1);
         }
         if let (None, Ok(text)) = (options.timeout, std::env::var("MPIEXEC_TIMEOUT"))
             && !text.is_empty()

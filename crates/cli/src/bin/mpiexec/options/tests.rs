@@ -15,6 +15,8 @@ fn ranks_are_counted_in_every_spelling() {
         ("-ppn 4 a", &[4]),
         ("-ppn 4 -n 2 a", &[2]),
         ("--map-by ppr:3:node a", &[3]),
+        ("--map-by ppr:3:hwthread a", &[3 * flint_os::cpus::allowed().len()]),
+        ("-npersocket 2 -n 3 a", &[3]),
         ("-H localhost:2,127.0.0.1,::1 a", &[4]),
         ("--oversubscribe --mca btl self,sm -launcher fork -iface lo -c 2 -- -a", &[2]),
     ] {
@@ -38,7 +40,7 @@ fn a_bad_line_gets_a_message_that_names_the_cause() {
         ("-timeout soon a", "`soon` is not a number of seconds"),
         ("-hosts localhost,elsewhere.invalid a", "one host only"),
         ("-bind-to moon a", "`moon` is not one of"),
-        ("-map-by ppr:2:socket a", "needs -n"),
+        ("-rank-by moon a", "`moon` is not one of"),
     ] {
         let message = format!("{:#}", options(line).err().expect(line));
         assert!(message.contains(expected), "{line}: {message}");
