@@ -86,6 +86,8 @@ impl Library {
         if self == Self::Mpich {
             command.args(["-iface", "lo", "-hosts", "127.0.0.1", "-launcher", "fork"]);
             command.env("UCX_TLS", "self,sm");
+            // Setting up UCX's allocator hooks takes most of a short run.
+            command.env("UCX_MEM_EVENTS", "n");
             // Without this, a rank that waits keeps its core from the rank that it waits for.
             command.env("MPIR_CVAR_CH4_PROGRESS_THROTTLE", "1");
             command.env("MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT", "256");

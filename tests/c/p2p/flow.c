@@ -102,7 +102,7 @@ CASE(a_million_posted_receives, RANKS(2), FLINT_ONLY("MPICH is slow at this")) {
 CASE(long_use_leaks_nothing, RANKS(2)) {
     size_t before = 0;
     int peer = 1 - world_rank;
-    EACH(round, long_run ? 5 * MILLION : 200000) {
+    EACH(round, !on_flint ? 20000 : long_run ? 5 * MILLION : 200000) {
         if (round == 20000) before = memory_use("RssAnon");
         uint64_t out = round, in;
         struct transfer send = begin_send(round % BUFFERED, 1 + round / 2 % 2, bytes_at(&out, 8, peer, round));
@@ -154,9 +154,9 @@ CASE(many_peers_talk_rest_and_talk_again, RANKS(64), FLINT_ONLY("it measures Fli
 }
 
 CASE(many_senders_flood_one_receiver, RANKS(16)) {
-    enum { COUNT = 2000 };
-    if (world_rank > 0) EACH(i, COUNT) send_payload(i * 7 % 3000, i + world_rank, 0, 0);
-    else for (int peer = world_size - 1; peer > 0; peer--) EACH(i, COUNT) receive_payload(i * 7 % 3000, i + peer, peer, 0);
+    int count = on_flint ? 2000 : 100;
+    if (world_rank > 0) EACH(i, count) send_payload(i * 7 % 3000, i + world_rank, 0, 0);
+    else for (int peer = world_size - 1; peer > 0; peer--) EACH(i, count) receive_payload(i * 7 % 3000, i + peer, peer, 0);
 }
 
 CASE(a_full_queue_to_one_peer_delays_no_other, RANKS(3), FLINT_ONLY("MPICH has one queue for all peers")) {

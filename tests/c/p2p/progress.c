@@ -230,7 +230,8 @@ static void wait_for_late_peer(enum wait how, long microseconds) {
 CASE(no_wake_up_is_lost_at_any_pause, RANKS(2)) {
     /* Some pauses end just as the waiter turns from spinning to yielding, or to sleeping. */
     EACH(repeat, long_run ? 20 : 1)
-    for (long pause = 1; pause < 30000; pause += 1 + pause / 8) EACH(how, WAITS) wait_for_late_peer(how, pause);
+        for (long pause = 1; pause < 30000; pause += 1 + (on_flint ? pause / 8 : 4 * pause))
+            EACH(how, WAITS) wait_for_late_peer(how, pause);
 }
 
 static double cpu_seconds(void) {

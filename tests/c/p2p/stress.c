@@ -3,6 +3,8 @@
  * Every rank draws the same list of messages. A receiver then works out from that list, and the
  * rule that messages do not overtake, which message each of its receives has to take.
  */
+#include <malloc.h>
+
 #include "transfer.h"
 
 enum { COMMS = 3, TAGS = 4, MESSAGES = 150, ROOM = 600 * KB };
@@ -66,7 +68,7 @@ static void receive(const struct planned *wanted, bool may_block) {
     if (may_block && below(&own_random, 2)) {
         /* Any source may win, so the probe says which did. Probes keep the order too. */
         MPI_Status status = {0};
- MPI_Probe(MPI_ANY_SOURCE, tag, comms[comm], &status);
+        MPI_Probe(MPI_ANY_SOURCE, tag, comms[comm], &status);
         source = MPI_ANY_SOURCE;
         struct planned *m = take_first(rank_in(comm, status.MPI_SOURCE), comm, tag);
         CHECK_STATUS(&status, rank_in(comm, m->from), m->tag, m->bytes);
@@ -128,6 +130,9 @@ static void run_round(void) {
 }
 
 CASE(random_traffic_matches_the_model, RANKS(1, 2, 3, 7)) {
+    /* Otherwise most of the time goes to faulting in fresh pages for each buffer. */
+    mallopt(M_MMAP_THRESHOLD, 2 * ROOM);
+    mallopt(M_TRIM_THRESHOLD, 1024 * MB);
     comms[0] = WORLD;
     MPI_Comm_dup(WORLD, &comms[1]);
     MPI_Comm_split(WORLD, 0, -world_rank, &comms[2]);
