@@ -97,19 +97,28 @@ pub fn spawn_without_signals(
     }
 }
 
+unsafe extern "C" {
+    static mut stdout: *mut libc::FILE;
+}
+
 /// Makes C's standard output line-buffered, as it is on a terminal.
 pub fn buffer_stdout_by_line() {
-    unsafe extern "C" {
-        static mut stdout: *mut libc::FILE;
-    }
     // SAFETY: the C library's own stream, for which it is asked to keep its own buffer.
     unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IOLBF, 0) };
 }
 
-/// Writes out what the application has printed through C's streams.
+/// Writes out what the application has printed through C's streams, before an abort.
 pub fn flush_c_streams() {
-    // SAFETY: a null stream means all of them.
-    unsafe { libc::fflush(std::ptr::null_mut()) };
+    // SAFETY: the C library's own stream.
+    unsafe { libc::fflush(stdout) };
+    // Flushing all of them takes each one's lock, which a thread that is reading may hold for ever.
+    let (flushed, news) = std::sync::mpsc::channel::<()>();
+    let _ = spawn_without_signals("flint-flush", move || {
+        // SAFETY: a null stream means all of them.
+        unsafe { libc::fflush(std::ptr::null_mut()) };
+        drop(flushed);
+    });
+    let _ = news.recv_timeout(std::time::Duration::from_millis(200));
 }
 
 /// Ends the process without running exit handlers, which might call MPI.

@@ -67,7 +67,7 @@ impl Arena {
         let rings = LANES * count * Geometry::for_job(ranks).footprint();
         let len = regions(ranks)[1].end() + TICKET_BYTES + count * (TICKET_BYTES_PER_RANK + rings);
         let (segment, file) = Segment::create(len).map_err(|error| {
-            io::Error::other(format!("cannot reserve {} MB of address space: {error}", len >> 20))
+            io::Error::other(format!("cannot reserve {} MB of address space for shared memory, which ulimit -v and ulimit -f must allow: {error}", len >> 20))
         })?;
         Ok((Self::enter(segment, 0, ranks)?, file))
     }
