@@ -98,7 +98,7 @@ on_both_abis! {
     }
 
     fn an_abort_keeps_its_code_and_the_last_output(library) {
-        for how in ["abort", "abort-self"] {
+        for how in ["abort", "abort-self", "abort-reading"] {
             let outcome = ending(job(library, "one_rank_ends").arg(how));
             assert_one_message(&outcome, &["rank 2", "MPI_Abort", "42"]);
             assert_eq!(outcome.status.code(), Some(42), "{outcome}");
@@ -115,6 +115,12 @@ on_both_abis! {
                 assert_eq!(outcome.status.code(), Some(status), "{outcome}");
             }
         }
+    }
+
+    fn too_little_address_space_is_named(library) {
+        let limited = ["sh", "-ec", r#"ulimit -v 200000; exec "$@""#, "sh"];
+        let outcome = job(library, "abort_with").arg("0").under(&limited).run();
+        assert_says(&outcome, &["MPI_Init", "ulimit -v"]);
     }
 
     fn a_bad_argument_is_fatal_by_default(library) {

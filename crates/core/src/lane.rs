@@ -57,6 +57,8 @@ pub(crate) struct LaneState {
     busy: Vec<u32>,
     /// Wraps to zero now and then, so that quick receives do not starve everything else.
     shortcuts: u8,
+    /// Counts the polls of this lane's own waits and tests, and no others.
+    pub own_polls: u32,
     credit_window: usize,
     runtime: &'static Runtime,
     signs: &'static Signs,
@@ -89,6 +91,7 @@ impl Lane {
             weed_at: 0,
             busy: Vec::new(),
             shortcuts: 0,
+            own_polls: 0,
             credit_window: wire::credit_window(runtime.arena.ranks()),
             runtime,
             signs,
@@ -149,6 +152,21 @@ impl LaneState {
     pub fn poll_thoroughly(&mut self) -> bool {
         self.endpoint.peers.find_missed();
         self.poll()
+    }
+
+    /// Whether no send waits for room any more.
+    pub fn has_sent_all_envelopes(&mut self) -> bool {
+        self.no_busy_flow(|flow| flow.outbound.has_backlog())
+    }
+
+    /// Takes in all that has arrived, and says whether every matched receive is then complete.
+    pub fn has_received_all(&mut self) -> bool {
+        while self.poll_thoroughly() {}
+        self.no_busy_flow(|flow| flow.inbound.awaits_data())
+    }
+
+    fn no_busy_flow(&mut self, is: fn(&Flow) -> bool) -> bool {
+        !self.busy.iter().any(|&process| is(&self.endpoint.peers.get(process).state))
     }
 
     #[inline(never)]

@@ -16,7 +16,7 @@ impl Context {
     /// Waits for a message that a receive with these arguments would match.
     pub fn probe(&self, from: Rank, tag: Tag) -> Result<Status> {
         let pattern = self.pattern(from, tag)?;
-        Ok(self.lane.wait_until(|state| self.look(state, from, pattern)))
+        Ok(self.lane.look_or_wait(|state| self.look(state, from, pattern)))
     }
 
     /// Looks once for such a message.
@@ -28,7 +28,7 @@ impl Context {
     /// Like [`probe`](Self::probe), and takes the message. There is none from `MPI_PROC_NULL`.
     pub fn mprobe(&self, from: Rank, tag: Tag) -> Result<Claim> {
         let pattern = self.pattern(from, tag)?;
-        self.lane.wait_until(|state| self.claim(state, from, pattern).transpose())
+        self.lane.look_or_wait(|state| self.claim(state, from, pattern).transpose())
     }
 
     /// Like [`iprobe`](Self::iprobe), and takes the message.

@@ -177,8 +177,7 @@ impl Request {
         }
         // A message that has arrived wins, as it would have on any earlier call.
         state.poll();
-        state.cancel(slot);
-        Ok(())
+        state.cancel(slot)
     }
 
     /// Gives the request up. An operation that is under way goes on.
@@ -211,9 +210,7 @@ impl Lane {
     /// Finishes the operation of a blocking call.
     #[inline(always)]
     pub(crate) fn wait_for(&self, slot: Slot) -> Result<Status> {
-        let finish = |state: &mut LaneState| state.is_complete(slot).then(|| state.finish(slot));
-        let finished = finish(&mut self.lock());
-        finished.unwrap_or_else(|| self.wait_until(finish))
+        self.look_or_wait(|state| state.is_complete(slot).then(|| state.finish(slot)))
     }
 }
 

@@ -9,7 +9,7 @@ use flint_os::{Doorbell, process};
 use flint_pmi::Client;
 use flint_transport::{Arena, LANES};
 
-use crate::lane::Lane;
+use crate::lane::{Lane, LaneState};
 use crate::service::Service;
 use crate::{ContextId, Error, ErrorClass, Result, SendBuffer, bootstrap, settings};
 
@@ -77,8 +77,13 @@ impl Runtime {
 
     /// Serves the other ranks until all have called this, then leaves the job. Call it once.
     pub fn finalize(&'static self) -> Result<()> {
-        self.arena.start_leaving();
-        self.wait_until(|| self.arena.all_are_leaving().then_some(()));
+        // Freed requests may be under way. First all envelopes leave, then all that they matched ends.
+        let steps = [LaneState::has_sent_all_envelopes, LaneState::has_received_all];
+        for (step, is_done) in (1..).zip(steps) {
+            self.wait_until(|| self.lanes().all(|lane| is_done(&mut lane.lock())).then_some(()));
+            self.arena.start_leaving();
+            self.wait_until(|| self.arena.all_are_leaving(step).then_some(()));
+        }
         locked(&LAUNCHER).as_mut().map_or(Ok(()), Client::finalize).map_err(other_error)
     }
 

@@ -40,9 +40,24 @@ impl Lane {
         }
     }
 
-    /// One round of [`wait_until`](Self::wait_until), for calls that must not block.
+    /// Like [`wait_until`](Self::wait_until), but asks before the first poll too. A caller that
+    /// polled for each message it takes would draw messages in faster than it takes them.
     #[inline(always)]
-    pub(crate) fn test<T>(&self, ready: impl FnOnce(&mut LaneState) -> Option<T>) -> Option<T> {
+    pub(crate) fn look_or_wait<T>(&self, mut ready: impl FnMut(&mut LaneState) -> Option<T>) -> T {
+        let found = ready(&mut self.lock());
+        found.unwrap_or_else(|| self.wait_until(ready))
+    }
+
+    /// One round of [`look_or_wait`](Self::look_or_wait), for calls that must not block.
+    #[inline(always)]
+    pub(crate) fn test<T>(&self, mut ready: impl FnMut(&mut LaneState) -> Option<T>) -> Option<T> {
+        // Programs test and probe just to make progress, so only a lane that is behind skips the poll.
+        if let Some(value) = Some(self.lock())
+            .filter(|state| state.is_behind())
+            .and_then(|mut state| ready(&mut state))
+        {
+            return Some(value);
+        }
         let (moved, value) = self.poll_then(ready);
         if value.is_none() {
             self.give_way(moved);
@@ -54,8 +69,10 @@ impl Lane {
     fn poll_then<T>(&self, then: impl FnOnce(&mut LaneState) -> T) -> (bool, T) {
         let mut state = self.lock();
         let result = (state.poll(), then(&mut state));
+        state.own_polls = state.own_polls.wrapping_add(1);
+        let polls = state.own_polls;
         drop(state);
-        if self.heartbeat().is_multiple_of(POLLS_PER_TAKE_OVER) {
+        if polls.is_multiple_of(POLLS_PER_TAKE_OVER) {
             self.help_others(Lane::poll_if_unattended);
         }
         result

@@ -48,7 +48,8 @@ unsafe impl<T: Send> Sync for BiasedLock<T> {}
 
 /// Access to the value of a [`BiasedLock`].
 pub struct BiasedGuard<'a, T> {
-    value: &'a mut T,
+    /// Not `&mut T`, which would claim the value for longer than the flag is up.
+    value: &'a UnsafeCell<T>,
     flag: &'a AtomicBool,
 }
 
@@ -93,10 +94,10 @@ impl<T> BiasedLock<T> {
         })
     }
 
+    /// The caller has entered by raising `flag`.
     #[inline(always)]
     fn guard<'a>(&'a self, flag: &'a AtomicBool) -> BiasedGuard<'a, T> {
-        // SAFETY: callers have entered by raising `flag`, which stays up as long as the guard lives.
-        BiasedGuard { value: unsafe { &mut *self.value.get() }, flag }
+        BiasedGuard { value: &self.value, flag }
     }
 
     /// The first seat has a path of its own, on which the flag's address waits for no load. Where
@@ -197,14 +198,16 @@ impl<T> Deref for BiasedGuard<'_, T> {
 
     #[inline(always)]
     fn deref(&self) -> &T {
-        self.value
+        // SAFETY: the flag is up for as long as the guard lives.
+        unsafe { &*self.value.get() }
     }
 }
 
 impl<T> DerefMut for BiasedGuard<'_, T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
-        self.value
+        // SAFETY: as for `deref`, and the guard is borrowed exclusively.
+        unsafe { &mut *self.value.get() }
     }
 }
 

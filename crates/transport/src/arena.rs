@@ -131,16 +131,17 @@ impl Arena {
             })
     }
 
-    /// Says, once, that this process expects nothing more. The last one wakes the others.
+    /// Says that this process has taken one more step towards leaving, after all took the one
+    /// before. The last one wakes the others.
     pub fn start_leaving(&self) {
-        if self.job().leaving.fetch_add(1, AcqRel) + 1 == self.ranks {
+        if (self.job().leaving.fetch_add(1, AcqRel) + 1).is_multiple_of(self.ranks) {
             (0..self.ranks).for_each(|rank| self.doorbell(rank).ring());
         }
     }
 
-    /// Whether every process has called [`start_leaving`](Self::start_leaving).
-    pub fn all_are_leaving(&self) -> bool {
-        self.job().leaving.load(Acquire) == self.ranks
+    /// Whether every process has called [`start_leaving`](Self::start_leaving) `steps` times.
+    pub fn all_are_leaving(&self, steps: u32) -> bool {
+        self.job().leaving.load(Acquire) >= steps * self.ranks
     }
 
     pub(crate) fn geometry(&self) -> Geometry {

@@ -236,3 +236,63 @@ CASE(matched_probe_makes_a_send_uncancellable, RANKS(2)) {
         release(buffer);
     }
 }
+
+CASE(cancel_of_a_half_sent_message_needs_no_receiver, RANKS(2), FLINT_ONLY("MPICH cancels no send to a peer")) {
+    enum { COUNT = 200, BYTES = 20000 };
+    int sent = 0;
+    if (world_rank == 1) {
+        await("cancelled");
+        MPI_Recv(&sent, 1, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE);
+        EACH(i, sent) receive_payload(BYTES, 0, 0, 0);
+        check_no_message(WORLD);
+        return;
+    }
+    MPI_Request requests[COUNT];
+    void *data = payload(BYTES, 0);
+    EACH(i, COUNT) MPI_Isend(data, BYTES, MPI_BYTE, 1, 0, WORLD, &requests[i]);
+    EACH(i, COUNT) MPI_Cancel(&requests[i]);
+    EACH(i, COUNT) {
+        MPI_Status status;
+        MPI_Wait(&requests[i], &status);
+        sent += !was_cancelled(&status);
+    }
+    release(data);
+    announce("cancelled");
+    MPI_Send(&sent, 1, MPI_INT, 1, 1, WORLD);
+    check_no_message(WORLD);
+}
+
+CASE(cancelled_sends_give_their_credit_back, RANKS(2), FLINT_ONLY("MPICH cancels no send to a peer")) {
+    enum { COUNT = 140000 };
+    static char data[256];
+    static MPI_Request requests[COUNT];
+    int peer = 1 - world_rank;
+    /* The unexpected queue has once been long. */
+    EACH(i, COUNT) MPI_Issend(NULL, 0, MPI_BYTE, peer, 0, WORLD, &requests[i]);
+    MPI_Barrier(WORLD);
+    EACH(i, COUNT) MPI_Recv(NULL, 0, MPI_BYTE, peer, 0, WORLD, MPI_STATUS_IGNORE);
+    MPI_Waitall(COUNT, requests, MPI_STATUSES_IGNORE);
+    EACH(i, COUNT) {
+        MPI_Request request;
+        MPI_Issend(data, sizeof data, MPI_BYTE, peer, 1, WORLD, &request);
+        if (i % 50 == 0) MPI_Barrier(WORLD);
+        MPI_Cancel(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
+    MPI_Barrier(WORLD);
+    send_payload(1000, 0, peer, 0);
+    receive_payload(1000, 0, peer, 0);
+}
+
+CASE(cancel_of_an_exchange_ends_its_receive, RANKS(1), FLINT_ONLY("the standard leaves this open")) {
+    int in = 0, out = 7;
+    MPI_Request request;
+    MPI_Status status;
+    MPI_Isendrecv(&out, 1, MPI_INT, MPI_PROC_NULL, 0, &in, 1, MPI_INT, 0, 0, WORLD, &request);
+    MPI_Cancel(&request);
+    MPI_Wait(&request, &status);
+    CHECK(was_cancelled(&status));
+    send_payload(8, 0, 0, 0);
+    receive_payload(8, 0, 0, 0);
+    CHECK_EQ(in, 0);
+}

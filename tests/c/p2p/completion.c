@@ -260,3 +260,43 @@ CASE(finalize_delivers_freed_sends, RANKS(2)) {
         }
     }
 }
+
+CASE(waitsome_serves_a_receive_beside_requests_that_are_always_complete, RANKS(2)) {
+    if (world_rank == 1) {
+        await("posted");
+        MPI_Send(NULL, 0, MPI_BYTE, 0, 0, WORLD);
+        announce("sent");
+        return;
+    }
+    MPI_Request requests[2];
+    MPI_Irecv(NULL, 0, MPI_BYTE, 1, 0, WORLD, &requests[0]);
+    announce("posted");
+    await("sent");
+    for (int round = 0; requests[0] != MPI_REQUEST_NULL; round++) {
+        int count, indices[2];
+        if (round == 1000000) FAIL("the receive is still pending");
+        MPI_Isend(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, WORLD, &requests[1]);
+        MPI_Waitsome(2, requests, &count, indices, MPI_STATUSES_IGNORE);
+    }
+    MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
+}
+
+CASE(testall_needs_few_calls_for_many_finished_sends, RANKS(2), FLINT_ONLY("it counts Flint's polls")) {
+    enum { COUNT = 20000 };
+    static MPI_Request requests[COUNT];
+    static char data[COUNT][KB];
+    EACH(large, 2) {
+        int bytes = large ? KB : 8, done = false, calls = 0;
+        if (world_rank == 1) {
+            EACH(i, COUNT) MPI_Irecv(data[i], bytes, MPI_BYTE, 0, 0, WORLD, &requests[i]);
+            MPI_Waitall(COUNT, requests, MPI_STATUSES_IGNORE);
+            continue;
+        }
+        EACH(i, COUNT) MPI_Issend(data[i], bytes, MPI_BYTE, 1, 0, WORLD, &requests[i]);
+        /* Each call looks at every request, so one completion for each call is quadratic. */
+        for (; !done; sleep_ms(1)) {
+            if (++calls > COUNT / 20) FAIL("%d calls have not finished %d sends of %d bytes", calls, COUNT, bytes);
+            MPI_Testall(COUNT, requests, &done, MPI_STATUSES_IGNORE);
+        }
+    }
+}

@@ -172,3 +172,38 @@ CASE(a_full_queue_to_one_peer_delays_no_other, RANKS(3), FLINT_ONLY("MPICH has o
         announce("served");
     }
 }
+
+static void small_sends_cross_behind(int count) {
+    enum { LARGE = 32 * KB, SMALL = 1000 };
+    int peer = 1 - world_rank;
+    if (world_rank > 1) return;
+    char *data = payload(LARGE, 0);
+    MPI_Request *requests = guarded(count * sizeof *requests);
+    EACH(i, count) MPI_Isend(data, LARGE, MPI_BYTE, peer, 1, WORLD, &requests[i]);
+    EACH(i, 10) send_payload(SMALL, i, peer, 0);
+    EACH(i, 10) receive_payload(SMALL, i, peer, 0);
+    EACH(i, count) receive_payload(LARGE, 0, peer, 1);
+    MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
+    release(requests);
+    release(data);
+}
+
+/* MPICH keeps no payload for the large ones, so they never cost the small ones their room. */
+CASE(both_send_first_behind_unmatched_isends, RANKS(2, 65)) { small_sends_cross_behind(2048 / (world_size - 1)); }
+
+CASE(a_probing_receiver_holds_its_sender_back, RANKS(2)) {
+    enum { COUNT = 3000000 };
+    size_t before = memory_use("VmRSS");
+    EACH(i, COUNT) {
+        int word = i;
+        if (world_rank == 0) {
+            MPI_Send(&word, 1, MPI_INT, 1, 0, WORLD);
+            continue;
+        }
+        MPI_Probe(0, 0, WORLD, MPI_STATUS_IGNORE);
+        MPI_Recv(&word, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        CHECK_EQ(word, i);
+    }
+    size_t grown = memory_use("VmHWM") - before;
+    if (grown > 16 * MB) FAIL("memory grew by %zu bytes", grown);
+}

@@ -264,3 +264,20 @@ CASE(waiting_for_seconds_takes_under_one_percent_cpu, RANKS(6), FLINT_ONLY("MPIC
     MPI_Barrier(WORLD);
     release(buffer);
 }
+
+CASE(a_probe_that_finds_a_message_still_makes_progress, RANKS(2), FLINT_ONLY("MPICH then makes none")) {
+    if (world_rank == 0) {
+        MPI_Send(NULL, 0, MPI_BYTE, 1, 1, WORLD);
+        await("probed");
+        MPI_Ssend(NULL, 0, MPI_BYTE, 1, 0, WORLD);
+        announce("matched");
+        return;
+    }
+    MPI_Request request;
+    MPI_Irecv(NULL, 0, MPI_BYTE, 0, 0, WORLD, &request);
+    MPI_Probe(0, 1, WORLD, MPI_STATUS_IGNORE);
+    announce("probed");
+    for (int found; access("matched", F_OK) != 0;) MPI_Iprobe(0, 1, WORLD, &found, MPI_STATUS_IGNORE);
+    MPI_Recv(NULL, 0, MPI_BYTE, 0, 1, WORLD, MPI_STATUS_IGNORE);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}

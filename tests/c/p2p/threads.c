@@ -254,3 +254,44 @@ CASE(threads_leave_requests_behind, RANKS(2), THREADS(MPI_THREAD_MULTIPLE)) {
     }
     MPI_Comm_free(&comms[0]);
 }
+
+static MPI_Comm left_comm;
+static MPI_Request left_request;
+
+static void *post_and_leave(void *unused) {
+    /* Enough calls to make the lane this thread's. */
+    EACH(i, 5000) MPI_Send(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, left_comm);
+    MPI_Irecv(NULL, 0, MPI_BYTE, 0, 0, left_comm, &left_request);
+    return unused;
+}
+
+CASE(probing_two_communicators_in_turn_advances_a_third, RANKS(2), THREADS(MPI_THREAD_MULTIPLE)) {
+    MPI_Comm comms[2] = {WORLD};
+    MPI_Comm_dup(WORLD, &comms[1]);
+    MPI_Comm_dup(WORLD, &left_comm);
+    uint64_t random = 1;
+    EACH(round, 64) {
+        if (world_rank == 0) {
+            await("posted-%d", round);
+            MPI_Ssend(NULL, 0, MPI_BYTE, 1, 0, left_comm);
+            MPI_Send(NULL, 0, MPI_BYTE, 1, 0, comms[1]);
+            continue;
+        }
+        int found = false;
+        pthread_t thread;
+        CHECK_EQ(pthread_create(&thread, NULL, post_and_leave, NULL), 0);
+        pthread_join(thread, NULL);
+        /* Varies how often each communicator has been polled before the loop. */
+        EACH(c, 2) if (next_random(&random) % 2) MPI_Iprobe(MPI_PROC_NULL, 0, comms[c], &found, MPI_STATUS_IGNORE);
+        announce("posted-%d", round);
+        double start = MPI_Wtime();
+        do {
+            if (MPI_Wtime() - start > 10) FAIL("round %d: the synchronous send is stuck", round);
+            EACH(c, 2) MPI_Iprobe(0, 0, comms[c], &found, MPI_STATUS_IGNORE);
+        } while (!found);
+        MPI_Recv(NULL, 0, MPI_BYTE, 0, 0, comms[1], MPI_STATUS_IGNORE);
+        MPI_Wait(&left_request, MPI_STATUS_IGNORE);
+    }
+    MPI_Comm_free(&comms[1]);
+    MPI_Comm_free(&left_comm);
+}

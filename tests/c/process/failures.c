@@ -1,6 +1,7 @@
 /* Jobs that go wrong. tests/tests/failures.rs starts them and judges how they end. */
 #include "check.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -24,6 +25,13 @@ CASE(hang, DRIVEN) {
     hang();
 }
 
+static void *hold_stdin(void *unused) {
+    flockfile(stdin);
+    announce("reading");
+    sleep_ms(600000);
+    return unused;
+}
+
 CASE(one_rank_ends, DRIVEN) {
     MPI_Barrier(MPI_COMM_WORLD);
     if (world_rank != CULPRIT) hang();
@@ -32,6 +40,12 @@ CASE(one_rank_ends, DRIVEN) {
     if (asked("sigabrt")) abort();
     if (asked("exit-0")) exit(0);
     if (asked("exit-3")) exit(3);
+    /* As a thread that waits in fgets does. */
+    if (asked("abort-reading")) {
+        pthread_t reader;
+        CHECK_EQ(pthread_create(&reader, NULL, hold_stdin, NULL), 0);
+        await("reading");
+    }
     printf("last words\n");
     fprintf(stderr, "last complaint\n");
     MPI_Abort(asked("abort-self") ? MPI_COMM_SELF : MPI_COMM_WORLD, 42);

@@ -312,7 +312,12 @@ pub fn complete_some<A: Abi>(
     indices: Slice<i32>,
     statuses: Statuses<A>,
 ) -> Result<()> {
-    let first = match find_complete(how, &requests)? {
+    // Even a wait makes progress first, or requests that are always complete would starve the rest.
+    let found = match find_complete(Completion::Test, &requests)? {
+        Any::Pending if how == Completion::Wait => find_complete(how, &requests)?,
+        found => found,
+    };
+    let first = match found {
         Any::Complete(first) => first,
         Any::Pending => return count.set(0),
         Any::Inactive => return count.set(A::UNDEFINED),

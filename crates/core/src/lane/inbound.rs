@@ -198,7 +198,9 @@ impl LaneState {
         }
         record.consume(pool);
         self.handle_reply(process, header);
-        true
+        // A run of replies counts as one, so that a poll takes it whole.
+        let next = self.endpoint.peers.get(process).link.peek();
+        !next.is_some_and(|record| matches!(record.header().kind, wire::ACCEPT | wire::DONE))
     }
 
     fn handle_part(&mut self, process: u32) -> bool {

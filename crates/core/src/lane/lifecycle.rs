@@ -79,12 +79,20 @@ impl LaneState {
         snapshot: Snapshot,
         deposit: Option<Deposit>,
     ) -> Result<Slot> {
+        self.create_copy(task, snapshot, deposit).inspect(|&slot| self.start(slot))
+    }
+
+    fn create_copy(
+        &mut self,
+        task: &Task<'_>,
+        snapshot: Snapshot,
+        deposit: Option<Deposit>,
+    ) -> Result<Slot> {
         // SAFETY: the operation only sends it, and owns the snapshot until its slot is released.
         let buffer = unsafe { snapshot.buffer() };
         let task = Task { buffer, role: Role::Send(SendMode::Standard), ..*task };
         let slot = self.create(task, Owner::Request)?;
         self.slots[slot].extra = Some(Extra::Copy { _bytes: snapshot, _deposit: deposit }.into());
-        self.start(slot);
         Ok(slot)
     }
 
@@ -121,10 +129,19 @@ impl LaneState {
 
     /// Buffers the message of a persistent buffered send.
     pub fn deposit_for(&mut self, slot: Slot) -> Result<()> {
-        let origin = self.slots[slot].origin.take().expect("a persistent send has its origin");
+        self.with_task(
+            slot,
+            |state, task| if task.is_buffered() { state.deposit(task) } else { Ok(()) },
+        )
+    }
+
+    /// Runs `action` on the description of an unfinished operation.
+    fn with_task<T>(&mut self, slot: Slot, action: impl FnOnce(&mut Self, &Task<'_>) -> T) -> T {
+        let origin =
+            self.slots[slot].origin.take().expect("an unfinished operation has its origin");
         let Operation { role, rank, envelope, ref buffer, .. } = self.slots[slot];
         let task = Task { origin: &origin, role, rank, envelope, buffer: buffer.clone() };
-        let result = if task.is_buffered() { self.deposit(&task) } else { Ok(()) };
+        let result = action(self, &task);
         self.slots[slot].origin = Some(origin);
         result
     }
@@ -202,17 +219,35 @@ impl LaneState {
     }
 
     /// Completes an operation as cancelled if it has had no effect yet, and else leaves it alone.
-    /// An exchange is never cancelled, since one half may have had its effect.
-    pub fn cancel(&mut self, slot: Slot) {
+    pub fn cancel(&mut self, slot: Slot) -> Result<()> {
+        if let Some(&Extra::Exchange { send, receive }) = self.slots[slot].extra.as_deref() {
+            // The status is the receive's, so the send must go on unless that says "cancelled".
+            let is_posted = self.slots[receive].phase == Phase::Posted;
+            return if is_posted { self.cancel(receive).and(self.cancel(send)) } else { Ok(()) };
+        }
         if self.withdraw_receive(slot) {
             self.slots.complete_receive(slot);
         } else if self.withdraw_send(slot) {
             self.complete_send(slot);
+        } else if self.slots[slot].phase == Phase::Streaming {
+            return self.complete_from_copy(slot);
         } else {
-            return;
+            return Ok(());
         }
         self.slots[slot].status = Status { cancelled: true, ..Status::EMPTY };
         // Another thread may be asleep in a wait for it.
         self.runtime.doorbell().ring();
+        Ok(())
+    }
+
+    /// Completes a half-sent message without its receiver: a copy of it goes on instead.
+    fn complete_from_copy(&mut self, slot: Slot) -> Result<()> {
+        let snapshot = Snapshot::of(&self.slots[slot].buffer)?;
+        let heir = self.with_task(slot, |state, task| state.create_copy(task, snapshot, None))?;
+        self.replace_stream(slot, heir);
+        self.abandon(heir);
+        self.complete_send(slot);
+        self.runtime.doorbell().ring();
+        Ok(())
     }
 }

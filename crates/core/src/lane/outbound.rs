@@ -33,6 +33,10 @@ pub(super) struct Outflow {
 }
 
 impl Outflow {
+    pub fn has_backlog(&self) -> bool {
+        !self.backlog.is_empty()
+    }
+
     pub fn has_work(&self) -> bool {
         !(self.backlog.is_empty() && self.accepted.is_empty() && self.replies.is_empty())
     }
@@ -142,23 +146,37 @@ impl LaneState {
     }
 
     fn send_accepted(&mut self, process: u32) -> bool {
-        let Peer { link, state } = self.endpoint.peers.get(process);
-        let Some(&slot) = state.outbound.accepted.front() else { return false };
-        let Operation { buffer, ticket, .. } = &self.slots[slot];
-        let ticket = ticket.expect("an offer without its data has a ticket");
-        let Some(start) = ticket.start_turn() else { return false };
-        let data =
-            |piece: Range<usize>| Header { kind: wire::DATA, word: 0, long: piece.start as u64 };
-        let end = buffer.bytes().min(start + BURST);
-        let cursor = send_range(link, &mut self.endpoint.pool, data, buffer, start..end);
-        if cursor < buffer.bytes() {
-            // The receiver found this side at work, so it has no cause to wait for a turn.
-            ticket.end_turn(cursor);
-            return cursor > start;
+        let (mut moved, mut sent) = (false, 0);
+        while sent < BURST {
+            let Peer { link, state } = self.endpoint.peers.get(process);
+            let Some(&slot) = state.outbound.accepted.front() else { break };
+            let Operation { buffer, ticket, .. } = &self.slots[slot];
+            let ticket = ticket.expect("an offer without its data has a ticket");
+            let Some(start) = ticket.start_turn() else { break };
+            let data = |piece: Range<usize>| Header {
+                kind: wire::DATA,
+                word: 0,
+                long: piece.start as u64,
+            };
+            let end = buffer.bytes().min(start + BURST);
+            let cursor = send_range(link, &mut self.endpoint.pool, data, buffer, start..end);
+            if cursor < buffer.bytes() {
+                // The receiver found this side at work, so it has no cause to wait for a turn.
+                ticket.end_turn(cursor);
+                return moved || cursor > start;
+            }
+            state.outbound.accepted.pop_front();
+            self.complete_send(slot);
+            (moved, sent) = (true, sent + cursor - start);
         }
-        state.outbound.accepted.pop_front();
-        self.complete_send(slot);
-        true
+        moved
+    }
+
+    /// Puts `heir` in the place of a send that is streaming.
+    pub(super) fn replace_stream(&mut self, send: Slot, heir: Slot) {
+        let Operation { envelope, position, .. } = self.slots[send];
+        (self.slots[heir].phase, self.slots[heir].position) = (Phase::Streaming, position);
+        self.endpoint.peers.get(envelope.process).state.outbound.backlog[0] = Some(heir);
     }
 
     pub(super) fn complete_send(&mut self, slot: Slot) {
@@ -215,13 +233,14 @@ fn clear_link(peers: &mut Peers<Flow>, process: u32) -> Option<&mut Link> {
 fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation) -> bool {
     let (link, pool) = (&mut endpoint.peers.get(send.envelope.process).link, &mut endpoint.pool);
     let (bytes, was_queued) = (send.buffer.bytes(), send.phase == Phase::Queued);
+    let share = wire::window_for(bytes, window);
     if was_queued {
         let may_be_eager = match bytes {
             _ if send.role == Role::Send(SendMode::Synchronous) => false,
-            0..=wire::ALWAYS_EAGER => link.has_credit(wire::cost(bytes), window),
+            0..=wire::ALWAYS_EAGER => link.has_credit(wire::cost(bytes), share),
             _ => {
                 bytes <= wire::EAGER_LIMIT
-                    && link.has_credit(bytes, window / 2)
+                    && link.has_credit(bytes, share)
                     && pool.has_room(bytes.div_ceil(CHUNK), CHUNK)
             }
         };
@@ -294,7 +313,7 @@ fn send_whole(
     let fill = |room: &mut _| buffer.read(0, room);
     let fill_chunk = |room: &mut _, store| buffer.read_as(store, 0, room);
     let sent = bytes <= CHUNK
-        && link.has_credit(cost, window)
+        && link.has_credit(cost, wire::window_for(bytes, window))
         && (bytes > RING_LIMIT
             && !link.has_baton_for(bytes)
             && link.try_send_chunk(pool, header, bytes, fill_chunk)

@@ -56,6 +56,10 @@ impl LaneState {
         let awaited = &mut self.endpoint.peers.get(process).state.inbound.awaited;
         awaited[0].missing -= bytes;
         let finished = awaited.pop_front_if(|front| front.missing == 0);
+        if let (Some(finished), Some(next)) = (&finished, awaited.front_mut()) {
+            // A sender that was away for one message is away for the next.
+            next.quiet_since = finished.quiet_since;
+        }
         finished.map(|front| self.slots.complete_receive(front.receive)).is_some()
     }
 

@@ -10,7 +10,8 @@ use crate::Buffer;
 use crate::envelope::Envelope;
 
 /// The least length at which the queue is searched for withdrawn offers.
-const FIRST_WEEDING: usize = 1024;
+const FIRST_WEEDING: usize = 256;
+const MANY: usize = 256;
 
 /// A whole message, or an offer, that no receive has taken yet.
 pub(crate) enum Arrival {
@@ -76,10 +77,17 @@ impl Offer {
 
 impl LaneState {
     pub(super) fn keep_offer(&mut self, envelope: Envelope, offer: Offer, data: Vec<u8>) {
+        self.weed_at = self.weed_at.min(2 * self.unexpected.len());
         self.unexpected.push(envelope, Arrival::Offered((offer, data).into()));
         if self.unexpected.len() >= self.weed_at.max(FIRST_WEEDING) {
             self.weed();
         }
+    }
+
+    /// Whether many messages wait for their receives.
+    #[inline]
+    pub fn is_behind(&self) -> bool {
+        self.unexpected.len() > MANY
     }
 
     /// Drops withdrawn offers, which would otherwise stay until a receive matched them.

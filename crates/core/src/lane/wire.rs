@@ -48,6 +48,13 @@ pub fn credit_window(ranks: u32) -> usize {
     ((32 << 20) / (ranks as usize - 1).max(1)).max(256 << 10)
 }
 
+/// The part of `window` that a message may fill. Half is kept for the sizes that are eager on
+/// MPICH, so that larger messages that wait for their receives never make those wait too.
+#[inline(always)]
+pub fn window_for(bytes: usize, window: usize) -> usize {
+    if bytes <= 8 << 10 { window } else { window / 2 }
+}
+
 /// The credit that `bytes` of payload cost. What fits a line is kept in its envelope's own room.
 #[inline(always)]
 pub fn cost(bytes: usize) -> usize {
