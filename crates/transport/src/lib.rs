@@ -6,6 +6,7 @@
 
 mod arena;
 mod endpoint;
+mod hold_off;
 mod link;
 mod pool;
 mod record;

@@ -8,6 +8,7 @@
 //! baton, so a record of the wrong parity tells the reader that the baton comes first. One bit is
 //! enough, because nobody can use the baton twice before the other side has read it.
 
+use std::hint::spin_loop;
 use std::mem::MaybeUninit;
 
 use flint_os::Doorbell;
@@ -16,6 +17,7 @@ use flint_os::sync::Ordering::{AcqRel, Relaxed, Release, SeqCst};
 use flint_os::sync::{AtomicU64, fence, light_fence};
 
 use crate::arena::Arena;
+use crate::hold_off::HoldOff;
 use crate::pool::{Piece, Pool};
 use crate::record::{Header, LINE_PAYLOAD, Place, Stamp, span};
 use crate::ring::Ring;
@@ -36,6 +38,7 @@ pub struct Link {
     baton_room: usize,
     /// The peer's `Stamp::FROM_*` flag while it holds the baton, else 0.
     baton_awaited: u32,
+    hold_off: HoldOff,
     longest_inline: usize,
     chunks_sent: [usize; 2],
     credit_spent: usize,
@@ -50,6 +53,10 @@ pub struct Link {
 /// The oldest record that has arrived. It stays the oldest until it is consumed.
 pub struct Incoming<'a> {
     link: &'a mut Link,
+    found: Found,
+}
+
+struct Found {
     place: Place,
     stamp: Stamp,
     by_baton: bool,
@@ -72,6 +79,7 @@ impl Link {
             baton: Ring::baton(arena, outbound_offset),
             baton_room: if is_lower { longest_inline + 1 } else { 0 },
             baton_awaited: if is_lower { 0 } else { Stamp::FROM_LOWER },
+            hold_off: HoldOff::default(),
             longest_inline,
             chunks_sent: [0; 2],
             credit_spent: 0,
@@ -201,16 +209,46 @@ impl Link {
     /// The oldest record, if one has arrived.
     #[inline(always)]
     pub fn peek(&mut self) -> Option<Incoming<'_>> {
+        let found = self.look()?;
+        Some(Incoming { link: self, found })
+    }
+
+    /// Like [`peek`](Self::peek), but spins about `patience()` times for the record.
+    #[inline(always)]
+    pub fn peek_soon(&mut self, patience: impl FnOnce() -> usize) -> Option<Incoming<'_>> {
+        let found = self.look().or_else(
+            #[inline(always)]
+            || self.spin(patience()),
+        )?;
+        Some(Incoming { link: self, found })
+    }
+
+    #[inline(always)]
+    fn spin(&mut self, patience: usize) -> Option<Found> {
+        if self.baton_awaited != 0 {
+            (0..self.hold_off.spins().min(patience)).for_each(|_| spin_loop());
+        }
+        for misses in 0..patience {
+            spin_loop();
+            if let Some(found) = self.look() {
+                self.hold_off.learn(misses, found.by_baton);
+                return Some(found);
+            }
+        }
+        self.hold_off.learn(patience, false);
+        None
+    }
+
+    #[inline(always)]
+    fn look(&self) -> Option<Found> {
         let in_ring = self.inbound.as_ref()?.next;
-        let comes_first =
-            |stamp: Stamp| stamp.is_valid() && stamp.flags(Stamp::PARITY) == self.inbound_parity;
         // The baton is read first: once its record shows, so does every earlier one in the ring.
         let baton = self.baton.stamp();
         let ring = in_ring.stamp();
-        if comes_first(ring) {
-            Some(Incoming { link: self, place: in_ring, stamp: ring, by_baton: false })
+        if ring.is_valid() && ring.flags(Stamp::PARITY) == self.inbound_parity {
+            Some(Found { place: in_ring, stamp: ring, by_baton: false })
         } else if baton.flags(self.baton_awaited) != 0 {
-            Some(Incoming { place: self.baton, link: self, stamp: baton, by_baton: true })
+            Some(Found { place: self.baton, stamp: baton, by_baton: true })
         } else {
             None
         }
@@ -262,7 +300,7 @@ impl Link {
 
     /// Asks the peer to announce its next record, unless one came since the last call.
     pub(crate) fn unwatch_if_silent(&mut self) -> bool {
-        let silent = !std::mem::take(&mut self.heard) && self.peek().is_none();
+        let silent = !std::mem::take(&mut self.heard) && self.look().is_none();
         if let Some(inbound) = self.inbound.as_ref().filter(|_| silent) {
             inbound.control.notice.0.watched.store(false, Release);
             fence(SeqCst);
@@ -273,7 +311,7 @@ impl Link {
     /// Watches the ring again if it holds a record that its writer has not announced.
     pub(crate) fn rewatch_if_missed(&mut self) -> bool {
         let rewatch = |inbound: &Ring| !inbound.control.notice.0.watched.swap(true, AcqRel);
-        self.peek().is_some() && self.inbound.as_ref().is_some_and(rewatch)
+        self.look().is_some() && self.inbound.as_ref().is_some_and(rewatch)
     }
 }
 
@@ -281,26 +319,26 @@ impl Incoming<'_> {
     /// The record's header.
     #[inline(always)]
     pub fn header(&self) -> Header {
-        self.place.header(self.stamp)
+        self.found.place.header(self.found.stamp)
     }
 
     #[inline(always)]
     fn chunk(&self) -> Option<usize> {
         // SAFETY: the payload of such a record is the number, aligned like the head.
         let number =
-            || unsafe { self.place.payload(CHUNK_REFERENCE).as_ptr().cast::<usize>().read() };
-        (self.stamp.flags(Stamp::CHUNKED) != 0).then(number)
+            || unsafe { self.found.place.payload(CHUNK_REFERENCE).as_ptr().cast::<usize>().read() };
+        (self.found.stamp.flags(Stamp::CHUNKED) != 0).then(number)
     }
 
     /// The record's payload, in place.
     #[inline(always)]
     pub fn payload(&self) -> &[u8] {
-        let len = self.stamp.len();
+        let len = self.found.stamp.len();
         // SAFETY: the writer leaves the record and its chunk alone, and `consume` ends this borrow.
         // The arena's bytes are always initialised.
         unsafe {
             match self.chunk() {
-                None => self.place.payload(len),
+                None => self.found.place.payload(len),
                 Some(chunk) => std::slice::from_raw_parts(
                     self.link.arena.stock(Size::of(len)).address(chunk).as_ptr(),
                     len,
@@ -313,7 +351,7 @@ impl Incoming<'_> {
     #[inline(always)]
     pub fn consume(self, pool: &mut Pool) {
         if let Some(chunk) = self.chunk() {
-            pool.keep(chunk, self.stamp.len());
+            pool.keep(chunk, self.found.stamp.len());
         }
         self.pass();
     }
@@ -335,14 +373,14 @@ impl Incoming<'_> {
     /// Gives the record's room in the link back.
     #[inline(always)]
     fn pass(self) {
-        let mut len = self.stamp.len();
-        if self.stamp.flags(Stamp::CHUNKED) != 0 {
+        let mut len = self.found.stamp.len();
+        if self.found.stamp.flags(Stamp::CHUNKED) != 0 {
             self.link.count_chunk(Size::of(len));
             len = CHUNK_REFERENCE;
         }
         let link = self.link;
         link.heard = true;
-        if self.by_baton {
+        if self.found.by_baton {
             link.inbound_parity ^= Stamp::PARITY;
             link.baton_awaited = 0;
             link.baton_room = link.longest_inline + 1;

@@ -59,12 +59,10 @@ fn take_posted(
     slot
 }
 
-/// Pauses, unless the time for a shortcut is up.
+/// For how many spins a shortcut waits.
 #[inline(always)]
-fn spin(spins: &mut usize, runtime: &Runtime) -> Option<()> {
-    let may_spin = *spins < DIRECT_SPINS && (*spins > 0 || !runtime.arena.is_crowded());
-    *spins += 1;
-    may_spin.then(std::hint::spin_loop)
+fn patience(runtime: &Runtime) -> usize {
+    if runtime.arena.is_crowded() { 0 } else { DIRECT_SPINS }
 }
 
 /// The peer's oldest record, which the caller has seen, and what is under way from it.
@@ -107,13 +105,7 @@ impl LaneState {
             process => process,
         };
         let link = &mut self.endpoint.peers.known(process)?.link;
-        let mut spins = 0;
-        let record = loop {
-            if let Some(record) = link.peek() {
-                break record;
-            }
-            spin(&mut spins, self.runtime)?;
-        };
+        let record = link.peek_soon(|| patience(self.runtime))?;
         let (header, payload) = (record.header(), record.payload());
         let (message, bytes) = (wire::envelope(header, process), payload.len());
         if header.kind != wire::EAGER || !pattern.accepts(message) || bytes > buffer.bytes() {
@@ -132,16 +124,20 @@ impl LaneState {
     fn next_sender(&mut self) -> Option<u32> {
         let peers = &mut self.endpoint.peers;
         let count = Some(peers.start_poll()).filter(|count| (1..=DIRECT_LINKS).contains(count))?;
-        let (first, mut spins) = (usize::from(self.shortcuts) * count / 256, 0);
-        loop {
+        if count == 1 {
+            return Some(peers.watched(0));
+        }
+        let first = usize::from(self.shortcuts) * count / 256;
+        for _ in 0..=patience(self.runtime) {
             for index in (first..count).chain(0..first) {
                 let process = peers.watched(index);
                 if peers.known(process)?.link.peek().is_some() {
                     return Some(process);
                 }
             }
-            spin(&mut spins, self.runtime)?;
+            std::hint::spin_loop();
         }
+        None
     }
 
     /// Handles a batch of one peer's records, and says whether there were any.
