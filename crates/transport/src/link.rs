@@ -216,10 +216,10 @@ impl Link {
     /// Like [`peek`](Self::peek), but spins about `patience()` times for the record.
     #[inline(always)]
     pub fn peek_soon(&mut self, patience: impl FnOnce() -> usize) -> Option<Incoming<'_>> {
-        let found = self.look().or_else(
-            #[inline(always)]
-            || self.spin(patience()),
-        )?;
+        let found = match self.look() {
+            Some(found) => found,
+            None => self.spin(patience())?,
+        };
         Some(Incoming { link: self, found })
     }
 
