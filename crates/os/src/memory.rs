@@ -90,6 +90,7 @@ mod avx2 {
     use super::LINE;
 
     const SHORTEST_INTERLEAVED: usize = 2048;
+    const PAGE: usize = 4096;
     const STAGGER: usize = 4 * LINE;
 
     /// The C library would use `rep movsb`, which is slow to start and, on AMD processors, many
@@ -119,8 +120,13 @@ mod avx2 {
         }
         // The hardware prefetches within each of several streams, so more lines are in flight.
         if len >= SHORTEST_INTERLEAVED && !STREAMING {
-            // An odd multiple, or one stream's loads would wait for another's stores 4 KB away.
-            let stride = (((len - offset) / 4 / STAGGER - 1) | 1) * STAGGER;
+            // Streams do best on pages of their own, unless the destination is just ahead of the
+            // source within its page: then one stream's loads would wait for another's stores.
+            let quarter = (len - offset) / 4;
+            let stride = match to.addr().wrapping_sub(from.addr()) % PAGE {
+                1..STAGGER => ((quarter / STAGGER - 1) | 1) * STAGGER,
+                _ => quarter / LINE * LINE,
+            };
             for first in (offset..offset + stride).step_by(LINE) {
                 (0..4).for_each(|stream| line(first + stream * stride, false));
             }
