@@ -126,7 +126,7 @@ fn ranks_get_the_users_limits_and_descriptors_and_default_signals() {
 #[test]
 fn the_installed_library_comes_first_on_the_search_path() {
     let install = "mkdir -p p/{bin,lib}; cp $(which mpiexec) p/bin;";
-    let show = "p/bin/mpiexec sh -c 'echo ${LD_LIBRARY_PATH##*/work/}.'";
+    let show = "p/bin/mpiexec sh -c 'echo ${LD_LIBRARY_PATH#$(pwd -P)/}.'";
     prints(
         &format!("{install} {show}; touch p/lib/libmpi.so.12; {show}; LD_LIBRARY_PATH=/x {show}"),
         ".\np/lib.\np/lib:/x.\n",
