@@ -159,6 +159,12 @@ impl Link {
         true
     }
 
+    /// Whether the peer has yet to read a chunk from this side, and so will make room by itself.
+    pub fn has_chunks_in_flight(&self) -> bool {
+        let consumed = &self.outbound.control.returns.0.chunks;
+        consumed.each_ref().map(|count| count.load(Relaxed)) != self.chunks_sent
+    }
+
     /// The place for the next record, which must then be published with `outbound_flags`.
     #[inline(always)]
     fn reserve(&mut self, len: usize) -> Option<Place> {

@@ -207,3 +207,21 @@ CASE(a_probing_receiver_holds_its_sender_back, RANKS(2)) {
     size_t grown = memory_use("VmHWM") - before;
     if (grown > 16 * MB) FAIL("memory grew by %zu bytes", grown);
 }
+
+CASE(an_absent_receiver_does_not_stop_sends_to_others, RANKS(3), FLINT_ONLY("it fills Flint's pool of chunks")) {
+    /* As many as Flint lets a rank have in flight, of each size of chunk. */
+    const struct { int bytes, count; } bursts[] = {{20 * KB, 64}, {3 * KB, 128}};
+    EACH(b, 2) {
+        if (world_rank == 0) {
+            EACH(i, bursts[b].count) send_payload(bursts[b].bytes, i, 1, 0);
+            EACH(p, PROTOCOLS) send_payload(protocol_sizes[p], p, 2, 0);
+        } else if (world_rank == 2) {
+            EACH(p, PROTOCOLS) receive_payload(protocol_sizes[p], p, 0, 0);
+        }
+    }
+    if (world_rank == 2) announce("received");
+    if (world_rank == 1) {
+        await("received");
+        EACH(b, 2) EACH(i, bursts[b].count) receive_payload(bursts[b].bytes, i, 0, 0);
+    }
+}

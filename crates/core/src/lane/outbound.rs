@@ -310,18 +310,30 @@ fn send_whole(
     buffer: &Buffer,
 ) -> bool {
     let (bytes, cost) = (buffer.bytes(), wire::cost(buffer.bytes()));
-    let fill = |room: &mut _| buffer.read(0, room);
-    let fill_chunk = |room: &mut _, store| buffer.read_as(store, 0, room);
     let sent = bytes <= CHUNK
         && link.has_credit(cost, wire::window_for(bytes, window))
-        && (bytes > RING_LIMIT
-            && !link.has_baton_for(bytes)
-            && link.try_send_chunk(pool, header, bytes, fill_chunk)
-            || bytes <= link.longest_inline() && link.try_send(header, bytes, fill));
+        && send_record(link, pool, header, buffer, 0..bytes);
     if sent {
         link.spend_credit(cost);
     }
     sent
+}
+
+/// Sends up to a chunk's worth of a buffer, by the quickest route that has room.
+#[inline(always)]
+fn send_record(
+    link: &mut Link,
+    pool: &mut Pool,
+    header: Header,
+    buffer: &Buffer,
+    range: Range<usize>,
+) -> bool {
+    let (offset, len) = (range.start, range.len());
+    let prefers_chunk = len > RING_LIMIT && !link.has_baton_for(len);
+    prefers_chunk
+        && link.try_send_chunk(pool, header, len, |room, store| buffer.read_as(store, offset, room))
+        || len <= link.longest_inline()
+            && link.try_send(header, len, |room| buffer.read(offset, room))
 }
 
 /// The length of the pieces of a message. They are equal, so that each fits the warm part of the
@@ -340,21 +352,18 @@ fn send_range(
 ) -> usize {
     let (mut offset, fragment) = (range.start, fragment(buffer.bytes()));
     while offset < range.end {
-        let piece = |longest: usize| {
+        let mut send_piece = |link: &mut Link, longest: usize| {
             let len = longest.min(range.end - offset);
-            (header(offset..offset + len), len)
+            send_record(link, pool, header(offset..offset + len), buffer, offset..offset + len)
+                .then_some(len)
         };
-        let fill = |room: &mut _, store| buffer.read_as(store, offset, room);
-        let in_chunk = [fragment, SMALL_CHUNK]
-            .into_iter()
-            .map(piece)
-            .find(|&(header, len)| link.try_send_chunk(pool, header, len, fill));
-        let sent = in_chunk.or_else(|| {
-            let fill = |room: &mut _| buffer.read(offset, room);
-            Some(piece(link.longest_inline()))
-                .filter(|&(header, len)| link.try_send(header, len, fill))
+        let sent = send_piece(link, fragment).or_else(|| {
+            // Smaller pieces are slower. They are for when other peers sit on all the chunks.
+            let smaller = [SMALL_CHUNK, link.longest_inline()];
+            let is_starved = !link.has_chunks_in_flight();
+            smaller.into_iter().filter(|_| is_starved).find_map(|len| send_piece(link, len))
         });
-        let Some((_, len)) = sent else { break };
+        let Some(len) = sent else { break };
         offset += len;
     }
     offset
