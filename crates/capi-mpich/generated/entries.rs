@@ -8,18 +8,18 @@ type H = <A as Abi>::Handle;
 // Attributes and names
 missing!(Attr_delete(comm: H), Blame::Comm(comm));
 running!(Attr_get(comm: H, keyval: i32, attribute_val: *mut u8, flag: *mut i32), Blame::Comm(comm),
-    comm::comm_get_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), keyval, OutPointer::new("attribute_val", attribute_val)?, Out::new("flag", flag)?));
+    communicator::query::comm_get_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), keyval, OutPointer::new("attribute_val", attribute_val)?, Out::new("flag", flag)?));
 missing!(Attr_put(comm: H), Blame::Comm(comm));
 missing!(Comm_create_keyval(), Blame::Process);
 missing!(Comm_delete_attr(comm: H), Blame::Comm(comm));
 missing!(Comm_free_keyval(), Blame::Process);
 running!(Comm_get_attr(comm: H, comm_keyval: i32, attribute_val: *mut u8, flag: *mut i32), Blame::Comm(comm),
-    comm::comm_get_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), comm_keyval, OutPointer::new("attribute_val", attribute_val)?, Out::new("flag", flag)?));
+    communicator::query::comm_get_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), comm_keyval, OutPointer::new("attribute_val", attribute_val)?, Out::new("flag", flag)?));
 running!(Comm_get_name(comm: H, comm_name: *mut u8, resultlen: *mut i32), Blame::Comm(comm),
-    comm::comm_get_name::<A>(Handle::<A, object::Comm>::new("comm", comm), OutText::new("comm_name", comm_name)?, Out::new("resultlen", resultlen)?));
+    communicator::query::comm_get_name::<A>(Handle::<A, object::Comm>::new("comm", comm), OutText::new("comm_name", comm_name)?, Out::new("resultlen", resultlen)?));
 missing!(Comm_set_attr(comm: H), Blame::Comm(comm));
 running!(Comm_set_name(comm: H, comm_name: *mut u8), Blame::Comm(comm),
-    comm::comm_set_name::<A>(Handle::<A, object::Comm>::new("comm", comm), Text::new("comm_name", comm_name)?));
+    communicator::query::comm_set_name::<A>(Handle::<A, object::Comm>::new("comm", comm), Text::new("comm_name", comm_name)?));
 missing!(Keyval_create(), Blame::Process);
 missing!(Keyval_free(), Blame::Process);
 missing!(Type_create_keyval(), Blame::Process);
@@ -42,143 +42,143 @@ missing!(Abi_get_fortran_booleans(), Blame::Process);
 missing!(Abi_get_fortran_info(), Blame::Process);
 missing!(Abi_get_info(), Blame::Process);
 anytime!(Abi_get_version(abi_major: *mut i32, abi_minor: *mut i32), Blame::Process,
-    environment::abi_get_version::<A>(Out::new("abi_major", abi_major)?, Out::new("abi_minor", abi_minor)?));
+    environment::process::abi_get_version::<A>(Out::new("abi_major", abi_major)?, Out::new("abi_minor", abi_minor)?));
 missing!(Abi_set_fortran_booleans(), Blame::Process);
 missing!(Abi_set_fortran_info(), Blame::Process);
 export!(Comm_c2f(comm: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Comm>::new("comm", comm)));
+    environment::conversion::handle_to_int(Handle::<A, object::Comm>::new("comm", comm)));
 export!(Comm_f2c(comm: i32) -> H,
-    conversion::handle_from_int::<A>(comm));
+    environment::conversion::handle_from_int::<A>(comm));
 export!(Comm_fromint(comm: i32) -> H,
-    conversion::handle_from_int::<A>(comm));
+    environment::conversion::handle_from_int::<A>(comm));
 export!(Comm_toint(comm: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Comm>::new("comm", comm)));
+    environment::conversion::handle_to_int(Handle::<A, object::Comm>::new("comm", comm)));
 export!(Errhandler_c2f(errhandler: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
+    environment::conversion::handle_to_int(Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
 export!(Errhandler_f2c(errhandler: i32) -> H,
-    conversion::handle_from_int::<A>(errhandler));
+    environment::conversion::handle_from_int::<A>(errhandler));
 export!(Errhandler_fromint(errhandler: i32) -> H,
-    conversion::handle_from_int::<A>(errhandler));
+    environment::conversion::handle_from_int::<A>(errhandler));
 export!(Errhandler_toint(errhandler: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
+    environment::conversion::handle_to_int(Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
 export!(File_c2f(file: Pointer) -> i32,
-    conversion::file_to_int(file));
+    environment::conversion::file_to_int(file));
 export!(File_f2c(file: i32) -> Pointer,
-    conversion::file_from_int(file));
+    environment::conversion::file_from_int(file));
 export!(File_fromint(file: i32) -> Pointer,
-    conversion::file_from_int(file));
+    environment::conversion::file_from_int(file));
 export!(File_toint(file: Pointer) -> i32,
-    conversion::file_to_int(file));
+    environment::conversion::file_to_int(file));
 export!(Group_c2f(group: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Group>::new("group", group)));
+    environment::conversion::handle_to_int(Handle::<A, object::Group>::new("group", group)));
 export!(Group_f2c(group: i32) -> H,
-    conversion::handle_from_int::<A>(group));
+    environment::conversion::handle_from_int::<A>(group));
 export!(Group_fromint(group: i32) -> H,
-    conversion::handle_from_int::<A>(group));
+    environment::conversion::handle_from_int::<A>(group));
 export!(Group_toint(group: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Group>::new("group", group)));
+    environment::conversion::handle_to_int(Handle::<A, object::Group>::new("group", group)));
 export!(Info_c2f(info: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Info>::new("info", info)));
+    environment::conversion::handle_to_int(Handle::<A, object::Info>::new("info", info)));
 export!(Info_f2c(info: i32) -> H,
-    conversion::handle_from_int::<A>(info));
+    environment::conversion::handle_from_int::<A>(info));
 export!(Info_fromint(info: i32) -> H,
-    conversion::handle_from_int::<A>(info));
+    environment::conversion::handle_from_int::<A>(info));
 export!(Info_toint(info: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Info>::new("info", info)));
+    environment::conversion::handle_to_int(Handle::<A, object::Info>::new("info", info)));
 export!(Message_c2f(message: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Message>::new("message", message)));
+    environment::conversion::handle_to_int(Handle::<A, object::Message>::new("message", message)));
 export!(Message_f2c(message: i32) -> H,
-    conversion::handle_from_int::<A>(message));
+    environment::conversion::handle_from_int::<A>(message));
 export!(Message_fromint(message: i32) -> H,
-    conversion::handle_from_int::<A>(message));
+    environment::conversion::handle_from_int::<A>(message));
 export!(Message_toint(message: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Message>::new("message", message)));
+    environment::conversion::handle_to_int(Handle::<A, object::Message>::new("message", message)));
 export!(Op_c2f(op: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Op>::new("op", op)));
+    environment::conversion::handle_to_int(Handle::<A, object::Op>::new("op", op)));
 export!(Op_f2c(op: i32) -> H,
-    conversion::handle_from_int::<A>(op));
+    environment::conversion::handle_from_int::<A>(op));
 export!(Op_fromint(op: i32) -> H,
-    conversion::handle_from_int::<A>(op));
+    environment::conversion::handle_from_int::<A>(op));
 export!(Op_toint(op: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Op>::new("op", op)));
+    environment::conversion::handle_to_int(Handle::<A, object::Op>::new("op", op)));
 export!(Request_c2f(request: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Request>::new("request", request)));
+    environment::conversion::handle_to_int(Handle::<A, object::Request>::new("request", request)));
 export!(Request_f2c(request: i32) -> H,
-    conversion::handle_from_int::<A>(request));
+    environment::conversion::handle_from_int::<A>(request));
 export!(Request_fromint(request: i32) -> H,
-    conversion::handle_from_int::<A>(request));
+    environment::conversion::handle_from_int::<A>(request));
 export!(Request_toint(request: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Request>::new("request", request)));
+    environment::conversion::handle_to_int(Handle::<A, object::Request>::new("request", request)));
 export!(Session_c2f(session: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Session>::new("session", session)));
+    environment::conversion::handle_to_int(Handle::<A, object::Session>::new("session", session)));
 export!(Session_f2c(session: i32) -> H,
-    conversion::handle_from_int::<A>(session));
+    environment::conversion::handle_from_int::<A>(session));
 export!(Session_fromint(session: i32) -> H,
-    conversion::handle_from_int::<A>(session));
+    environment::conversion::handle_from_int::<A>(session));
 export!(Session_toint(session: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Session>::new("session", session)));
+    environment::conversion::handle_to_int(Handle::<A, object::Session>::new("session", session)));
 anytime!(Status_c2f(c_status: *mut <A as Abi>::Status, f_status: *mut <A as Abi>::Status), Blame::Process,
-    conversion::copy_status::<A>(InStatus::new("c_status", c_status)?, OutStatus::new("f_status", f_status)?));
+    environment::conversion::copy_status::<A>(InStatus::new("c_status", c_status)?, OutStatus::new("f_status", f_status)?));
 anytime!(Status_c2f08(c_status: *mut <A as Abi>::Status, f08_status: *mut <A as Abi>::Status), Blame::Process,
-    conversion::copy_status::<A>(InStatus::new("c_status", c_status)?, OutStatus::new("f08_status", f08_status)?));
+    environment::conversion::copy_status::<A>(InStatus::new("c_status", c_status)?, OutStatus::new("f08_status", f08_status)?));
 anytime!(Status_f082c(f08_status: *mut <A as Abi>::Status, c_status: *mut <A as Abi>::Status), Blame::Process,
-    conversion::copy_status::<A>(InStatus::new("f08_status", f08_status)?, OutStatus::new("c_status", c_status)?));
+    environment::conversion::copy_status::<A>(InStatus::new("f08_status", f08_status)?, OutStatus::new("c_status", c_status)?));
 anytime!(Status_f082f(f08_status: *mut <A as Abi>::Status, f_status: *mut <A as Abi>::Status), Blame::Process,
-    conversion::copy_status::<A>(InStatus::new("f08_status", f08_status)?, OutStatus::new("f_status", f_status)?));
+    environment::conversion::copy_status::<A>(InStatus::new("f08_status", f08_status)?, OutStatus::new("f_status", f_status)?));
 anytime!(Status_f2c(f_status: *mut <A as Abi>::Status, c_status: *mut <A as Abi>::Status), Blame::Process,
-    conversion::copy_status::<A>(InStatus::new("f_status", f_status)?, OutStatus::new("c_status", c_status)?));
+    environment::conversion::copy_status::<A>(InStatus::new("f_status", f_status)?, OutStatus::new("c_status", c_status)?));
 anytime!(Status_f2f08(f_status: *mut <A as Abi>::Status, f08_status: *mut <A as Abi>::Status), Blame::Process,
-    conversion::copy_status::<A>(InStatus::new("f_status", f_status)?, OutStatus::new("f08_status", f08_status)?));
+    environment::conversion::copy_status::<A>(InStatus::new("f_status", f_status)?, OutStatus::new("f08_status", f08_status)?));
 export!(Type_c2f(datatype: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Datatype>::new("datatype", datatype)));
+    environment::conversion::handle_to_int(Handle::<A, object::Datatype>::new("datatype", datatype)));
 missing!(Type_create_f90_complex(), Blame::Process);
 missing!(Type_create_f90_integer(), Blame::Process);
 missing!(Type_create_f90_real(), Blame::Process);
 export!(Type_f2c(datatype: i32) -> H,
-    conversion::handle_from_int::<A>(datatype));
+    environment::conversion::handle_from_int::<A>(datatype));
 export!(Type_fromint(datatype: i32) -> H,
-    conversion::handle_from_int::<A>(datatype));
+    environment::conversion::handle_from_int::<A>(datatype));
 missing!(Type_match_size(), Blame::Process);
 export!(Type_toint(datatype: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Datatype>::new("datatype", datatype)));
+    environment::conversion::handle_to_int(Handle::<A, object::Datatype>::new("datatype", datatype)));
 export!(Win_c2f(win: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Win>::new("win", win)));
+    environment::conversion::handle_to_int(Handle::<A, object::Win>::new("win", win)));
 export!(Win_f2c(win: i32) -> H,
-    conversion::handle_from_int::<A>(win));
+    environment::conversion::handle_from_int::<A>(win));
 export!(Win_fromint(win: i32) -> H,
-    conversion::handle_from_int::<A>(win));
+    environment::conversion::handle_from_int::<A>(win));
 export!(Win_toint(win: H) -> i32,
-    conversion::handle_to_int(Handle::<A, object::Win>::new("win", win)));
+    environment::conversion::handle_to_int(Handle::<A, object::Win>::new("win", win)));
 
 // Collective communication
 running!(Allgather(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm),
-    collective::allgather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::allgather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Allgather_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm),
-    collective::allgather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::allgather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Allgather_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(Allgather_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm));
 running!(Allgatherv(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, comm: H), Blame::Comm(comm),
-    collective::allgatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Numbers::new("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::allgatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Numbers::new("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Allgatherv_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, displs: *mut i64, recvtype: H, comm: H), Blame::Comm(comm),
-    collective::allgatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Numbers::large("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::allgatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Numbers::large("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Allgatherv_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(Allgatherv_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, displs: *mut i64, recvtype: H, comm: H), Blame::Comm(comm));
 running!(Allreduce(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm),
-    reduction::allreduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::reduction::allreduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Allreduce_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm),
-    reduction::allreduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::reduction::allreduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Allreduce_init(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Allreduce_init_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
 running!(Alltoall(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm),
-    collective::alltoall::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::alltoall::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Alltoall_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm),
-    collective::alltoall::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::alltoall::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Alltoall_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(Alltoall_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm));
 running!(Alltoallv(sendbuf: *mut u8, sendcounts: *mut i32, sdispls: *mut i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, rdispls: *mut i32, recvtype: H, comm: H), Blame::Comm(comm),
-    collective::alltoallv::<A>(Address::new("sendbuf", sendbuf), Numbers::new("sendcounts", sendcounts), Numbers::new("sdispls", sdispls), Handle::<A, object::Datatype>::new("sendtype", sendtype), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Numbers::new("rdispls", rdispls), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::alltoallv::<A>(Address::new("sendbuf", sendbuf), Numbers::new("sendcounts", sendcounts), Numbers::new("sdispls", sdispls), Handle::<A, object::Datatype>::new("sendtype", sendtype), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Numbers::new("rdispls", rdispls), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Alltoallv_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, rdispls: *mut i64, recvtype: H, comm: H), Blame::Comm(comm),
-    collective::alltoallv::<A>(Address::new("sendbuf", sendbuf), Numbers::large("sendcounts", sendcounts), Numbers::large("sdispls", sdispls), Handle::<A, object::Datatype>::new("sendtype", sendtype), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Numbers::large("rdispls", rdispls), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::alltoallv::<A>(Address::new("sendbuf", sendbuf), Numbers::large("sendcounts", sendcounts), Numbers::large("sdispls", sdispls), Handle::<A, object::Datatype>::new("sendtype", sendtype), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Numbers::large("rdispls", rdispls), Handle::<A, object::Datatype>::new("recvtype", recvtype), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Alltoallv_init(sendbuf: *mut u8, sendcounts: *mut i32, sdispls: *mut i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, rdispls: *mut i32, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(Alltoallv_init_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, rdispls: *mut i64, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(Alltoallw(sendbuf: *mut u8, sendcounts: *mut i32, sdispls: *mut i32, sendtypes: *mut H, recvbuf: *mut u8, recvcounts: *mut i32, rdispls: *mut i32, recvtypes: *mut H, comm: H), Blame::Comm(comm));
@@ -186,12 +186,12 @@ missing!(Alltoallw_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, 
 missing!(Alltoallw_init(sendbuf: *mut u8, sendcounts: *mut i32, sdispls: *mut i32, sendtypes: *mut H, recvbuf: *mut u8, recvcounts: *mut i32, rdispls: *mut i32, recvtypes: *mut H, comm: H), Blame::Comm(comm));
 missing!(Alltoallw_init_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, sendtypes: *mut H, recvbuf: *mut u8, recvcounts: *mut i64, rdispls: *mut i64, recvtypes: *mut H, comm: H), Blame::Comm(comm));
 running!(Barrier(comm: H), Blame::Comm(comm),
-    collective::barrier::<A>(Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::barrier::<A>(Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Barrier_init(comm: H), Blame::Comm(comm));
 running!(Bcast(buffer: *mut u8, count: i32, datatype: H, root: i32, comm: H), Blame::Comm(comm),
-    collective::bcast::<A>(Data::new(Address::new("buffer", buffer), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::bcast::<A>(Data::new(Address::new("buffer", buffer), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Bcast_c(buffer: *mut u8, count: i64, datatype: H, root: i32, comm: H), Blame::Comm(comm),
-    collective::bcast::<A>(Data::new(Address::new("buffer", buffer), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::bcast::<A>(Data::new(Address::new("buffer", buffer), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Bcast_init(buffer: *mut u8, count: i32, datatype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Bcast_init_c(buffer: *mut u8, count: i64, datatype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Exscan(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
@@ -199,15 +199,15 @@ missing!(Exscan_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, o
 missing!(Exscan_init(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Exscan_init_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
 running!(Gather(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
-    collective::gather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::gather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Gather_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
-    collective::gather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::gather::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Gather_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Gather_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 running!(Gatherv(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
-    collective::gatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Numbers::new("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::gatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Numbers::new("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Gatherv_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, displs: *mut i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
-    collective::gatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Numbers::large("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::gatherv::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Numbers::large("displs", displs), Handle::<A, object::Datatype>::new("recvtype", recvtype), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Gatherv_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Gatherv_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i64, displs: *mut i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Iallgather(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm));
@@ -244,31 +244,31 @@ missing!(Iscatter_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut
 missing!(Iscatterv(sendbuf: *mut u8, sendcounts: *mut i32, displs: *mut i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Iscatterv_c(sendbuf: *mut u8, sendcounts: *mut i64, displs: *mut i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 running!(Op_commutative(op: H, commute: *mut i32), Blame::Process,
-    reduction::op_commutative::<A>(Handle::<A, object::Op>::new("op", op), Out::new("commute", commute)?));
+    collective::reduction::op_commutative::<A>(Handle::<A, object::Op>::new("op", op), Out::new("commute", commute)?));
 running!(Op_create(user_fn: Pointer, commute: i32, op: *mut H), Blame::Process,
-    reduction::op_create::<A>(Callback::new("user_fn", user_fn), commute, OutHandle::<A, object::Op>::new("op", op)?));
+    collective::reduction::op_create::<A>(Callback::new("user_fn", user_fn), commute, OutHandle::<A, object::Op>::new("op", op)?));
 running!(Op_create_c(user_fn: Pointer, commute: i32, op: *mut H), Blame::Process,
-    reduction::op_create::<A>(Callback::large("user_fn", user_fn), commute, OutHandle::<A, object::Op>::new("op", op)?));
+    collective::reduction::op_create::<A>(Callback::large("user_fn", user_fn), commute, OutHandle::<A, object::Op>::new("op", op)?));
 running!(Op_free(op: *mut H), Blame::Process,
-    reduction::op_free::<A>(OutHandle::<A, object::Op>::new("op", op)?));
+    collective::reduction::op_free::<A>(OutHandle::<A, object::Op>::new("op", op)?));
 running!(Reduce(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, root: i32, comm: H), Blame::Comm(comm),
-    reduction::reduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::reduction::reduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Reduce_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, root: i32, comm: H), Blame::Comm(comm),
-    reduction::reduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::reduction::reduce::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Reduce_init(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Reduce_init_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, root: i32, comm: H), Blame::Comm(comm));
 running!(Reduce_local(inbuf: *mut u8, inoutbuf: *mut u8, count: i32, datatype: H, op: H), Blame::Process,
-    reduction::reduce_local::<A>(Data::new(Address::new("inbuf", inbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("inoutbuf", inoutbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op)));
+    collective::reduction::reduce_local::<A>(Data::new(Address::new("inbuf", inbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("inoutbuf", inoutbuf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op)));
 running!(Reduce_local_c(inbuf: *mut u8, inoutbuf: *mut u8, count: i64, datatype: H, op: H), Blame::Process,
-    reduction::reduce_local::<A>(Data::new(Address::new("inbuf", inbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("inoutbuf", inoutbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op)));
+    collective::reduction::reduce_local::<A>(Data::new(Address::new("inbuf", inbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Data::new(Address::new("inoutbuf", inoutbuf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Op>::new("op", op)));
 running!(Reduce_scatter(sendbuf: *mut u8, recvbuf: *mut u8, recvcounts: *mut i32, datatype: H, op: H, comm: H), Blame::Comm(comm),
-    reduction::reduce_scatter::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::reduction::reduce_scatter::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Numbers::new("recvcounts", recvcounts), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Reduce_scatter_c(sendbuf: *mut u8, recvbuf: *mut u8, recvcounts: *mut i64, datatype: H, op: H, comm: H), Blame::Comm(comm),
-    reduction::reduce_scatter::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::reduction::reduce_scatter::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Reduce_scatter_block(sendbuf: *mut u8, recvbuf: *mut u8, recvcount: i32, datatype: H, op: H, comm: H), Blame::Comm(comm),
-    reduction::reduce_scatter_block::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::reduction::reduce_scatter_block::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Reduce_scatter_block_c(sendbuf: *mut u8, recvbuf: *mut u8, recvcount: i64, datatype: H, op: H, comm: H), Blame::Comm(comm),
-    reduction::reduce_scatter_block::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::reduction::reduce_scatter_block::<A>(Address::new("sendbuf", sendbuf), Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Reduce_scatter_block_init(sendbuf: *mut u8, recvbuf: *mut u8, recvcount: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Reduce_scatter_block_init_c(sendbuf: *mut u8, recvbuf: *mut u8, recvcount: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Reduce_scatter_init(sendbuf: *mut u8, recvbuf: *mut u8, recvcounts: *mut i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
@@ -278,61 +278,61 @@ missing!(Scan_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op:
 missing!(Scan_init(sendbuf: *mut u8, recvbuf: *mut u8, count: i32, datatype: H, op: H, comm: H), Blame::Comm(comm));
 missing!(Scan_init_c(sendbuf: *mut u8, recvbuf: *mut u8, count: i64, datatype: H, op: H, comm: H), Blame::Comm(comm));
 running!(Scatter(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
-    collective::scatter::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::scatter::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::new("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Scatter_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
-    collective::scatter::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::scatter::<A>(Data::new(Address::new("sendbuf", sendbuf), Count::large("sendcount", sendcount), Handle::<A, object::Datatype>::new("sendtype", sendtype)), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Scatter_init(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Scatter_init_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 running!(Scatterv(sendbuf: *mut u8, sendcounts: *mut i32, displs: *mut i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
-    collective::scatterv::<A>(Address::new("sendbuf", sendbuf), Numbers::new("sendcounts", sendcounts), Numbers::new("displs", displs), Handle::<A, object::Datatype>::new("sendtype", sendtype), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::scatterv::<A>(Address::new("sendbuf", sendbuf), Numbers::new("sendcounts", sendcounts), Numbers::new("displs", displs), Handle::<A, object::Datatype>::new("sendtype", sendtype), Data::new(Address::new("recvbuf", recvbuf), Count::new("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Scatterv_c(sendbuf: *mut u8, sendcounts: *mut i64, displs: *mut i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm),
-    collective::scatterv::<A>(Address::new("sendbuf", sendbuf), Numbers::large("sendcounts", sendcounts), Numbers::large("displs", displs), Handle::<A, object::Datatype>::new("sendtype", sendtype), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
+    collective::movement::scatterv::<A>(Address::new("sendbuf", sendbuf), Numbers::large("sendcounts", sendcounts), Numbers::large("displs", displs), Handle::<A, object::Datatype>::new("sendtype", sendtype), Data::new(Address::new("recvbuf", recvbuf), Count::large("recvcount", recvcount), Handle::<A, object::Datatype>::new("recvtype", recvtype)), Root::new("root", root), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Scatterv_init(sendbuf: *mut u8, sendcounts: *mut i32, displs: *mut i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(Scatterv_init_c(sendbuf: *mut u8, sendcounts: *mut i64, displs: *mut i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, root: i32, comm: H), Blame::Comm(comm));
 
 // Groups and communicators
 running!(Comm_compare(comm1: H, comm2: H, result: *mut i32), Blame::Comm(comm1),
-    group::comm_compare::<A>(Handle::<A, object::Comm>::new("comm1", comm1), Handle::<A, object::Comm>::new("comm2", comm2), Out::new("result", result)?));
+    communicator::group::comm_compare::<A>(Handle::<A, object::Comm>::new("comm1", comm1), Handle::<A, object::Comm>::new("comm2", comm2), Out::new("result", result)?));
 missing!(Comm_create(comm: H), Blame::Comm(comm));
 missing!(Comm_create_from_group(group: H, stringtag: *mut u8, info: H, errhandler: H), Blame::Handler(errhandler));
 missing!(Comm_create_group(comm: H), Blame::Comm(comm));
 running!(Comm_dup(comm: H, newcomm: *mut H), Blame::Comm(comm),
-    group::comm_dup::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+    communicator::group::comm_dup::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 missing!(Comm_dup_with_info(comm: H), Blame::Comm(comm));
 running!(Comm_free(comm: *mut H), Blame::comm_at(comm),
-    group::comm_free::<A>(OutHandle::<A, object::Comm>::new("comm", comm)?));
+    communicator::group::comm_free::<A>(OutHandle::<A, object::Comm>::new("comm", comm)?));
 missing!(Comm_get_info(comm: H), Blame::Comm(comm));
 running!(Comm_group(comm: H, group: *mut H), Blame::Comm(comm),
-    group::comm_group::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Group>::new("group", group)?));
+    communicator::group::comm_group::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Group>::new("group", group)?));
 missing!(Comm_idup(comm: H), Blame::Comm(comm));
 missing!(Comm_idup_with_info(comm: H), Blame::Comm(comm));
 running!(Comm_rank(comm: H, rank: *mut i32), Blame::Comm(comm),
-    comm::comm_rank::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("rank", rank)?));
+    communicator::query::comm_rank::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("rank", rank)?));
 missing!(Comm_remote_group(comm: H), Blame::Comm(comm));
 missing!(Comm_remote_size(comm: H), Blame::Comm(comm));
 missing!(Comm_set_info(comm: H), Blame::Comm(comm));
 running!(Comm_size(comm: H, size: *mut i32), Blame::Comm(comm),
-    comm::comm_size::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("size", size)?));
+    communicator::query::comm_size::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("size", size)?));
 running!(Comm_split(comm: H, color: i32, key: i32, newcomm: *mut H), Blame::Comm(comm),
-    group::comm_split::<A>(Handle::<A, object::Comm>::new("comm", comm), color, key, OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+    communicator::group::comm_split::<A>(Handle::<A, object::Comm>::new("comm", comm), color, key, OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 missing!(Comm_split_type(comm: H), Blame::Comm(comm));
 running!(Comm_test_inter(comm: H, flag: *mut i32), Blame::Comm(comm),
-    comm::comm_test_inter::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("flag", flag)?));
+    communicator::query::comm_test_inter::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("flag", flag)?));
 missing!(Group_compare(), Blame::Process);
 missing!(Group_difference(), Blame::Process);
 missing!(Group_excl(), Blame::Process);
 running!(Group_free(group: *mut H), Blame::Process,
-    group::group_free::<A>(OutHandle::<A, object::Group>::new("group", group)?));
+    communicator::group::group_free::<A>(OutHandle::<A, object::Group>::new("group", group)?));
 missing!(Group_incl(), Blame::Process);
 missing!(Group_intersection(), Blame::Process);
 missing!(Group_range_excl(), Blame::Process);
 missing!(Group_range_incl(), Blame::Process);
 running!(Group_rank(group: H, rank: *mut i32), Blame::Process,
-    group::group_rank::<A>(Handle::<A, object::Group>::new("group", group), Out::new("rank", rank)?));
+    communicator::group::group_rank::<A>(Handle::<A, object::Group>::new("group", group), Out::new("rank", rank)?));
 running!(Group_size(group: H, size: *mut i32), Blame::Process,
-    group::group_size::<A>(Handle::<A, object::Group>::new("group", group), Out::new("size", size)?));
+    communicator::group::group_size::<A>(Handle::<A, object::Group>::new("group", group), Out::new("size", size)?));
 running!(Group_translate_ranks(group1: H, n: i32, ranks1: *mut i32, group2: H, ranks2: *mut i32), Blame::Process,
-    group::group_translate_ranks::<A>(Handle::<A, object::Group>::new("group1", group1), Array::new("ranks1", ranks1).sized(Length::new("n", n).get()?)?, Handle::<A, object::Group>::new("group2", group2), Array::new("ranks2", ranks2).sized(Length::new("n", n).get()?)?));
+    communicator::group::group_translate_ranks::<A>(Handle::<A, object::Group>::new("group1", group1), Array::new("ranks1", ranks1).sized(Length::new("n", n).get()?)?, Handle::<A, object::Group>::new("group2", group2), Array::new("ranks2", ranks2).sized(Length::new("n", n).get()?)?));
 missing!(Group_union(), Blame::Process);
 missing!(Intercomm_create(local_comm: H), Blame::Comm(local_comm));
 missing!(Intercomm_create_from_groups(local_group: H, local_leader: i32, remote_group: H, remote_leader: i32, stringtag: *mut u8, info: H, errhandler: H), Blame::Handler(errhandler));
@@ -341,166 +341,166 @@ missing!(Intercomm_merge(intercomm: H), Blame::Comm(intercomm));
 // Datatypes
 missing!(Address(), Blame::Process);
 export!(Aint_add(base: i64, disp: i64) -> i64,
-    address::aint_add(base, disp));
+    datatype::address::aint_add(base, disp));
 export!(Aint_diff(addr1: i64, addr2: i64) -> i64,
-    address::aint_diff(addr1, addr2));
+    datatype::address::aint_diff(addr1, addr2));
 running!(Get_address(location: *mut u8, address: *mut i64), Blame::Process,
-    datatype::get_address(Address::new("location", location), Out::new("address", address)?));
+    datatype::construct::get_address(Address::new("location", location), Out::new("address", address)?));
 running!(Get_elements(status: *mut <A as Abi>::Status, datatype: H, count: *mut i32), Blame::Process,
-    datatype::get_elements::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("count", count)?));
+    datatype::construct::get_elements::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("count", count)?));
 running!(Get_elements_c(status: *mut <A as Abi>::Status, datatype: H, count: *mut i64), Blame::Process,
-    datatype::get_elements::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("count", count)?));
+    datatype::construct::get_elements::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("count", count)?));
 missing!(Get_elements_x(), Blame::Process);
 running!(Pack(inbuf: *mut u8, incount: i32, datatype: H, outbuf: *mut u8, outsize: i32, position: *mut i32, comm: H), Blame::Comm(comm),
-    pack::pack::<A>(Data::new(Address::new("inbuf", inbuf), Count::new("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype)), Address::new("outbuf", outbuf), Size::new("outsize", outsize), OutCount::new("position", position)?, Handle::<A, object::Comm>::new("comm", comm)));
+    datatype::pack::pack::<A>(Data::new(Address::new("inbuf", inbuf), Count::new("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype)), Address::new("outbuf", outbuf), Size::new("outsize", outsize), OutCount::new("position", position)?, Handle::<A, object::Comm>::new("comm", comm)));
 running!(Pack_c(inbuf: *mut u8, incount: i64, datatype: H, outbuf: *mut u8, outsize: i64, position: *mut i64, comm: H), Blame::Comm(comm),
-    pack::pack::<A>(Data::new(Address::new("inbuf", inbuf), Count::large("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype)), Address::new("outbuf", outbuf), Size::large("outsize", outsize), OutCount::large("position", position)?, Handle::<A, object::Comm>::new("comm", comm)));
+    datatype::pack::pack::<A>(Data::new(Address::new("inbuf", inbuf), Count::large("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype)), Address::new("outbuf", outbuf), Size::large("outsize", outsize), OutCount::large("position", position)?, Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Pack_external(), Blame::Process);
 missing!(Pack_external_c(), Blame::Process);
 missing!(Pack_external_size(), Blame::Process);
 missing!(Pack_external_size_c(), Blame::Process);
 running!(Pack_size(incount: i32, datatype: H, comm: H, size: *mut i32), Blame::Comm(comm),
-    pack::pack_size::<A>(Count::new("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Comm>::new("comm", comm), OutCount::new("size", size)?));
+    datatype::pack::pack_size::<A>(Count::new("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Comm>::new("comm", comm), OutCount::new("size", size)?));
 running!(Pack_size_c(incount: i64, datatype: H, comm: H, size: *mut i64), Blame::Comm(comm),
-    pack::pack_size::<A>(Count::large("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Comm>::new("comm", comm), OutCount::large("size", size)?));
+    datatype::pack::pack_size::<A>(Count::large("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Comm>::new("comm", comm), OutCount::large("size", size)?));
 running!(Type_commit(datatype: *mut H), Blame::Process,
-    datatype::type_commit::<A>(OutHandle::<A, object::Datatype>::new("datatype", datatype)?));
+    datatype::construct::type_commit::<A>(OutHandle::<A, object::Datatype>::new("datatype", datatype)?));
 running!(Type_contiguous(count: i32, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_contiguous::<A>(Count::new("count", count), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_contiguous::<A>(Count::new("count", count), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_contiguous_c(count: i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_contiguous::<A>(Count::large("count", count), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_contiguous::<A>(Count::large("count", count), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 missing!(Type_create_darray(), Blame::Process);
 missing!(Type_create_darray_c(), Blame::Process);
 running!(Type_create_hindexed(count: i32, array_of_blocklengths: *mut i32, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_create_hindexed::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hindexed::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_hindexed_c(count: i64, array_of_blocklengths: *mut i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_create_hindexed::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hindexed::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_hindexed_block(count: i32, blocklength: i32, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_create_hindexed_block::<A>(Count::new("blocklength", blocklength), Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hindexed_block::<A>(Count::new("blocklength", blocklength), Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_hindexed_block_c(count: i64, blocklength: i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_create_hindexed_block::<A>(Count::large("blocklength", blocklength), Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hindexed_block::<A>(Count::large("blocklength", blocklength), Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_hvector(count: i32, blocklength: i32, stride: i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_create_hvector::<A>(Count::new("count", count), Count::new("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hvector::<A>(Count::new("count", count), Count::new("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_hvector_c(count: i64, blocklength: i64, stride: i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_create_hvector::<A>(Count::large("count", count), Count::large("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hvector::<A>(Count::large("count", count), Count::large("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_indexed_block(count: i32, blocklength: i32, array_of_displacements: *mut i32, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_create_indexed_block::<A>(Count::new("blocklength", blocklength), Numbers::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_indexed_block::<A>(Count::new("blocklength", blocklength), Numbers::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_indexed_block_c(count: i64, blocklength: i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_create_indexed_block::<A>(Count::large("blocklength", blocklength), Numbers::large("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_indexed_block::<A>(Count::large("blocklength", blocklength), Numbers::large("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_resized(oldtype: H, lb: i64, extent: i64, newtype: *mut H), Blame::Process,
-    datatype::type_create_resized::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), lb, extent, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_resized::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), lb, extent, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_resized_c(oldtype: H, lb: i64, extent: i64, newtype: *mut H), Blame::Process,
-    datatype::type_create_resized::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), lb, extent, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_resized::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), lb, extent, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_struct(count: i32, array_of_blocklengths: *mut i32, array_of_displacements: *mut i64, array_of_types: *mut H, newtype: *mut H), Blame::Process,
-    datatype::type_create_struct::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, HandleArray::<A, object::Datatype>::new("array_of_types", array_of_types).sized(Count::new("count", count).get()?)?, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_struct::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, HandleArray::<A, object::Datatype>::new("array_of_types", array_of_types).sized(Count::new("count", count).get()?)?, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_create_struct_c(count: i64, array_of_blocklengths: *mut i64, array_of_displacements: *mut i64, array_of_types: *mut H, newtype: *mut H), Blame::Process,
-    datatype::type_create_struct::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, HandleArray::<A, object::Datatype>::new("array_of_types", array_of_types).sized(Count::large("count", count).get()?)?, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_struct::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, HandleArray::<A, object::Datatype>::new("array_of_types", array_of_types).sized(Count::large("count", count).get()?)?, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 missing!(Type_create_subarray(), Blame::Process);
 missing!(Type_create_subarray_c(), Blame::Process);
 running!(Type_dup(oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_dup::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_dup::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 missing!(Type_extent(), Blame::Process);
 running!(Type_free(datatype: *mut H), Blame::Process,
-    datatype::type_free::<A>(OutHandle::<A, object::Datatype>::new("datatype", datatype)?));
+    datatype::construct::type_free::<A>(OutHandle::<A, object::Datatype>::new("datatype", datatype)?));
 missing!(Type_get_contents(), Blame::Process);
 missing!(Type_get_contents_c(), Blame::Process);
 missing!(Type_get_envelope(), Blame::Process);
 missing!(Type_get_envelope_c(), Blame::Process);
 running!(Type_get_extent(datatype: H, lb: *mut i64, extent: *mut i64), Blame::Process,
-    datatype::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
+    datatype::construct::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
 running!(Type_get_extent_c(datatype: H, lb: *mut i64, extent: *mut i64), Blame::Process,
-    datatype::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
+    datatype::construct::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
 running!(Type_get_extent_x(datatype: H, lb: *mut i64, extent: *mut i64), Blame::Process,
-    datatype::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
+    datatype::construct::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
 running!(Type_get_true_extent(datatype: H, true_lb: *mut i64, true_extent: *mut i64), Blame::Process,
-    datatype::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
+    datatype::construct::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
 running!(Type_get_true_extent_c(datatype: H, true_lb: *mut i64, true_extent: *mut i64), Blame::Process,
-    datatype::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
+    datatype::construct::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
 running!(Type_get_true_extent_x(datatype: H, true_lb: *mut i64, true_extent: *mut i64), Blame::Process,
-    datatype::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
+    datatype::construct::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
 missing!(Type_get_value_index(), Blame::Process);
 missing!(Type_hindexed(), Blame::Process);
 missing!(Type_hvector(), Blame::Process);
 running!(Type_indexed(count: i32, array_of_blocklengths: *mut i32, array_of_displacements: *mut i32, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_indexed::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Numbers::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_indexed::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Numbers::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_indexed_c(count: i64, array_of_blocklengths: *mut i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_indexed::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Numbers::large("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_indexed::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Numbers::large("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 missing!(Type_lb(), Blame::Process);
 running!(Type_size(datatype: H, size: *mut i32), Blame::Process,
-    datatype::type_size::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("size", size)?));
+    datatype::construct::type_size::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("size", size)?));
 running!(Type_size_c(datatype: H, size: *mut i64), Blame::Process,
-    datatype::type_size::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("size", size)?));
+    datatype::construct::type_size::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("size", size)?));
 missing!(Type_size_x(), Blame::Process);
 missing!(Type_struct(), Blame::Process);
 missing!(Type_ub(), Blame::Process);
 running!(Type_vector(count: i32, blocklength: i32, stride: i32, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_vector::<A>(Count::new("count", count), Count::new("blocklength", blocklength), stride.into(), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_vector::<A>(Count::new("count", count), Count::new("blocklength", blocklength), stride.into(), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Type_vector_c(count: i64, blocklength: i64, stride: i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::type_vector::<A>(Count::large("count", count), Count::large("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_vector::<A>(Count::large("count", count), Count::large("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(Unpack(inbuf: *mut u8, insize: i32, position: *mut i32, outbuf: *mut u8, outcount: i32, datatype: H, comm: H), Blame::Comm(comm),
-    pack::unpack::<A>(Address::new("inbuf", inbuf), Size::new("insize", insize), OutCount::new("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::new("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Comm>::new("comm", comm)));
+    datatype::pack::unpack::<A>(Address::new("inbuf", inbuf), Size::new("insize", insize), OutCount::new("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::new("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Comm>::new("comm", comm)));
 running!(Unpack_c(inbuf: *mut u8, insize: i64, position: *mut i64, outbuf: *mut u8, outcount: i64, datatype: H, comm: H), Blame::Comm(comm),
-    pack::unpack::<A>(Address::new("inbuf", inbuf), Size::large("insize", insize), OutCount::large("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::large("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Comm>::new("comm", comm)));
+    datatype::pack::unpack::<A>(Address::new("inbuf", inbuf), Size::large("insize", insize), OutCount::large("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::large("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Comm>::new("comm", comm)));
 missing!(Unpack_external(), Blame::Process);
 missing!(Unpack_external_c(), Blame::Process);
 
 // Start-up and environment
 anytime!(Abort(comm: H, errorcode: i32), Blame::Comm(comm),
-    environment::abort::<A>(Handle::<A, object::Comm>::new("comm", comm), errorcode));
+    environment::process::abort::<A>(Handle::<A, object::Comm>::new("comm", comm), errorcode));
 running!(Alloc_mem(size: i64, info: H, baseptr: *mut u8), Blame::Process,
-    environment::alloc_mem::<A>(size, Handle::<A, object::Info>::new("info", info), OutPointer::new("baseptr", baseptr)?));
+    environment::process::alloc_mem::<A>(size, Handle::<A, object::Info>::new("info", info), OutPointer::new("baseptr", baseptr)?));
 running!(Finalize(), Blame::Process,
-    environment::finalize());
+    environment::process::finalize());
 anytime!(Finalized(flag: *mut i32), Blame::Process,
-    environment::finalized(Out::new("flag", flag)?));
+    environment::process::finalized(Out::new("flag", flag)?));
 running!(Free_mem(base: Pointer), Blame::Process,
-    environment::free_mem(Address::new("base", base)));
+    environment::process::free_mem(Address::new("base", base)));
 missing!(Get_hw_resource_info(), Blame::Process);
 anytime!(Get_library_version(version: *mut u8, resultlen: *mut i32), Blame::Process,
-    environment::get_library_version::<A>(OutText::new("version", version)?, Out::new("resultlen", resultlen)?));
+    environment::process::get_library_version::<A>(OutText::new("version", version)?, Out::new("resultlen", resultlen)?));
 running!(Get_processor_name(name: *mut u8, resultlen: *mut i32), Blame::Process,
-    environment::get_processor_name::<A>(OutText::new("name", name)?, Out::new("resultlen", resultlen)?));
+    environment::process::get_processor_name::<A>(OutText::new("name", name)?, Out::new("resultlen", resultlen)?));
 anytime!(Get_version(version: *mut i32, subversion: *mut i32), Blame::Process,
-    environment::get_version::<A>(Out::new("version", version)?, Out::new("subversion", subversion)?));
+    environment::process::get_version::<A>(Out::new("version", version)?, Out::new("subversion", subversion)?));
 anytime!(Init(argc: Pointer, argv: Pointer), Blame::Process,
-    environment::init::<A>(argc, argv));
+    environment::process::init::<A>(argc, argv));
 anytime!(Init_thread(argc: Pointer, argv: Pointer, required: i32, provided: *mut i32), Blame::Process,
-    environment::init_thread::<A>(argc, argv, Level::new("required", required), Out::new("provided", provided)?));
+    environment::process::init_thread::<A>(argc, argv, Level::new("required", required), Out::new("provided", provided)?));
 anytime!(Initialized(flag: *mut i32), Blame::Process,
-    environment::initialized(Out::new("flag", flag)?));
+    environment::process::initialized(Out::new("flag", flag)?));
 running!(Is_thread_main(flag: *mut i32), Blame::Process,
-    environment::is_thread_main(Out::new("flag", flag)?));
+    environment::process::is_thread_main(Out::new("flag", flag)?));
 running!(Query_thread(provided: *mut i32), Blame::Process,
-    environment::query_thread::<A>(Out::new("provided", provided)?));
+    environment::process::query_thread::<A>(Out::new("provided", provided)?));
 export!(Wtick() -> f64,
-    environment::wtick());
+    environment::process::wtick());
 export!(Wtime() -> f64,
-    environment::wtime());
+    environment::process::wtime());
 
 // Error handling
 missing!(Add_error_class(), Blame::Process);
 missing!(Add_error_code(), Blame::Process);
 missing!(Add_error_string(), Blame::Process);
 running!(Comm_call_errhandler(comm: H, errorcode: i32), Blame::Comm(comm),
-    errors::comm_call_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), errorcode));
+    environment::errors::comm_call_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), errorcode));
 running!(Comm_create_errhandler(comm_errhandler_fn: Pointer, errhandler: *mut H), Blame::Process,
-    errors::comm_create_errhandler::<A>(Callback::new("comm_errhandler_fn", comm_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+    environment::errors::comm_create_errhandler::<A>(Callback::new("comm_errhandler_fn", comm_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
 running!(Comm_get_errhandler(comm: H, errhandler: *mut H), Blame::Comm(comm),
-    errors::comm_get_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+    environment::errors::comm_get_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
 running!(Comm_set_errhandler(comm: H, errhandler: H), Blame::Comm(comm),
-    errors::comm_set_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
+    environment::errors::comm_set_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
 running!(Errhandler_create(comm_errhandler_fn: Pointer, errhandler: *mut H), Blame::Process,
-    errors::comm_create_errhandler::<A>(Callback::new("comm_errhandler_fn", comm_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+    environment::errors::comm_create_errhandler::<A>(Callback::new("comm_errhandler_fn", comm_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
 anytime!(Errhandler_free(errhandler: *mut H), Blame::Process,
-    errors::errhandler_free::<A>(OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+    environment::errors::errhandler_free::<A>(OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
 running!(Errhandler_get(comm: H, errhandler: *mut H), Blame::Comm(comm),
-    errors::comm_get_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+    environment::errors::comm_get_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
 running!(Errhandler_set(comm: H, errhandler: H), Blame::Comm(comm),
-    errors::comm_set_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
+    environment::errors::comm_set_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
 anytime!(Error_class(errorcode: i32, errorclass: *mut i32), Blame::Process,
-    errors::error_class::<A>(errorcode, Out::new("errorclass", errorclass)?));
+    environment::errors::error_class::<A>(errorcode, Out::new("errorclass", errorclass)?));
 anytime!(Error_string(errorcode: i32, string: *mut u8, resultlen: *mut i32), Blame::Process,
-    errors::error_string::<A>(errorcode, OutText::new("string", string)?, Out::new("resultlen", resultlen)?));
+    environment::errors::error_string::<A>(errorcode, OutText::new("string", string)?, Out::new("resultlen", resultlen)?));
 missing!(File_call_errhandler(), Blame::Nobody);
 missing!(File_create_errhandler(), Blame::Nobody);
 missing!(File_get_errhandler(), Blame::Nobody);
@@ -882,7 +882,7 @@ missing!(Unpublish_name(), Blame::Process);
 
 // Tool support
 anytime!(Pcontrol(level: i32), Blame::Process,
-    environment::pcontrol(level));
+    environment::process::pcontrol(level));
 missing!(T_category_changed(), Blame::Nobody);
 missing!(T_category_get_categories(), Blame::Nobody);
 missing!(T_category_get_cvars(), Blame::Nobody);

@@ -2,18 +2,13 @@
 #![allow(missing_docs, reason = "the MPI standard documents them")]
 #![allow(clippy::too_many_arguments, reason = "the MPI standard chooses them")]
 
-pub mod address;
 pub mod buffered;
 pub mod collective;
-pub mod comm;
+pub mod communicator;
 pub mod completion;
-pub mod conversion;
 pub mod datatype;
 pub mod environment;
-pub mod errors;
-pub mod group;
-pub mod pack;
 pub mod receive;
-pub mod reduction;
 pub mod send;
 pub mod status;
+pub mod topology;

@@ -7,7 +7,7 @@
 //!
 //! # Adding a function
 //! 1. Find its line in `api/functions`; `api/README.md` explains the format.
-//! 2. Write a `pub fn` with its name in lower case, in a file of `src/calls` that `calls.rs` lists.
+//! 2. Write a `pub fn` with its name in lower case, in a module under `src/calls`.
 //!    It serves the `_c` twin too. Helpers in those files are at most `pub(crate)`.
 //! 3. Run `cargo xtask generate`, which finds the body and updates `docs/coverage.md`.
 //!

@@ -14,11 +14,18 @@ use super::table::Table;
 pub struct Bodies(HashMap<String, String>);
 
 impl Bodies {
-    /// Every `pub fn` at the top level of a file in `folder` is a body.
+    /// Every `pub fn` at the top level of a file in `folder`, or in a folder of it, is a body.
     pub fn find(folder: &Path, table: &Table) -> Result<Self> {
         let mut bodies = HashMap::new();
-        for file in files_in(folder)? {
-            let module = file.file_stem().unwrap_or_default().display();
+        let mut files = files_in(folder)?;
+        for chapter in files.clone().iter().map(|file| file.with_extension("")) {
+            if chapter.is_dir() {
+                files.extend(files_in(&chapter)?);
+            }
+        }
+        for file in files {
+            let module = file.strip_prefix(folder)?.with_extension("");
+            let module = module.to_string_lossy().replace('/', "::");
             for line in fs::read_to_string(&file)?.lines() {
                 let rest = line.strip_prefix("pub fn ").or(line.strip_prefix("pub unsafe fn "));
                 let Some(rest) = rest else { continue };

@@ -2,7 +2,7 @@
 
 use flint_core::{self as core, Items, Result};
 
-use super::collective::{distinct, rooted};
+use super::movement::{distinct, rooted};
 use crate::abi::Abi;
 use crate::args::{Address, Callback, Count, Data, Handle, Numbers, Out, OutHandle, PerRank, Root};
 use crate::object::{Comm, Datatype, Op};

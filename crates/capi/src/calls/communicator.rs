@@ -1,0 +1,4 @@
+//! Groups, communicators and their attributes.
+
+pub mod group;
+pub mod query;
