@@ -58,7 +58,8 @@ fn compiler_for(header: &Path) -> Command {
 fn constants(header: &Path) -> BTreeSet<String> {
     let text = output(compiler_for(header).args(["-E", "-dD", "-P"]).arg(header));
     let words = text.split(|character: char| !character.is_alphanumeric() && character != '_');
-    let words = words.filter(|word| word.starts_with("MPI_") && *word == word.to_uppercase());
+    let words = words.filter(|word| word.starts_with("MPI_") || word.starts_with("MPIX_"));
+    let words = words.filter(|word| *word == word.to_uppercase());
     words.map(String::from).collect()
 }
 
@@ -75,8 +76,9 @@ on_both_abis! {
     fn exports_what_the_header_declares(library) {
         let mut symbols = symbols(&flint_prefix().join(shared_library(library)));
         let prototypes = prototypes(library);
-        let names: Vec<_> = prototypes.keys().filter(|name| name.starts_with("MPI_")).collect();
-        assert_eq!(names.len(), if library == Library::Flint { 700 } else { 664 });
+        let names: Vec<_> = prototypes.keys().filter(|name| name.starts_with("MPI")).collect();
+        let standard = names.iter().filter(|name| name.starts_with("MPI_")).count();
+        assert_eq!(standard, if library == Library::Flint { 700 } else { 664 });
         for name in names {
             let mut take = |name: &str| symbols.remove(name).unwrap_or_else(|| panic!("no {name}"));
             let (alias, function) = (take(name), take(&format!("P{name}")));
@@ -92,7 +94,8 @@ on_both_abis! {
         for (name, prototype) in prototypes(library) {
             // Here the Forum's erratum differs from MPICH's standard-ABI header.
             let erratum = name.contains("MPI_Psend_init") || name.contains("MPI_Precv_init");
-            if library == Library::Flint || !erratum {
+            // Nor does that header have the extensions.
+            if library == Library::Flint || !(erratum || name.contains("MPIX_")) {
                 // Naming a function fails unless MPICH declares it, and redeclaring it fails
                 // unless the types agree.
                 source += &format!("#undef {name}\nextern char is_{name}[sizeof &{name}];\n");
@@ -108,10 +111,11 @@ on_both_abis! {
     fn constants_and_layouts_are_mpichs(library) {
         let Some(peer) = peer_header(library) else { return };
         let (ours, theirs) = (constants(&header(library)), constants(&peer));
-        let private = |name: &&String| {
-            ["_T", "_INVALID", "_SPEC", "_DEFINED", "_INCLUDED", "_ABI"].iter().any(|end| name.ends_with(end))
+        let optional = |name: &&String| {
+            let private = ["_T", "_INVALID", "_SPEC", "_DEFINED", "_INCLUDED", "_ABI"];
+            name.starts_with("MPIX_") || private.iter().any(|end| name.ends_with(end))
         };
-        let absent: Vec<_> = theirs.difference(&ours).filter(|name| !private(name)).collect();
+        let absent: Vec<_> = theirs.difference(&ours).filter(|name| !optional(name)).collect();
         assert!(absent.is_empty(), "our header lacks {absent:?}");
 
         let text = fs::read_to_string(header(library)).unwrap();

@@ -70,6 +70,11 @@ fn files_in(folder: &std::path::Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// The C name of a function or a constant. The table leaves out `MPI_`, but keeps `MPIX_`.
+fn c_name(name: &str) -> String {
+    if name.starts_with("MPIX_") { name.into() } else { format!("MPI_{name}") }
+}
+
 /// `UNSIGNED_LONG` or `unsigned_long` as `UnsignedLong`.
 fn camel_case(name: &str) -> String {
     name.split('_').map(|word| word[..1].to_uppercase() + &word[1..].to_lowercase()).collect()

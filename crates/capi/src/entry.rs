@@ -20,11 +20,11 @@ pub fn attempt(body: impl FnOnce() -> flint_core::Result<()>) -> flint_core::Res
     body()
 }
 
-/// Defines `PMPI_name`, with `MPI_name` as a weak alias that a profiler can replace.
+/// Defines `Pname`, with `name` as a weak alias that a profiler can replace.
 #[macro_export]
 macro_rules! export {
     ($name:ident($($argument:ident: $type:ty),*) -> $result:ty, $body:expr) => {
-        #[unsafe(export_name = concat!("PMPI_", stringify!($name)))]
+        #[unsafe(export_name = concat!("P", stringify!($name)))]
         #[allow(non_snake_case, unused_unsafe, unused_variables)]
         #[allow(clippy::macro_metavars_in_unsafe)]
         unsafe extern "C" fn $name($($argument: $type),*) -> $result {
@@ -35,9 +35,9 @@ macro_rules! export {
 
         // The assembler drops an alias silently unless it is in the same module as its function.
         ::std::arch::global_asm!(
-            concat!(".weak MPI_", stringify!($name)),
-            concat!(".type MPI_", stringify!($name), ", %function"),
-            concat!(".set MPI_", stringify!($name), ", {}"),
+            concat!(".weak ", stringify!($name)),
+            concat!(".type ", stringify!($name), ", %function"),
+            concat!(".set ", stringify!($name), ", {}"),
             sym $name,
         );
     };
@@ -49,7 +49,7 @@ macro_rules! anytime {
     ($name:ident $arguments:tt, $blame:expr, $body:expr) => {
         export!($name $arguments -> i32, match attempt(#[inline(always)] || $body) {
             Ok(()) => 0,
-            Err(error) => raise::<A>(concat!("MPI_", stringify!($name)), $blame, error),
+            Err(error) => raise::<A>(stringify!($name), $blame, error),
         });
     };
 }
@@ -69,6 +69,6 @@ macro_rules! running {
 #[macro_export]
 macro_rules! missing {
     ($name:ident $arguments:tt, $blame:expr) => {
-        export!($name $arguments -> i32, unwritten::<A>(concat!("MPI_", stringify!($name)), $blame));
+        export!($name $arguments -> i32, unwritten::<A>(stringify!($name), $blame));
     };
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::table::{Abi, Constant, Table};
-use super::{NOTICE, camel_case};
+use super::{NOTICE, c_name, camel_case};
 
 pub fn write(table: &Table) -> Result<String> {
     let mut out = format!(
@@ -62,7 +62,8 @@ fn list(table: &Table, kind: &str, abi: &Abi) -> String {
     let sections = table.constants.iter().filter(|section| section.heading == kind);
     let rows = sections.flat_map(|section| &section.rows);
     rows.filter_map(|row| {
-        Some(format!("        ({}, \"MPI_{}\"),\n", row.values[abi.column].as_ref()?, row.name))
+        let value = row.values[abi.column].as_ref()?;
+        Some(format!("        ({value}, \"{}\"),\n", c_name(&row.name)))
     })
     .collect()
 }

@@ -43,5 +43,5 @@ fn names(table: &Table, functions: &[&Function]) -> Vec<String> {
     let by_abi: Vec<BTreeSet<_>> = table.abis.iter().map(in_abi).collect();
     let all: BTreeSet<_> = by_abi.iter().flatten().collect();
     let mark = |name| if by_abi.iter().all(|names| names.contains(name)) { "" } else { "†" };
-    all.into_iter().map(|name| format!("`MPI_{name}`{}", mark(name))).collect()
+    all.into_iter().map(|name| format!("`{name}`{}", mark(name))).collect()
 }

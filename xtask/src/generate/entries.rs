@@ -31,7 +31,7 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
     let (blame, blamed) = blame(form);
     let Some(body) = body else {
         if function.returns.is_some() {
-            bail!("MPI_{} cannot report an error, so it needs a body", form.name());
+            bail!("{} cannot report an error, so it needs a body", form.name());
         }
         // A C function may ignore its last parameters.
         return Ok(format!("missing!({}, {blame});", signature(form, blamed)));

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::c_name;
 use super::table::{Abi, Kind, Kinds};
 
 pub struct Function {
@@ -52,7 +53,7 @@ impl Function {
             returns: None,
             anytime: false,
             only: None,
-            body: name.to_lowercase(),
+            body: name.trim_start_matches("MPIX_").to_lowercase(),
             variant: None,
         };
         for name in function.parameters.iter().flat_map(|parameter| &parameter.described_by) {
@@ -115,9 +116,9 @@ impl Parameter {
 }
 
 impl<'a> Form<'a> {
-    /// The name without `MPI_`.
+    /// The name in C.
     pub fn name(self) -> String {
-        format!("{}{}", self.function.name, if self.large { "_c" } else { "" })
+        c_name(&self.function.name) + if self.large { "_c" } else { "" }
     }
 
     pub fn parameters(self) -> impl Iterator<Item = &'a Parameter> {

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::NOTICE;
 use super::function::{Form, Parameter};
 use super::table::{Abi, Constant, Section, Table};
+use super::{NOTICE, c_name};
 
 pub fn write(table: &Table, abi: &Abi) -> Result<String> {
     let mut out = format!(
@@ -24,9 +24,9 @@ pub fn write(table: &Table, abi: &Abi) -> Result<String> {
     }
     out += "\n";
     for form in table.callbacks.iter().flat_map(|callback| callback.forms(abi)) {
-        writeln!(out, "typedef {};", prototype(form, "MPI_"))?;
+        writeln!(out, "typedef {};", prototype(form, ""))?;
     }
-    for prefix in ["MPI_", "PMPI_"] {
+    for prefix in ["", "P"] {
         for chapter in &table.chapters {
             writeln!(out, "\n/* {} */", chapter.heading)?;
             for form in chapter.rows.iter().flat_map(|function| function.forms(abi)) {
@@ -39,11 +39,11 @@ pub fn write(table: &Table, abi: &Abi) -> Result<String> {
 
 fn constants(table: &Table, section: &Section<Constant>, abi: &Abi) -> Result<String> {
     let rows = section.rows.iter();
-    let rows = rows.filter_map(|row| Some((&row.name, row.values[abi.column].as_ref()?)));
+    let rows = rows.filter_map(|row| Some((c_name(&row.name), row.values[abi.column].as_ref()?)));
     let rows = rows.filter(|(_, value)| *value != "extern");
     if let Some(kind) = section.heading.strip_prefix("enum ") {
         let name = &table.kinds.get(kind)?.c;
-        let members: Vec<_> = rows.map(|(name, value)| format!("MPI_{name} = {value}")).collect();
+        let members: Vec<_> = rows.map(|(name, value)| format!("{name} = {value}")).collect();
         return Ok(format!(
             "typedef enum {name} {{\n    {}\n}} {name};\n",
             members.join(",\n    ")
@@ -52,9 +52,9 @@ fn constants(table: &Table, section: &Section<Constant>, abi: &Abi) -> Result<St
     let kind = table.kinds.get(section.heading.trim_end_matches("[]"))?;
     let c_type = format!("{}{}", kind.c, if section.heading.ends_with("[]") { "*" } else { "" });
     let definitions = rows.map(|(name, value)| match &*c_type {
-        "int" if value.starts_with('-') => format!("#define MPI_{name} ({value})\n"),
-        "int" => format!("#define MPI_{name} {value}\n"),
-        _ => format!("#define MPI_{name} (({c_type}){value})\n"),
+        "int" if value.starts_with('-') => format!("#define {name} ({value})\n"),
+        "int" => format!("#define {name} {value}\n"),
+        _ => format!("#define {name} (({c_type}){value})\n"),
     });
     Ok(definitions.collect())
 }

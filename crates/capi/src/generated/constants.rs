@@ -367,6 +367,8 @@ impl Constants for crate::abi::Mpich {
         (0x4c00202c, "MPI_COMPLEX32"),
         (0x4c000010, "MPI_LB"),
         (0x4c000011, "MPI_UB"),
+        (0x4c000246, "MPIX_C_FLOAT16"),
+        (0x4c00024c, "MPIX_BFLOAT16"),
     ];
     const ERROR_CLASSES: &[(i32, &str)] = &[
         (0, "MPI_SUCCESS"),
