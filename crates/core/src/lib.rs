@@ -23,6 +23,7 @@ mod runtime;
 mod send;
 mod service;
 pub mod settings;
+pub mod topology;
 mod wait;
 
 pub use buffer::{Buffer, MemoryKind};
@@ -37,3 +38,4 @@ pub use group::Group;
 pub use probe::Message;
 pub use request::Request;
 pub use runtime::{Runtime, ThreadLevel};
+pub use topology::Topology;

@@ -1,0 +1,51 @@
+//! Virtual topologies: who a communicator's ranks take for their neighbours.
+
+mod cartesian;
+mod graph;
+
+pub use self::cartesian::{Axis, Cartesian};
+pub use self::graph::{DistributedGraph, Edge, Graph};
+use crate::Rank;
+
+/// The topology of a communicator, as one of its ranks knows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Topology {
+    /// A grid.
+    Cartesian(Cartesian),
+    /// A graph that every rank holds whole.
+    Graph(Graph),
+    /// A graph of which each rank holds its own edges.
+    Distributed(DistributedGraph),
+}
+
+impl Topology {
+    /// Whether neighbours come in pairs, below and above on each axis. In a neighbourhood
+    /// collective, sent block `s` then lands in block `s ^ 1`, even where both are one rank.
+    pub fn is_cartesian(&self) -> bool {
+        matches!(self, Self::Cartesian(_))
+    }
+
+    /// Whom the caller, which has `rank`, receives from, in the order of a neighbourhood
+    /// collective's blocks. Beyond the border of a grid lies [`Rank::NULL`].
+    pub fn sources(&self, rank: u32) -> Vec<Rank> {
+        match self {
+            Self::Distributed(graph) => far_ends(&graph.sources),
+            _ => self.destinations(rank),
+        }
+    }
+
+    /// Like [`sources`](Self::sources), whom it sends to.
+    pub fn destinations(&self, rank: u32) -> Vec<Rank> {
+        match self {
+            Self::Cartesian(grid) => grid.neighbours(rank).collect(),
+            Self::Graph(graph) => {
+                graph.neighbours(rank).iter().map(|&to| Rank(to as i32)).collect()
+            }
+            Self::Distributed(graph) => far_ends(&graph.destinations),
+        }
+    }
+}
+
+fn far_ends(edges: &[Edge]) -> Vec<Rank> {
+    edges.iter().map(|edge| Rank(edge.rank as i32)).collect()
+}
