@@ -86,7 +86,7 @@ unsafe fn one<const PACK: bool>(
             Some(Shape::Strided { stride, item, .. }) => {
                 strided::<PACK>(item, *stride, base, skip, stream, len);
             }
-            Some(Shape::Sequence(parts)) => sequence::<PACK>(parts, base, skip, stream, len),
+            Some(Shape::Sequence(parts, _)) => sequence::<PACK>(parts, base, skip, stream, len),
         }
     }
 }

@@ -20,6 +20,7 @@ mod construct;
 mod copy;
 mod predefined;
 mod program;
+mod runs;
 mod signature;
 
 use std::fmt;

@@ -3,7 +3,9 @@
 //! A program is always in normal form: it has no empty part and no loop of one turn, and whatever
 //! is one gap-free run is a run. Offsets wrap, since the type's bounds are checked for overflow.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use crate::runs::Tally;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
@@ -17,8 +19,8 @@ pub(crate) struct Program {
 
 #[derive(Debug)]
 pub(crate) enum Shape {
-    Strided { count: usize, stride: isize, item: Program },
-    Sequence(Box<[Part]>),
+    Strided { count: usize, stride: isize, item: Program, tally: OnceLock<Tally> },
+    Sequence(Box<[Part]>, OnceLock<Tally>),
 }
 
 #[derive(Debug)]
@@ -41,16 +43,17 @@ impl Program {
     /// The caller has checked that `count * self.size` fits.
     pub fn repeated(self, count: usize, stride: isize) -> Self {
         let (offset, size) = (self.offset, self.size * count);
+        let tally = OnceLock::new();
         let shape = match self.shape.as_deref() {
             _ if size == 0 => return Self::default(),
             _ if count == 1 => return self,
             None if stride == self.size as isize => return Self { size, ..self },
-            Some(&Shape::Strided { count: inner, stride: step, ref item })
+            Some(&Shape::Strided { count: inner, stride: step, ref item, .. })
                 if step.checked_mul(inner as isize) == Some(stride) =>
             {
-                Shape::Strided { count: count * inner, stride: step, item: item.clone() }
+                Shape::Strided { count: count * inner, stride: step, item: item.clone(), tally }
             }
-            _ => Shape::Strided { count, stride, item: Self { offset: 0, ..self } },
+            _ => Shape::Strided { count, stride, item: Self { offset: 0, ..self }, tally },
         };
         Self { offset, size, shape: Some(Arc::new(shape)) }
     }
@@ -97,7 +100,7 @@ impl Sequence {
         if self.parts.windows(2).all(regular) {
             return first.clone().repeated(self.parts.len(), stride);
         }
-        let shape = Shape::Sequence(self.parts.into());
+        let shape = Shape::Sequence(self.parts.into(), OnceLock::new());
         Program { offset: 0, size: self.size, shape: Some(Arc::new(shape)) }
     }
 }
