@@ -6,22 +6,30 @@ type A = flint_capi::abi::Mpich;
 type H = <A as Abi>::Handle;
 
 // Attributes and names
-missing!(MPI_Attr_delete(comm: H), Blame::Comm(comm));
+running!(MPI_Attr_delete(comm: H, keyval: i32), Blame::Comm(comm),
+    communicator::attribute::comm_delete_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), keyval));
 running!(MPI_Attr_get(comm: H, keyval: i32, attribute_val: *mut u8, flag: *mut i32), Blame::Comm(comm),
-    communicator::query::comm_get_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), keyval, OutPointer::new("attribute_val", attribute_val)?, Out::new("flag", flag)?));
-missing!(MPI_Attr_put(comm: H), Blame::Comm(comm));
-missing!(MPI_Comm_create_keyval(), Blame::Process);
-missing!(MPI_Comm_delete_attr(comm: H), Blame::Comm(comm));
-missing!(MPI_Comm_free_keyval(), Blame::Process);
+    communicator::attribute::comm_get_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), keyval, OutPointer::new("attribute_val", attribute_val)?, Out::new("flag", flag)?));
+running!(MPI_Attr_put(comm: H, keyval: i32, attribute_val: Pointer), Blame::Comm(comm),
+    communicator::attribute::comm_set_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), keyval, Address::new("attribute_val", attribute_val)));
+running!(MPI_Comm_create_keyval(comm_copy_attr_fn: Pointer, comm_delete_attr_fn: Pointer, comm_keyval: *mut i32, extra_state: Pointer), Blame::Process,
+    communicator::attribute::comm_create_keyval(Callback::new("comm_copy_attr_fn", comm_copy_attr_fn), Callback::new("comm_delete_attr_fn", comm_delete_attr_fn), Out::new("comm_keyval", comm_keyval)?, Address::new("extra_state", extra_state)));
+running!(MPI_Comm_delete_attr(comm: H, comm_keyval: i32), Blame::Comm(comm),
+    communicator::attribute::comm_delete_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), comm_keyval));
+running!(MPI_Comm_free_keyval(comm_keyval: *mut i32), Blame::Process,
+    communicator::attribute::comm_free_keyval::<A>(Out::new("comm_keyval", comm_keyval)?));
 running!(MPI_Comm_get_attr(comm: H, comm_keyval: i32, attribute_val: *mut u8, flag: *mut i32), Blame::Comm(comm),
-    communicator::query::comm_get_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), comm_keyval, OutPointer::new("attribute_val", attribute_val)?, Out::new("flag", flag)?));
+    communicator::attribute::comm_get_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), comm_keyval, OutPointer::new("attribute_val", attribute_val)?, Out::new("flag", flag)?));
 running!(MPI_Comm_get_name(comm: H, comm_name: *mut u8, resultlen: *mut i32), Blame::Comm(comm),
     communicator::query::comm_get_name::<A>(Handle::<A, object::Comm>::new("comm", comm), OutText::new("comm_name", comm_name)?, Out::new("resultlen", resultlen)?));
-missing!(MPI_Comm_set_attr(comm: H), Blame::Comm(comm));
+running!(MPI_Comm_set_attr(comm: H, comm_keyval: i32, attribute_val: Pointer), Blame::Comm(comm),
+    communicator::attribute::comm_set_attr::<A>(Handle::<A, object::Comm>::new("comm", comm), comm_keyval, Address::new("attribute_val", attribute_val)));
 running!(MPI_Comm_set_name(comm: H, comm_name: *mut u8), Blame::Comm(comm),
     communicator::query::comm_set_name::<A>(Handle::<A, object::Comm>::new("comm", comm), Text::new("comm_name", comm_name)?));
-missing!(MPI_Keyval_create(), Blame::Process);
-missing!(MPI_Keyval_free(), Blame::Process);
+running!(MPI_Keyval_create(copy_fn: Pointer, delete_fn: Pointer, keyval: *mut i32, extra_state: Pointer), Blame::Process,
+    communicator::attribute::comm_create_keyval(Callback::new("copy_fn", copy_fn), Callback::new("delete_fn", delete_fn), Out::new("keyval", keyval)?, Address::new("extra_state", extra_state)));
+running!(MPI_Keyval_free(keyval: *mut i32), Blame::Process,
+    communicator::attribute::comm_free_keyval::<A>(Out::new("keyval", keyval)?));
 missing!(MPI_Type_create_keyval(), Blame::Process);
 missing!(MPI_Type_delete_attr(), Blame::Process);
 missing!(MPI_Type_free_keyval(), Blame::Process);
@@ -452,7 +460,7 @@ anytime!(MPI_Abort(comm: H, errorcode: i32), Blame::Comm(comm),
 running!(MPI_Alloc_mem(size: i64, info: H, baseptr: *mut u8), Blame::Process,
     environment::process::alloc_mem::<A>(size, Handle::<A, object::Info>::new("info", info), OutPointer::new("baseptr", baseptr)?));
 running!(MPI_Finalize(), Blame::Process,
-    environment::process::finalize());
+    environment::process::finalize::<A>());
 anytime!(MPI_Finalized(flag: *mut i32), Blame::Process,
     environment::process::finalized(Out::new("flag", flag)?));
 running!(MPI_Free_mem(base: Pointer), Blame::Process,

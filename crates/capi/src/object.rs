@@ -1,19 +1,23 @@
 //! The things that handles stand for.
 #![forbid(unsafe_code)]
 
+mod attributes;
 mod comm;
 mod datatype;
 mod errhandler;
+mod keyval;
 mod op;
 
 use std::sync::LazyLock;
 
+pub use attributes::Attributes;
 pub use comm::{Comm, CommFace};
 pub use datatype::dense_size;
 pub use errhandler::{Errhandler, UserHandler};
 use flint_core::ErrorClass;
 pub use flint_core::{Group, Message, Request};
 pub use flint_datatype::Datatype;
+pub use keyval::Keyval;
 pub use op::Op;
 
 use crate::abi::Abi;

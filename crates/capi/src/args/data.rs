@@ -136,6 +136,15 @@ impl Callback {
         // SAFETY: by the contract, and the pointer is not null.
         Ok(unsafe { std::mem::transmute_copy(&function) })
     }
+
+    /// The function, where null is allowed.
+    ///
+    /// # Safety
+    /// As for [`get`](Self::get).
+    pub unsafe fn optional<F: Copy>(self) -> Option<F> {
+        // SAFETY: the same contract.
+        (self.address != 0).then(|| unsafe { self.get() }.ok()).flatten()
+    }
 }
 
 #[cold]

@@ -1,4 +1,5 @@
 //! Groups, communicators and their attributes.
 
+pub mod attribute;
 pub mod group;
 pub mod query;

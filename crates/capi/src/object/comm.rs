@@ -5,9 +5,9 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use flint_core::{self as core, Runtime};
+use flint_core::{self as core, Result, Runtime};
 
-use super::{Errhandler, Stored, stored};
+use super::{Attributes, Errhandler, Stored, stored};
 use crate::abi::Abi;
 
 static WORLD: OnceLock<Comm> = OnceLock::new();
@@ -18,6 +18,8 @@ pub struct Comm {
     core: core::Comm,
     /// Also held by core, which hands it back with the errors of requests.
     pub face: Arc<CommFace>,
+    /// What the application has cached on it.
+    pub attributes: Attributes<Self>,
 }
 
 /// The part of a communicator that outlives its handle while requests are pending.
@@ -41,6 +43,13 @@ impl Comm {
         SELF.get_or_init(|| named(core::Comm::alone(runtime), A::COMM_SELF, "MPI_COMM_SELF"));
     }
 
+    /// Deletes the attributes of `MPI_COMM_SELF`, then those of `MPI_COMM_WORLD`. This is the first
+    /// step of `MPI_Finalize`, so the callbacks may still use all of MPI.
+    pub fn clear_predefined<A: Abi>() -> Result<()> {
+        let mut both = [&SELF, &WORLD].into_iter().flat_map(OnceLock::get);
+        both.try_for_each(|comm| comm.attributes.clear::<A>(comm.face.handle()))
+    }
+
     /// `MPI_COMM_SELF`, for requests that belong to no other communicator.
     pub fn alone() -> &'static Self {
         SELF.get().expect("MPI_Init has made it")
@@ -56,7 +65,7 @@ impl Comm {
         let face = Arc::new(face);
         core.face().get_or_init(|| face.clone());
         core.hidden().face().get_or_init(|| face.clone());
-        Self { core, face }
+        Self { core, face, attributes: Attributes::new() }
     }
 
     /// Who hears of errors that belong to no communicator: `MPI_COMM_SELF`, or `MPI_COMM_WORLD` if

@@ -10,7 +10,9 @@ use crate::state::runtime;
 
 pub fn comm_dup<A: Abi>(comm: Handle<A, Comm>, new: OutHandle<A, Comm>) -> Result<()> {
     let comm = comm.get()?;
-    new.set(comm.child(comm.dup()?))
+    new.set(comm.child(comm.dup()?))?;
+    let copied = comm.attributes.copy_to::<A>(comm.face.handle(), &new.handle().get()?.attributes);
+    copied.inspect_err(|_| _ = comm_free(new))
 }
 
 pub fn comm_split<A: Abi>(
@@ -31,6 +33,10 @@ pub fn comm_split<A: Abi>(
 }
 
 pub fn comm_free<A: Abi>(comm: OutHandle<A, Comm>) -> Result<()> {
+    let doomed = comm.handle().get()?;
+    if ![A::COMM_WORLD, A::COMM_SELF].contains(&doomed.face.handle()) {
+        doomed.attributes.clear::<A>(doomed.face.handle())?;
+    }
     comm.free().map(drop)
 }
 

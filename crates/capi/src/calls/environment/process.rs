@@ -42,7 +42,8 @@ pub fn init_thread<A: Abi>(
     query_thread::<A>(provided)
 }
 
-pub fn finalize() -> Result<()> {
+pub fn finalize<A: Abi>() -> Result<()> {
+    Comm::clear_predefined::<A>()?;
     runtime().finalize()?;
     Phase::Finalized.enter();
     Ok(())
