@@ -1,10 +1,11 @@
 //! The things that handles stand for.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod attributes;
 mod comm;
 mod datatype;
 mod errhandler;
+#[allow(unsafe_code, reason = "it calls the application")]
 mod keyval;
 mod op;
 

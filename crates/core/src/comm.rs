@@ -2,10 +2,11 @@
 #![forbid(unsafe_code)]
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use crate::collective::Pace;
 use crate::lane::Lane;
-use crate::{Context, ContextId, Group, Runtime};
+use crate::{Context, ContextId, Group, Runtime, Topology};
 
 /// A communicator. It dereferences to the [`Context`] of the application's own messages.
 ///
@@ -14,6 +15,7 @@ pub struct Comm {
     open: Context,
     hidden: Context,
     pub(crate) pace: Pace,
+    pub(crate) topology: Option<Arc<Topology>>,
 }
 
 impl Comm {
@@ -24,7 +26,12 @@ impl Comm {
     pub fn new(runtime: &'static Runtime, id: ContextId, group: Group, rank: u32) -> Self {
         let lane: &Lane = runtime.lane(id.lane());
         let context = |id| Context::new(id, group.clone(), rank, lane);
-        Self { open: context(id), hidden: context(id.hidden()), pace: Pace::default() }
+        Self {
+            open: context(id),
+            hidden: context(id.hidden()),
+            pace: Pace::default(),
+            topology: None,
+        }
     }
 
     /// `MPI_COMM_WORLD`. Make it once.
@@ -36,6 +43,22 @@ impl Comm {
     /// `MPI_COMM_SELF`. Make it once.
     pub fn alone(runtime: &'static Runtime) -> Self {
         Self::new(runtime, ContextId::SELF, Group::consecutive(runtime.process(), 1), 0)
+    }
+
+    /// This communicator with a topology, which its duplicates inherit.
+    pub fn with_topology(mut self, topology: Topology) -> Self {
+        self.topology = Some(topology.into());
+        self
+    }
+
+    /// The topology, if there is one.
+    pub fn topology(&self) -> Option<&Topology> {
+        self.topology.as_deref()
+    }
+
+    /// Whether this is an intercommunicator.
+    pub fn is_inter(&self) -> bool {
+        false
     }
 
     /// The context for the messages of collectives, which the application's receives cannot match.

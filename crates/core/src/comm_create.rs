@@ -34,7 +34,9 @@ impl Comm {
         let mut id = if self.rank() == 0 { runtime.fresh_context_id().0 } else { 0 };
         // SAFETY: `id` is not used until the call returns.
         self.bcast(unsafe { bytes_of(&raw mut id) }, Rank(0))?;
-        Ok(Self::new(runtime, ContextId(id), self.group().clone(), self.rank()))
+        let mut duplicate = Self::new(runtime, ContextId(id), self.group().clone(), self.rank());
+        duplicate.topology = self.topology.clone();
+        Ok(duplicate)
     }
 
     /// A new communicator of the ranks that pass this `color`, in the order of their keys, and then
