@@ -556,17 +556,28 @@ missing!(MPI_Register_datarep(), Blame::Nobody);
 missing!(MPI_Register_datarep_c(), Blame::Nobody);
 
 // Info objects
-missing!(MPI_Info_create(), Blame::Process);
-missing!(MPI_Info_create_env(), Blame::Process);
-missing!(MPI_Info_delete(), Blame::Process);
-missing!(MPI_Info_dup(), Blame::Process);
-missing!(MPI_Info_free(), Blame::Process);
-missing!(MPI_Info_get(), Blame::Process);
-missing!(MPI_Info_get_nkeys(), Blame::Process);
-missing!(MPI_Info_get_nthkey(), Blame::Process);
-missing!(MPI_Info_get_string(), Blame::Process);
-missing!(MPI_Info_get_valuelen(), Blame::Process);
-missing!(MPI_Info_set(), Blame::Process);
+anytime!(MPI_Info_create(info: *mut H), Blame::Process,
+    environment::info::info_create::<A>(OutHandle::<A, object::Info>::new("info", info)?));
+anytime!(MPI_Info_create_env(argc: i32, argv: *mut Pointer, info: *mut H), Blame::Process,
+    environment::info::info_create_env::<A>(Length::new("argc", argc), Array::new("argv", argv), OutHandle::<A, object::Info>::new("info", info)?));
+anytime!(MPI_Info_delete(info: H, key: *mut u8), Blame::Process,
+    environment::info::info_delete::<A>(Handle::<A, object::Info>::new("info", info), Text::new("key", key)?));
+anytime!(MPI_Info_dup(info: H, newinfo: *mut H), Blame::Process,
+    environment::info::info_dup::<A>(Handle::<A, object::Info>::new("info", info), OutHandle::<A, object::Info>::new("newinfo", newinfo)?));
+anytime!(MPI_Info_free(info: *mut H), Blame::Process,
+    environment::info::info_free::<A>(OutHandle::<A, object::Info>::new("info", info)?));
+anytime!(MPI_Info_get(info: H, key: *mut u8, valuelen: i32, value: *mut u8, flag: *mut i32), Blame::Process,
+    environment::info::info_get::<A>(Handle::<A, object::Info>::new("info", info), Text::new("key", key)?, Length::new("valuelen", valuelen), OutText::new("value", value)?, Out::new("flag", flag)?));
+anytime!(MPI_Info_get_nkeys(info: H, nkeys: *mut i32), Blame::Process,
+    environment::info::info_get_nkeys::<A>(Handle::<A, object::Info>::new("info", info), Out::new("nkeys", nkeys)?));
+anytime!(MPI_Info_get_nthkey(info: H, n: i32, key: *mut u8), Blame::Process,
+    environment::info::info_get_nthkey::<A>(Handle::<A, object::Info>::new("info", info), Length::new("n", n), OutText::new("key", key)?));
+anytime!(MPI_Info_get_string(info: H, key: *mut u8, buflen: *mut i32, value: *mut u8, flag: *mut i32), Blame::Process,
+    environment::info::info_get_string::<A>(Handle::<A, object::Info>::new("info", info), Text::new("key", key)?, Out::new("buflen", buflen)?, TextRoom::new("value", value)?, Out::new("flag", flag)?));
+anytime!(MPI_Info_get_valuelen(info: H, key: *mut u8, valuelen: *mut i32, flag: *mut i32), Blame::Process,
+    environment::info::info_get_valuelen::<A>(Handle::<A, object::Info>::new("info", info), Text::new("key", key)?, Out::new("valuelen", valuelen)?, Out::new("flag", flag)?));
+anytime!(MPI_Info_set(info: H, key: *mut u8, value: *mut u8), Blame::Process,
+    environment::info::info_set::<A>(Handle::<A, object::Info>::new("info", info), Text::new("key", key)?, Text::new("value", value)?));
 
 // One-sided communication
 missing!(MPI_Accumulate(), Blame::Process);

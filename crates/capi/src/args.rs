@@ -23,7 +23,7 @@ pub use handle::{Handle, HandleArray, Handles, OutHandle};
 pub use number::{Count, Length, Level, Rank, RecvTag, Root, Size, Source, Tag};
 pub use out::{Out, OutCount, OutPointer};
 pub use status::{InStatus, OutStatus, StatusArray, Statuses};
-pub use text::{OutText, Text};
+pub use text::{OutText, Text, TextRoom};
 
 /// The error "`name` is `value`, `complaint`".
 #[cold]

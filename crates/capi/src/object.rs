@@ -5,6 +5,7 @@ mod attributes;
 mod comm;
 mod datatype;
 mod errhandler;
+mod info;
 #[allow(unsafe_code, reason = "it calls the application")]
 mod keyval;
 mod op;
@@ -18,6 +19,7 @@ pub use errhandler::{Errhandler, UserHandler};
 use flint_core::ErrorClass;
 pub use flint_core::{Group, Message, Request};
 pub use flint_datatype::Datatype;
+pub use info::Info;
 pub use keyval::Keyval;
 pub use op::Op;
 
@@ -56,9 +58,6 @@ pub trait Stored: Kind {
     /// Tells a new object its handle.
     fn learn_handle(&self, _bits: u32) {}
 }
-
-/// An info object. Only `MPI_INFO_ENV` exists, since no written call makes another.
-pub struct Info;
 
 /// A window. No written call makes one.
 pub enum Win {}
@@ -118,13 +117,5 @@ impl Stored for Group {
 
     fn predefined_handle<A: Abi>(&self) -> Option<u32> {
         (self.size() == 0).then_some(A::GROUP_EMPTY)
-    }
-}
-
-impl Stored for Info {
-    stored!(Info, 7);
-
-    fn predefined<A: Abi>(bits: u64) -> Option<&'static Self> {
-        (bits == A::INFO_ENV.into()).then_some(&Info)
     }
 }

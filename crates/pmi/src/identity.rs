@@ -34,9 +34,21 @@ pub struct Identity {
 
 /// Takes the identity that a launcher offers. `None` is a job of one.
 pub fn claim() -> Result<Option<Identity>, Error> {
-    let mark = Some(digest_of_variables());
-    let limit = getrlimit(Resource::Locks);
-    let descends_from_rank = limit.current == mark;
+    let Some(identity) = offer()? else { return Ok(None) };
+    identity.socket.claim().map_err(|cause| Error(format!("cannot take over PMI_FD: {cause}")))?;
+    // If the mark is refused, children get an error from `check_alone`, never a wrong identity.
+    let mark = Rlimit { current: Some(digest_of_variables()), ..getrlimit(Resource::Locks) };
+    let _ = setrlimit(Resource::Locks, mark);
+    Ok(Some(identity))
+}
+
+/// The size of the job that this process has yet to join.
+pub fn offered_size() -> u32 {
+    offer().ok().flatten().map_or(1, |identity| identity.size)
+}
+
+fn offer() -> Result<Option<Identity>, Error> {
+    let descends_from_rank = getrlimit(Resource::Locks).current == Some(digest_of_variables());
     let socket = number("PMI_FD").and_then(|fd| Socket::inherited(fd.try_into().ok()?));
     let Some(socket) = socket.filter(|it| !descends_from_rank || it.is_foreign_pair()) else {
         return if descends_from_rank { Ok(None) } else { check_alone().map(|()| None) };
@@ -45,9 +57,6 @@ pub fn claim() -> Result<Option<Identity>, Error> {
     let Some((rank, size)) = place else {
         return Err(Error("PMI_FD is set, but PMI_RANK and PMI_SIZE do not name a rank".into()));
     };
-    socket.claim().map_err(|cause| Error(format!("cannot take over PMI_FD: {cause}")))?;
-    // If the mark is refused, children get an error from `check_alone`, never a wrong identity.
-    let _ = setrlimit(Resource::Locks, Rlimit { current: mark, ..limit });
     Ok(Some(Identity { socket, rank, size }))
 }
 

@@ -13,7 +13,7 @@ mod socket;
 mod wire;
 
 pub use client::Client;
-pub use identity::disown_identity;
+pub use identity::{disown_identity, offered_size};
 
 /// The longest key that every launcher stores.
 pub const MAX_KEY_LEN: usize = 63;

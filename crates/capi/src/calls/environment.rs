@@ -2,4 +2,5 @@
 
 pub mod conversion;
 pub mod errors;
+pub mod info;
 pub mod process;

@@ -23,6 +23,7 @@ fn start<A: Abi>(level: ThreadLevel) -> Result<()> {
         raise::abort(A::ERR_INTERN, &format!("internal error: {panic}"))
     }));
     Comm::predefine::<A>(Runtime::start(level)?);
+    Info::environment();
     MAIN_THREAD.get_or_init(|| thread::current().id());
     Phase::Running.enter();
     Ok(())
