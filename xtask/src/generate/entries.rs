@@ -45,6 +45,7 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
         (true, false) => "None".into(),
     });
     let arguments = function.variant.clone().into_iter().chain(arguments);
+    let arguments = arguments.chain(function.tells_form.then(|| form.large.to_string()));
     let call = format!("{body}({})", arguments.collect::<Vec<_>>().join(", "));
     Ok(match &function.returns {
         Some(kind) => format!("export!({signature} -> {},\n    {call});", rust_type(form, kind)),
@@ -87,6 +88,7 @@ fn rust_type<'a>(form: Form<'a>, kind: &'a Kind) -> &'static str {
         "int" | "MPI_Fint" | "MPI_T_cb_safety" | "MPI_T_source_order" => "i32",
         "MPI_Aint" | "MPI_Count" | "MPI_Offset" => "i64",
         "int[3]" => "[i32; 3]",
+        "MPIX_Iov" => "[i64; 2]",
         "double" => "f64",
         "char" | "void" => "u8",
         _ => "Pointer",

@@ -12,6 +12,8 @@ pub struct Function {
     /// What it returns, if that is not an error code.
     pub returns: Option<Kind>,
     pub anytime: bool,
+    /// Whether the body is told if it serves the `_c` twin.
+    pub tells_form: bool,
     pub only: Option<String>,
     /// The name of the Rust function that does the work.
     pub body: String,
@@ -52,6 +54,7 @@ impl Function {
             variadic,
             returns: None,
             anytime: false,
+            tells_form: false,
             only: None,
             body: name.trim_start_matches("MPIX_").to_lowercase(),
             variant: None,
@@ -68,6 +71,7 @@ impl Function {
                     (function.body, function.variant) =
                         (parts.next().unwrap_or_default(), parts.next());
                 }
+                None if option == "tells_form" => function.tells_form = true,
                 None if option == "anytime" => function.anytime = true,
                 _ => bail!("unknown option `{option}`"),
             }
