@@ -2,8 +2,6 @@
 
 #![forbid(unsafe_code)]
 
-pub mod cpu_list;
-
 use std::io::Write;
 use std::path::PathBuf;
 

@@ -66,6 +66,7 @@ impl Runtime {
             contexts_proposed: AtomicU64::new(0),
             send_buffer: SendBuffer::default(),
         };
+        crate::topology::Place::publish(&runtime.arena)?;
         Ok(RUNTIME.get_or_init(|| runtime))
     }
 

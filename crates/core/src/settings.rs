@@ -19,8 +19,14 @@ pub(crate) const CROSS_PROCESS_COPY: Setting = Setting {
     description: "0 keeps Flint from calling process_vm_readv, for sandboxes that kill on it",
 };
 
+pub(crate) const CACHE_DOMAINS: Setting = Setting {
+    name: "FLINT_CACHE_DOMAINS",
+    default: "auto",
+    description: "which ranks share a last-level cache: 8 for blocks of 8, or a list that repeats, like 0,1",
+};
+
 /// Every setting.
-pub const TABLE: &[Setting] = &[CROSS_PROCESS_COPY];
+pub const TABLE: &[Setting] = &[CACHE_DOMAINS, CROSS_PROCESS_COPY];
 
 impl Setting {
     /// The value in force.

@@ -1,10 +1,14 @@
-//! Virtual topologies: who a communicator's ranks take for their neighbours.
+//! Virtual topologies: who a communicator's ranks take for their neighbours, and where they run.
 
 mod cartesian;
 mod graph;
+mod place;
+
+pub use flint_os::hardware::Unit;
 
 pub use self::cartesian::{Axis, Cartesian};
 pub use self::graph::{DistributedGraph, Edge, Graph};
+pub use self::place::{Domain, Place};
 use crate::Rank;
 
 /// The topology of a communicator, as one of its ranks knows it.

@@ -1,9 +1,11 @@
-//! Shared segments, waiting, cross-process copy and CPU limits on Linux.
+//! Shared segments, waiting, cross-process copy, and CPU limits and topology on Linux.
 
 mod biased;
+pub mod cpu_list;
 pub mod cpus;
 mod doorbell;
 pub mod handover;
+pub mod hardware;
 pub mod memory;
 pub mod process;
 mod segment;

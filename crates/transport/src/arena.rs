@@ -8,9 +8,10 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 
+use flint_os::hardware::Unit;
 use flint_os::process::Identity;
 use flint_os::sync::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use flint_os::sync::{AtomicU32, AtomicU64};
+use flint_os::sync::{AtomicU32, AtomicU64, back_off};
 use flint_os::{Doorbell, Segment, Shared, cpus};
 
 use crate::ring::Geometry;
@@ -18,6 +19,9 @@ use crate::stock::{Region, Size, Stock};
 
 /// Endpoints per process.
 pub const LANES: usize = 8;
+
+/// Where a process runs: a word for each kind of hardware unit.
+pub type PlaceWords = [u32; Unit::ALL.len()];
 
 /// Processors fetch lines in pairs, so words with different writers lie this far apart.
 pub(crate) const SPACING: usize = 128;
@@ -42,6 +46,9 @@ struct Job {
 struct Process {
     doorbell: Doorbell,
     identity: [AtomicU64; 3],
+    place: [AtomicU32; Unit::ALL.len()],
+    /// Rises once `place` is written.
+    is_placed: AtomicU32,
     inboxes: [Apart<AtomicU64>; LANES],
 }
 
@@ -112,6 +119,20 @@ impl Arena {
         let words = &self.process(rank).identity;
         let [pid, token_address, token] = words.each_ref().map(|word| word.load(Relaxed));
         Identity { pid, token_address, token }
+    }
+
+    /// Says where this process runs. Call it once, at start-up.
+    pub fn publish_place(&self, place: PlaceWords) {
+        let process = self.process(self.rank);
+        process.place.iter().zip(place).for_each(|(word, value)| word.store(value, Relaxed));
+        process.is_placed.store(1, Release);
+    }
+
+    /// What `rank` gives to [`publish_place`](Self::publish_place), once it has.
+    pub fn place(&self, rank: u32) -> PlaceWords {
+        let process = self.process(rank);
+        (0..).take_while(|_| process.is_placed.load(Acquire) == 0).for_each(back_off);
+        process.place.each_ref().map(|word| word.load(Relaxed))
     }
 
     /// Whether the ranks outnumber their CPUs or their quota. True until all have started.

@@ -17,7 +17,7 @@ mod stock;
 mod tests;
 mod ticket;
 
-pub use arena::{Arena, LANES};
+pub use arena::{Arena, LANES, PlaceWords};
 pub use endpoint::{Endpoint, Peer, Peers};
 pub use link::{Incoming, Link};
 pub use pool::{Piece, Pool};

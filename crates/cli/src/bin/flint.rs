@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use clap::Parser;
-use flint_cli::cpu_list;
+use flint_os::cpu_list;
 
 /// Tools for the Flint MPI library
 #[derive(Parser)]

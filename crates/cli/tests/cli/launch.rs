@@ -89,7 +89,7 @@ fn help_and_version_are_printed() {
 fn ranks_share_the_allowed_cpus_unless_they_outnumber_them() {
     let allowed = flint_os::cpus::allowed();
     let allowed = &allowed[..allowed.len().min(2)];
-    let all = flint_cli::cpu_list::format(allowed);
+    let all = flint_os::cpu_list::format(allowed);
     let cpus = |flags: &str| {
         let show = "sed -n 's/Cpus_allowed_list:\\s*//p' /proc/self/status";
         run(&format!("taskset -c {all} mpiexec {flags} {show} | sort -n")).stdout

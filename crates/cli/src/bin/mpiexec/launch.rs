@@ -11,12 +11,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use flint_cli::cpu_list;
+use flint_os::cpu_list;
+use flint_os::hardware::SYSTEM;
 use rustix::fs::{Access, access};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::CpuSet;
 
-use crate::binding::SYSTEM;
 use crate::options::{Inherit, Options, Program, Surroundings};
 use crate::sys::{FIRST_INHERITED_FD, RankSetup};
 

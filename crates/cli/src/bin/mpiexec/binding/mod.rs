@@ -2,19 +2,15 @@
 
 #[cfg(test)]
 mod tests;
-mod topology;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use flint_cli::cpu_list;
+use flint_os::cpu_list;
 use flint_os::cpus::LIMIT;
+use flint_os::hardware::{Cpu, Unit, describe, split};
 
-use self::topology::{Cpu, Unit, split};
 use crate::options::count;
-
-/// Where the kernel describes the CPUs.
-pub const SYSTEM: &str = "/sys/devices/system";
 
 #[derive(Default)]
 pub struct Policy {
@@ -47,8 +43,8 @@ impl Policy {
                 let lists = lists.split(',').map(|list| cpu_list::parse(&list.replace('+', ",")));
                 Bind::Lists(lists.collect::<Option<_>>().context("expected CPUs like 0,2+3")?)
             }
-            (unit, "overload-allowed" | "if-supported") => Bind::Units(Unit::parse(unit)?, 1),
-            (unit, number) => Bind::Units(Unit::parse(unit)?, count(number)?),
+            (unit, "overload-allowed" | "if-supported") => Bind::Units(parse_unit(unit)?, 1),
+            (unit, number) => Bind::Units(parse_unit(unit)?, count(number)?),
         };
         Ok(())
     }
@@ -59,9 +55,9 @@ impl Policy {
         let mut parts = text.split([':', ',']);
         let mut next = || parts.next().unwrap_or_default();
         let (group, unit) = match next() {
-            "ppr" => (Some(count(next())?), Unit::parse(next())?),
+            "ppr" => (Some(count(next())?), parse_unit(next())?),
             "" | "none" => (None, Unit::Host),
-            unit => (None, Unit::parse(unit)?),
+            unit => (None, parse_unit(unit)?),
         };
         for modifier in parts {
             match modifier.strip_prefix("pe=") {
@@ -79,7 +75,7 @@ impl Policy {
         self.consecutive = match text.to_lowercase().split(':').next().unwrap_or_default() {
             "fill" | "slot" => true,
             "span" => false,
-            unit => Unit::parse(unit)? >= Unit::Core,
+            unit => parse_unit(unit)? >= Unit::Core,
         };
         Ok(())
     }
@@ -87,7 +83,7 @@ impl Policy {
     /// The number of ranks that `-map-by ppr:N:UNIT` asks for.
     pub fn ranks_to_fill(&self, system: &Path, allowed: &[usize]) -> Option<usize> {
         let (unit, group) = self.deal?;
-        Some(group? * split(&topology::read(system, &self.usable(allowed)), unit).len().max(1))
+        Some(group? * split(&describe(system, &self.usable(allowed)), unit).len().max(1))
     }
 
     fn usable(&self, allowed: &[usize]) -> Vec<usize> {
@@ -95,7 +91,7 @@ impl Policy {
         allowed.iter().copied().filter(usable).collect()
     }
 
-    /// The CPUs of each rank. `system` is [`SYSTEM`].
+    /// The CPUs of each rank. `system` is where the kernel describes them.
     pub fn assign(
         &self,
         system: &Path,
@@ -127,7 +123,7 @@ impl Policy {
         };
 
         ensure!(!numbers.is_empty(), "cannot bind on a host with over {LIMIT} CPUs");
-        let cpus = topology::read(system, &numbers);
+        let cpus = describe(system, &numbers);
         let (over, group) = match self.deal {
             // Cores and threads are handed out in order anyway, several to a rank if need be.
             Some((unit, None))
@@ -155,6 +151,16 @@ impl Policy {
             }
         }
         Ok(sets)
+    }
+}
+
+fn parse_unit(name: &str) -> Result<Unit> {
+    match name {
+        "slot" => Ok(Unit::Host),
+        "rr" => Ok(Unit::Thread),
+        _ => Unit::named(name).with_context(|| {
+            format!("`{name}` is not one of hwthread, core, l2cache, l3cache, numa, socket")
+        }),
     }
 }
 

@@ -11,8 +11,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use flint_os::hardware::SYSTEM;
 
-use crate::binding::{Policy, SYSTEM};
+use crate::binding::Policy;
 use crate::output::Tag;
 
 pub const HELP: &str = include_str!("help.txt");
@@ -156,7 +157,7 @@ impl Parser {
                 self.options.binding.cores_each = Some(count(&self.text()?)?);
             }
             "cpu-set" | "cpu-list" => {
-                let cpus = flint_cli::cpu_list::parse(&self.text()?);
+                let cpus = flint_os::cpu_list::parse(&self.text()?);
                 self.options.binding.within = Some(cpus.context("expected a list like 0-3,8")?);
             }
             "report-bindings" | "display-map" => self.options.report_bindings = true,

@@ -1,4 +1,5 @@
 //! The kernel's notation for a set of CPUs: `0-3,8`.
+#![forbid(unsafe_code)]
 
 /// The CPUs that `list` names, in its order.
 pub fn parse(list: &str) -> Option<Vec<usize>> {
@@ -26,7 +27,7 @@ pub fn format(cpus: &[usize]) -> String {
     ranges.collect::<Vec<_>>().join(",")
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(loom)))]
 mod tests {
     use super::*;
 
