@@ -1,4 +1,5 @@
 //! The MPI libraries that Flint is compared with: how to install, compile for and launch each.
+//! Also mpi4py, which runs over any of them.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -15,6 +16,10 @@ const RECEIPT: &str = "installed-packages";
 
 /// Keeps the Hydra launcher of MPICH and Intel MPI on this host and on loopback.
 const HYDRA_ON_LOOPBACK: [&str; 6] = ["-iface", "lo", "-hosts", "127.0.0.1", "-launcher", "fork"];
+
+/// The pinned version of mpi4py.
+pub const MPI4PY_VERSION: &str = "4.1.2";
+const NUMPY_VERSION: &str = "2.4.6";
 
 /// Another MPI library, at a pinned version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,40 +72,24 @@ impl Peer {
     /// The prefix of a complete install of the pinned version, if there is one.
     pub fn installed(self) -> Option<PathBuf> {
         let prefix = self.prefix().ok()?;
-        let receipt = fs::read_to_string(prefix.join(RECEIPT)).ok()?;
-        receipt.lines().eq(self.packages()).then_some(prefix)
+        holds(&prefix, &self.packages()).then_some(prefix)
     }
 
     /// Installs this peer unless it is installed, and returns its prefix.
     pub fn install(self) -> Result<PathBuf> {
         let prefix = self.prefix()?;
-        fs::create_dir_all(prefix.parent().expect("the prefix lies in the cache"))?;
-        // All checkouts share the cache.
-        let lock = File::create(prefix.with_extension("lock"))?;
-        lock.lock()?;
-        if self.installed().is_none() {
-            eprintln!("Installing {} {} in {}", self.name(), self.version(), prefix.display());
-            if prefix.exists() {
-                fs::remove_dir_all(&prefix)?;
-            }
-            self.download(&prefix)?;
-            fs::write(prefix.join(RECEIPT), self.packages().join("\n"))?;
-        }
+        provide(&prefix, &self.packages(), || self.download(&prefix))?;
         Ok(prefix)
     }
 
     fn download(self, prefix: &Path) -> Result<()> {
-        let needs = |tool| format!("cannot install {}, which needs {tool} on PATH", self.name());
         if self == Self::Intel {
-            workspace::run(Command::new("python3").args(["-m", "venv"]).arg(prefix))
-                .with_context(|| needs("python3, with its venv module,"))?;
-            let mut pip = Command::new(prefix.join("bin/pip"));
-            workspace::run(pip.args(["install", "--quiet"]).args(self.packages()))
+            create_python_environment(prefix, &self.packages())
         } else {
             let mut micromamba = Command::new("micromamba");
             micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
             workspace::run(micromamba.arg(prefix).args(self.packages()))
-                .with_context(|| needs("micromamba"))
+                .with_context(|| format!("cannot install {}, which needs micromamba", self.name()))
         }
     }
 
@@ -181,6 +170,52 @@ impl Peer {
         );
         Ok(())
     }
+}
+
+/// The interpreter of a virtual environment that has PyPI's wheels of mpi4py and NumPy and no MPI
+/// library, so that the launcher decides which one is loaded. Installs it if need be.
+pub fn python_with_mpi4py() -> Result<PathBuf> {
+    let prefix = workspace::cache()?.join("peers/mpi4py");
+    let packages = [format!("mpi4py=={MPI4PY_VERSION}"), format!("numpy=={NUMPY_VERSION}")];
+    provide(&prefix, &packages, || create_python_environment(&prefix, &packages))?;
+    Ok(prefix.join("bin/python"))
+}
+
+/// Has `install` put `packages` in a new folder of the cache, unless they are there.
+pub fn provide(
+    folder: &Path,
+    packages: &[String],
+    install: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let _lock = lock(folder)?;
+    if !holds(folder, packages) {
+        eprintln!("Installing {} in {}", packages.join(" "), folder.display());
+        if folder.exists() {
+            fs::remove_dir_all(folder)?;
+        }
+        install()?;
+        fs::write(folder.join(RECEIPT), packages.join("\n"))?;
+    }
+    Ok(())
+}
+
+/// Keeps other checkouts away from a part of the cache until the result is dropped.
+pub fn lock(part: &Path) -> Result<File> {
+    fs::create_dir_all(part.parent().expect("it lies in the cache"))?;
+    let file = File::create(part.with_added_extension("lock"))?;
+    file.lock()?;
+    Ok(file)
+}
+
+fn holds(folder: &Path, packages: &[String]) -> bool {
+    fs::read_to_string(folder.join(RECEIPT)).is_ok_and(|receipt| receipt.lines().eq(packages))
+}
+
+fn create_python_environment(prefix: &Path, wheels: &[String]) -> Result<()> {
+    workspace::run(Command::new("python3").args(["-m", "venv"]).arg(prefix))
+        .context("python3, with its venv module, must be on PATH")?;
+    let mut pip = Command::new(prefix.join("bin/pip"));
+    workspace::run(pip.args(["install", "--quiet", "--only-binary", ":all:"]).args(wheels))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::Flint;
+use super::job::Flint;
 use crate::peers::Peer;
 
 /// The largest message, in bytes.
@@ -12,12 +12,12 @@ const LARGEST: u64 = 4 << 20;
 /// At most 100 repetitions and 8 MB for each size, which keeps the whole run near a minute.
 const EFFORT: [&str; 2] = ["-iter", "100,8"];
 
-/// Runs the benchmarks that match `filter`, and returns what went wrong.
-pub fn run(flint: &Flint, filter: &str) -> Result<Vec<String>> {
+/// Runs the benchmarks that match a filter, and returns what went wrong.
+pub fn run(flint: &Flint, filters: &[String]) -> Result<Vec<String>> {
     let program = Peer::Intel.install()?.join("bin/IMB-MPI1");
     let mut names = benchmarks(flint, &program)?;
-    names.retain(|name| name.contains(filter));
-    ensure!(!names.is_empty(), "no benchmark of IMB-MPI1 matches {filter:?}");
+    names.retain(|name| filters.is_empty() || filters.iter().any(|it| name.contains(it)));
+    ensure!(!names.is_empty(), "no benchmark of IMB-MPI1 matches {filters:?}");
 
     let mut faults = Vec::new();
     for name in &names {
@@ -26,7 +26,7 @@ pub fn run(flint: &Flint, filter: &str) -> Result<Vec<String>> {
             mpiexec.arg(&program).args(["-npmin", &ranks.to_string()]).args(EFFORT);
             let job =
                 flint.run(mpiexec.args(["-msglog", &format!("0:{}", LARGEST.ilog2()), name]))?;
-            if job.success && is_complete(&job.output, name) {
+            if job.status.success() && is_complete(&job.output, name) {
                 println!("ok      IMB-MPI1 {name} on {ranks} ranks");
             } else {
                 println!("FAILED  IMB-MPI1 {name} on {ranks} ranks\n{}", job.output);

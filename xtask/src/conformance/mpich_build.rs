@@ -7,20 +7,18 @@ use std::thread;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::peers::Peer;
+use crate::peers::{Peer, lock};
 use crate::workspace;
 
 const DEBIAN_RELEASE: &str = "trixie";
 const VERSION: &str = "4.3.0+really4.2.1";
 const SHA256: &str = "336c6609d6f9f5b6a668d9d8654f26eb381552de08ff853f41e6af27f5a99b9f";
 
-/// Builds the programs of one of the suite's folders, and returns where they and their list are.
-pub fn build(folder: &str) -> Result<PathBuf> {
+/// Makes the suite ready for [`build`], and returns its top folder.
+pub fn prepare() -> Result<PathBuf> {
     let home = workspace::cache()?.join("suites").join(format!("mpich-{VERSION}"));
+    let _lock = lock(&home)?;
     fs::create_dir_all(&home)?;
-    // All checkouts share the cache.
-    let lock = File::create(home.join("lock"))?;
-    lock.lock()?;
 
     let suite = home.join(format!("mpich-{VERSION}/test/mpi"));
     once(&home, "download", || download(&home))?;
@@ -30,13 +28,26 @@ pub fn build(folder: &str) -> Result<PathBuf> {
         configure.args(["--disable-fortran", "--disable-cxx"]).env("CC", mpicc);
         logged(configure.env("MPIEXEC", "mpiexec"), &suite)
     })?;
-    for part in ["dtpools", "util", folder] {
-        once(&home, &format!("make {part}"), || {
-            let jobs = format!("-j{}", thread::available_parallelism()?);
-            logged(Command::new("make").args([&jobs, "-C", part]), &suite)
-        })?;
+    for part in ["dtpools", "util"] {
+        once(&home, &format!("make {part}"), || make(&suite.join(part), &[]))?;
     }
-    Ok(suite.join(folder))
+    Ok(suite)
+}
+
+/// Builds those of a folder's `programs` that are not built yet.
+pub fn build(folder: &Path, programs: &[&str]) -> Result<()> {
+    let _lock = lock(folder)?;
+    let missing = programs.iter().filter(|program| !folder.join(program).exists()).count();
+    if missing > 0 {
+        eprintln!("Building {missing} of the programs in {}", folder.display());
+        make(folder, programs)?;
+    }
+    Ok(())
+}
+
+fn make(folder: &Path, targets: &[&str]) -> Result<()> {
+    let jobs = format!("-j{}", thread::available_parallelism()?);
+    logged(Command::new("make").arg(jobs).args(targets), folder)
 }
 
 /// Does a step unless an earlier run finished it.
@@ -51,14 +62,14 @@ fn once(home: &Path, step: &str, action: impl FnOnce() -> Result<()>) -> Result<
 }
 
 /// Runs a build step over MPICH, with its output in a file.
-fn logged(command: &mut Command, suite: &Path) -> Result<()> {
+fn logged(command: &mut Command, folder: &Path) -> Result<()> {
     // The wrapper needs its variables. `configure` runs a program, which needs the launcher's.
     for tool in [Peer::Mpich.compiler()?, Peer::Mpich.launcher(1)?] {
         command.envs(tool.get_envs().filter_map(|(name, value)| Some((name, value?))));
     }
-    let path = suite.join("build.log");
+    let path = folder.join("build.log");
     let log = File::create(&path)?;
-    command.current_dir(suite).stdout(log.try_clone()?).stderr(log);
+    command.current_dir(folder).stdout(log.try_clone()?).stderr(log);
     workspace::run(command).with_context(|| format!("see {}", path.display()))
 }
 

@@ -1,0 +1,162 @@
+//! Runs the tests of mpi4py's source package over its stock wheel.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::job::{Finished, Flint};
+use super::known::Outcome;
+use super::mpi4py_journal::{Progress, merge};
+use super::tally::Tally;
+use crate::peers::{self, MPI4PY_VERSION};
+use crate::workspace;
+
+/// The job sizes that the known failures describe.
+pub const RANKS: [usize; 3] = [1, 2, 5];
+
+const SOURCE_SHA256: &str = "56860286dc45f20e8821e93cb06669e30462348bf866f685553fa4b712d58d02";
+const DRIVER: &str = "xtask/src/conformance/mpi4py_driver.py";
+/// For all of a file's jobs together. The driver also limits each test.
+const FILE_SECONDS: u64 = 300;
+/// These need dynamic processes, and the first opens sockets on the host's name.
+const LEFT_OUT: [&str; 2] = ["test_dynproc", "test_spawn"];
+
+struct Suite<'a> {
+    flint: &'a Flint,
+    python: PathBuf,
+    folder: PathBuf,
+    filters: &'a [String],
+    tally: Tally,
+}
+
+/// Runs the tests that a filter selects, or all of them, at each job size.
+pub fn run(flint: &Flint, filters: &[String], sizes: &[usize]) -> Result<Tally> {
+    let tally = Tally::new("mpi4py", filters.is_empty())?;
+    let python = peers::python_with_mpi4py()?;
+    let mut suite = Suite { flint, folder: download(&python)?, python, filters, tally };
+    let mut files = Vec::new();
+    for entry in fs::read_dir(&suite.folder)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        files.extend(
+            name.strip_suffix(".py").filter(|it| it.starts_with("test_")).map(String::from),
+        );
+    }
+    files.retain(|file| filters.is_empty() || filters.iter().any(|it| selects(it, file)));
+    files.sort();
+
+    for &ranks in sizes {
+        for file in &files {
+            let start = Instant::now();
+            suite.run_file(file, ranks)?;
+            let title = format!("{file} {ranks}, in {} s", start.elapsed().as_secs());
+            suite.tally.summarise(&title, |test| {
+                test.split(['.', ' ']).next() == Some(file) && test.ends_with(&format!(" {ranks}"))
+            });
+        }
+        let title = format!("mpi4py with -n {ranks}");
+        suite.tally.summarise(&title, |test| test.ends_with(&format!(" {ranks}")));
+    }
+    Ok(suite.tally)
+}
+
+/// Whether a filter of the form `FILE[.CLASS[.TEST]]` concerns this file.
+fn selects(filter: &str, file: &str) -> bool {
+    filter.split_once('.').map_or(file.contains(filter), |(end, _)| file.ends_with(end))
+}
+
+impl Suite<'_> {
+    /// Runs a file's tests, with a new job after each test that breaks one. What goes wrong
+    /// before the first test or after the last is a failure under the file's own name.
+    fn run_file(&mut self, file: &str, ranks: usize) -> Result<()> {
+        if LEFT_OUT.contains(&file) {
+            let outcome = Outcome::Skipped("the whole file needs dynamic processes".into());
+            return self.record(file, ranks, (outcome, Duration::ZERO));
+        }
+        let (start, mut first) = (Instant::now(), 0);
+        let seconds_left = || FILE_SECONDS.saturating_sub(start.elapsed().as_secs());
+        loop {
+            let (progress, job) = self.run_job(file, ranks, first, seconds_left().max(1))?;
+            let (done, rest) = progress.tests.split_at(progress.outcomes.len());
+            for (test, result) in done.iter().zip(progress.outcomes) {
+                self.record(test, ranks, result)?;
+            }
+            if !progress.broke_off && !job.status.success() {
+                return self.record(
+                    file,
+                    ranks,
+                    (Outcome::Failed(job.transcript()), Duration::ZERO),
+                );
+            }
+            if rest.is_empty() || seconds_left() == 0 {
+                let late = Outcome::Failed(format!("not reached in {FILE_SECONDS} s\n"));
+                let record =
+                    |test: &String| self.record(test, ranks, (late.clone(), Duration::ZERO));
+                return rest.iter().try_for_each(record);
+            }
+            first += done.len();
+        }
+    }
+
+    fn run_job(
+        &self,
+        file: &str,
+        ranks: usize,
+        first: usize,
+        seconds: u64,
+    ) -> Result<(Progress, Finished)> {
+        let scratch = tempfile::tempdir()?;
+        let journals = Vec::from_iter((0..ranks).map(|rank| scratch.path().join(rank.to_string())));
+        journals.iter().try_for_each(|journal| fs::write(journal, ""))?;
+
+        let mut mpiexec = self.flint.mpiexec(ranks, seconds);
+        mpiexec.arg(&self.python).arg("-I").arg(workspace::root().join(DRIVER));
+        mpiexec.arg(self.folder.join(file).with_extension("py")).arg(scratch.path());
+        mpiexec.arg(first.to_string()).args(self.filters.iter().filter(|it| selects(it, file)));
+        // Tests that crash leave their temporary files behind.
+        let job = self.flint.run(mpiexec.current_dir(&scratch).env("TMPDIR", scratch.path()))?;
+
+        let read = |path| Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned());
+        let journals = journals.iter().map(read).collect::<Result<Vec<_>>>()?;
+        Ok((merge(&journals, &job.transcript()), job))
+    }
+
+    fn record(&mut self, test: &str, ranks: usize, result: (Outcome, Duration)) -> Result<()> {
+        let file = test.split('.').next().unwrap_or(test);
+        for other in RANKS.into_iter().filter(|&other| other != ranks) {
+            self.tally.mention(format!("{test} {other}"));
+            self.tally.mention(format!("{file} {other}"));
+        }
+        self.tally.record(format!("{test} {ranks}"), result.0, result.1)
+    }
+}
+
+/// Unpacks the source package in the cache, and returns the folder of its tests.
+fn download(python: &Path) -> Result<PathBuf> {
+    let release = format!("mpi4py-{MPI4PY_VERSION}");
+    let home = workspace::cache()?.join("suites").join(&release);
+    let requirement = [format!("mpi4py=={MPI4PY_VERSION} --hash=sha256:{SOURCE_SHA256}")];
+    peers::provide(&home, &requirement, || {
+        fs::create_dir_all(&home)?;
+        fs::write(home.join("requirements.txt"), &requirement[0])?;
+        let mut pip = Command::new(python);
+        pip.args(["-m", "pip", "download", "--quiet", "--no-deps", "--no-binary", "mpi4py"]);
+        workspace::run(pip.args(["--requirement", "requirements.txt"]).current_dir(&home))?;
+        let archive = format!("{release}.tar.gz");
+        workspace::run(Command::new("tar").args(["-xf", &archive]).current_dir(&home))
+    })?;
+    Ok(home.join(release).join("test"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::selects;
+
+    #[test]
+    fn a_dot_ends_the_name_of_a_file() {
+        assert!(selects("comm", "test_comm") && selects("comm", "test_comm_topo"));
+        assert!(selects("comm.TestComm", "test_comm") && !selects("test_comm.", "test_comm_topo"));
+    }
+}
