@@ -145,7 +145,6 @@ pub trait Constants {
     const T_PVAR_CLASS_AGGREGATE: i32;
     const T_PVAR_CLASS_TIMER: i32;
     const T_PVAR_CLASS_GENERIC: i32;
-    const MPIX_TYPECLASS_LOGICAL: i32;
     const OP_NULL: u32;
     const SUM: u32;
     const MIN: u32;
@@ -594,7 +593,6 @@ impl Constants for crate::abi::Mpich {
     const T_PVAR_CLASS_AGGREGATE: i32 = 247;
     const T_PVAR_CLASS_TIMER: i32 = 248;
     const T_PVAR_CLASS_GENERIC: i32 = 249;
-    const MPIX_TYPECLASS_LOGICAL: i32 = 4;
     const OP_NULL: u32 = 0x18000000;
     const SUM: u32 = 0x58000003;
     const MIN: u32 = 0x58000002;
@@ -1039,7 +1037,6 @@ impl Constants for crate::abi::Standard {
     const T_PVAR_CLASS_AGGREGATE: i32 = 8;
     const T_PVAR_CLASS_TIMER: i32 = 9;
     const T_PVAR_CLASS_GENERIC: i32 = 10;
-    const MPIX_TYPECLASS_LOGICAL: i32 = 191;
     const OP_NULL: u32 = 0x20;
     const SUM: u32 = 0x21;
     const MIN: u32 = 0x22;
