@@ -115,6 +115,8 @@ impl Suite<'_> {
         mpiexec.arg(&self.python).arg("-I").arg(workspace::root().join(DRIVER));
         mpiexec.arg(self.folder.join(file).with_extension("py")).arg(scratch.path());
         mpiexec.arg(first.to_string()).args(self.filters.iter().filter(|it| selects(it, file)));
+        // A pool of processes that cannot spawn them waits for ever.
+        mpiexec.env("MPI4PY_TEST_SPAWN", "0");
         // Tests that crash leave their temporary files behind.
         let job = self.flint.run(mpiexec.current_dir(&scratch).env("TMPDIR", scratch.path()))?;
 

@@ -32,11 +32,13 @@ def cases(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
 def run(case: unittest.TestCase) -> tuple[str, str]:
     """Gives the outcome, with the tracebacks or the reason for skipping."""
     result = unittest.TestResult()
+    # Some tests have thousands of subtests, whose tracebacks are slow to format.
+    result.failfast = True
     # A suite also runs the fixtures of the class and the module.
     unittest.TestSuite([case]).run(result)
     if not result.wasSuccessful():
         tracebacks = [text for _, text in result.errors + result.failures]
-        return "failed", "".join(tracebacks[:10]) or "it was expected to fail\n"
+        return "failed", "".join(tracebacks) or "it was expected to fail\n"
     if result.skipped:
         return "skipped", result.skipped[0][1]
     if result.expectedFailures:
