@@ -14,10 +14,19 @@ pub enum Outcome {
     Passed,
     /// With the reason that the suite gave.
     Skipped(String),
+    /// Skipped because the suite found a feature missing. It needs an entry, as a failure does:
+    /// otherwise a broken feature would only raise the count of skips.
+    Unsupported(String),
     /// With the output.
     Failed(String),
     /// The test exists, but this run says nothing about it.
     NotRun,
+}
+
+impl Outcome {
+    pub fn needs_entry(&self) -> bool {
+        matches!(self, Self::Failed(_) | Self::Unsupported(_))
+    }
 }
 
 /// The outcome of each test, by its name.
@@ -65,6 +74,7 @@ impl KnownFailures {
             for (test, outcome) in outcomes.iter().filter(|(test, _)| matches(&pattern, test)) {
                 match outcome {
                     Outcome::Failed(output) => _ = reasons.insert(reason(test, output)),
+                    Outcome::Unsupported(why) => _ = reasons.insert(format!("skipped ({why})")),
                     Outcome::Skipped(_) => {}
                     Outcome::Passed | Outcome::NotRun => return None,
                 }
@@ -78,7 +88,7 @@ impl KnownFailures {
             }
         };
         let mut lines = BTreeMap::new();
-        let failed = outcomes.iter().filter(|(_, it)| matches!(it, Outcome::Failed(_)));
+        let failed = outcomes.iter().filter(|(_, it)| it.needs_entry());
         failed
             .filter_map(|(test, _)| {
                 patterns(test)
@@ -119,7 +129,7 @@ fn matches(pattern: &str, text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::Outcome::{Failed, NotRun, Passed, Skipped};
+    use super::Outcome::{Failed, NotRun, Passed, Skipped, Unsupported};
     use super::*;
 
     fn outcomes<const N: usize>(list: [(&str, Outcome); N]) -> Outcomes {
@@ -171,6 +181,8 @@ mod tests {
             ("g.D.a 1", Passed),
             ("g.D.a 2", Failed("wrong".into())),
             ("g.D.b 1", Failed("wrong".into())),
+            ("h.C.a 1", Unsupported("mpi-rma".into())),
+            ("i.C.a 1", Skipped("cupy".into())),
         ]);
         let old = KnownFailures::parse("g.D.a 2: by design\ng.D.b 1: needs MPI_C").unwrap();
         let lines = Vec::from_iter(old.rewritten(&run));
@@ -179,6 +191,7 @@ mod tests {
             "g.C.*: needs MPI_A",
             "g.D.a 2: by design",
             "g.D.b *: UNEXPLAINED",
+            "h.*: skipped (mpi-rma)",
         ];
         assert_eq!(lines, expected);
         assert!(KnownFailures::parse(&lines.join("\n")).unwrap().stale(&run, true).is_empty());

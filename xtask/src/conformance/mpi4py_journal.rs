@@ -50,13 +50,23 @@ pub fn merge(journals: &[String], transcript: &str) -> Progress {
         } else if failures > 0 {
             Outcome::Failed(report)
         } else if skips.len() == results.len() {
-            Outcome::Skipped(skips[0].into())
+            skip(skips[0])
         } else {
             Outcome::Passed
         };
         progress.outcomes.push((outcome, Duration::from_secs_f64(time)));
     }
     progress
+}
+
+/// The suite probes for many features, and skips their tests at any MPI error.
+fn skip(reason: &str) -> Outcome {
+    let names_feature = reason.starts_with("mpi-") && !reason.starts_with("mpi-world-size");
+    if names_feature || ["File", "Session", "Win"].contains(&reason) {
+        Outcome::Unsupported(reason.into())
+    } else {
+        Outcome::Skipped(reason.into())
+    }
 }
 
 /// The outcome, seconds and detail on a line that has them.
@@ -79,6 +89,12 @@ mod tests {
         let progress = merge(&journals, "output");
         assert_eq!(progress.tests, ["a", "b", "c"]);
         (progress.outcomes.into_iter().map(|(outcome, _)| outcome).collect(), progress.broke_off)
+    }
+
+    #[test]
+    fn only_a_skip_for_a_missing_feature_needs_an_entry() {
+        assert!(skip("mpi-rma").needs_entry() && skip("Win").needs_entry());
+        assert!(!skip("mpi-world-size<2").needs_entry() && !skip("cupy").needs_entry());
     }
 
     #[test]

@@ -44,7 +44,7 @@ impl Tally {
         }
         if let Outcome::Failed(output) = &outcome {
             fs::write(&log, output).with_context(|| format!("cannot write {}", log.display()))?;
-            if self.known.reason(&test).is_none() {
+            if self.is_unexpected(&test, &outcome) {
                 match missing_call(output) {
                     Some(reason) => println!("FAILED  {test}: {reason}"),
                     None => {
@@ -59,6 +59,11 @@ impl Tally {
         } else if log.exists() {
             fs::remove_file(log)?;
         }
+        if let Outcome::Unsupported(reason) = &outcome
+            && self.is_unexpected(&test, &outcome)
+        {
+            println!("SKIPPED {test}: {reason}");
+        }
         // A test that a list names twice must pass both times.
         let recorded = self.outcomes.entry(test).or_insert(Outcome::NotRun);
         if !matches!(recorded, Outcome::Failed(_)) {
@@ -69,18 +74,21 @@ impl Tally {
 
     /// Prints the counts for the tests that `includes` accepts.
     pub fn summarise(&self, title: &str, includes: impl Fn(&str) -> bool) {
-        let (mut passed, mut skipped, mut known, mut new) = (0, 0, 0, 0);
+        let (mut passed, mut skipped, mut failed, mut new) = (0, 0, 0, 0);
         for (test, outcome) in self.outcomes.iter().filter(|(test, _)| includes(test)) {
             match outcome {
                 Outcome::Passed => passed += 1,
-                Outcome::Skipped(_) => skipped += 1,
-                Outcome::Failed(_) if self.known.reason(test).is_some() => known += 1,
-                Outcome::Failed(_) => new += 1,
+                Outcome::Skipped(_) | Outcome::Unsupported(_) => skipped += 1,
+                Outcome::Failed(_) => failed += 1,
                 Outcome::NotRun => {}
             }
+            new += usize::from(self.is_unexpected(test, outcome));
         }
-        let failed = known + new;
-        println!("{title}: {passed} passed, {skipped} skipped, {failed} failed ({new} unexpected)");
+        println!("{title}: {passed} passed, {skipped} skipped, {failed} failed; {new} unexpected");
+    }
+
+    fn is_unexpected(&self, test: &str, outcome: &Outcome) -> bool {
+        outcome.needs_entry() && self.known.reason(test).is_none()
     }
 
     /// Prints the summary, and returns where the run differs from the known failures.
@@ -90,10 +98,11 @@ impl Tally {
         ensure!(ran, "no test of the suite {suite} matches {:?}", args.filters);
         let mut new = 0;
         for (test, outcome) in &self.outcomes {
-            match outcome {
-                Outcome::Skipped(reason) if args.list_skips => println!("skipped {test}: {reason}"),
-                Outcome::Failed(_) if self.known.reason(test).is_none() => new += 1,
-                _ => {}
+            new += usize::from(self.is_unexpected(test, outcome));
+            if let Outcome::Skipped(reason) | Outcome::Unsupported(reason) = outcome
+                && args.list_skips
+            {
+                println!("skipped {test}: {reason}");
             }
         }
         if args.list_failures {
@@ -106,7 +115,7 @@ impl Tally {
 
         let stale = self.known.stale(&self.outcomes, self.names_all);
         let mut faults: Vec<_> = stale.iter().map(|it| format!("{list}: {it}")).collect();
-        faults.extend((new > 0).then(|| format!("{list} lacks {new} of this run's failures")));
+        faults.extend((new > 0).then(|| format!("{list} lacks entries for {new} of these tests")));
         Ok(faults)
     }
 }
