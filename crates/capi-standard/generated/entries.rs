@@ -244,51 +244,72 @@ missing!(MPI_Scatterv_init_c(sendbuf: *mut u8, sendcounts: *mut i64, displs: *mu
 
 // Groups and communicators
 running!(MPI_Comm_compare(comm1: H, comm2: H, result: *mut i32), Blame::Comm(comm1),
-    communicator::group::comm_compare::<A>(Handle::<A, object::Comm>::new("comm1", comm1), Handle::<A, object::Comm>::new("comm2", comm2), Out::new("result", result)?));
-missing!(MPI_Comm_create(comm: H), Blame::Comm(comm));
-missing!(MPI_Comm_create_from_group(group: H, stringtag: *mut u8, info: H, errhandler: H), Blame::Handler(errhandler));
-missing!(MPI_Comm_create_group(comm: H), Blame::Comm(comm));
+    communicator::query::comm_compare::<A>(Handle::<A, object::Comm>::new("comm1", comm1), Handle::<A, object::Comm>::new("comm2", comm2), Out::new("result", result)?));
+running!(MPI_Comm_create(comm: H, group: H, newcomm: *mut H), Blame::Comm(comm),
+    communicator::create::comm_create::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Group>::new("group", group), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+running!(MPI_Comm_create_from_group(group: H, stringtag: *mut u8, info: H, errhandler: H, newcomm: *mut H), Blame::Handler(errhandler),
+    communicator::create::comm_create_from_group::<A>(Handle::<A, object::Group>::new("group", group), Text::new("stringtag", stringtag)?, Handle::<A, object::Info>::new("info", info), Handle::<A, object::Errhandler>::new("errhandler", errhandler), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+running!(MPI_Comm_create_group(comm: H, group: H, tag: i32, newcomm: *mut H), Blame::Comm(comm),
+    communicator::create::comm_create_group::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Group>::new("group", group), Tag::new("tag", tag), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 running!(MPI_Comm_dup(comm: H, newcomm: *mut H), Blame::Comm(comm),
-    communicator::group::comm_dup::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
-missing!(MPI_Comm_dup_with_info(comm: H), Blame::Comm(comm));
+    communicator::create::comm_dup::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+running!(MPI_Comm_dup_with_info(comm: H, info: H, newcomm: *mut H), Blame::Comm(comm),
+    communicator::create::comm_dup_with_info::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Info>::new("info", info), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 running!(MPI_Comm_free(comm: *mut H), Blame::comm_at(comm),
-    communicator::group::comm_free::<A>(OutHandle::<A, object::Comm>::new("comm", comm)?));
-missing!(MPI_Comm_get_info(comm: H), Blame::Comm(comm));
+    communicator::create::comm_free::<A>(OutHandle::<A, object::Comm>::new("comm", comm)?));
+running!(MPI_Comm_get_info(comm: H, info_used: *mut H), Blame::Comm(comm),
+    communicator::query::comm_get_info::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Info>::new("info_used", info_used)?));
 running!(MPI_Comm_group(comm: H, group: *mut H), Blame::Comm(comm),
-    communicator::group::comm_group::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Group>::new("group", group)?));
-missing!(MPI_Comm_idup(comm: H), Blame::Comm(comm));
-missing!(MPI_Comm_idup_with_info(comm: H), Blame::Comm(comm));
+    communicator::query::comm_group::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Group>::new("group", group)?));
+running!(MPI_Comm_idup(comm: H, newcomm: *mut H, request: *mut H), Blame::Comm(comm),
+    communicator::create::comm_idup::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?, OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_Comm_idup_with_info(comm: H, info: H, newcomm: *mut H, request: *mut H), Blame::Comm(comm),
+    communicator::create::comm_idup_with_info::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Info>::new("info", info), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?, OutHandle::<A, object::Request>::new("request", request)?));
 running!(MPI_Comm_rank(comm: H, rank: *mut i32), Blame::Comm(comm),
     communicator::query::comm_rank::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("rank", rank)?));
-missing!(MPI_Comm_remote_group(comm: H), Blame::Comm(comm));
-missing!(MPI_Comm_remote_size(comm: H), Blame::Comm(comm));
-missing!(MPI_Comm_set_info(comm: H), Blame::Comm(comm));
+running!(MPI_Comm_remote_group(comm: H, group: *mut H), Blame::Comm(comm),
+    communicator::inter::comm_remote_group::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Group>::new("group", group)?));
+running!(MPI_Comm_remote_size(comm: H, size: *mut i32), Blame::Comm(comm),
+    communicator::inter::comm_remote_size::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("size", size)?));
+running!(MPI_Comm_set_info(comm: H, info: H), Blame::Comm(comm),
+    communicator::query::comm_set_info::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Info>::new("info", info)));
 running!(MPI_Comm_size(comm: H, size: *mut i32), Blame::Comm(comm),
     communicator::query::comm_size::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("size", size)?));
 running!(MPI_Comm_split(comm: H, color: i32, key: i32, newcomm: *mut H), Blame::Comm(comm),
-    communicator::group::comm_split::<A>(Handle::<A, object::Comm>::new("comm", comm), color, key, OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+    communicator::create::comm_split::<A>(Handle::<A, object::Comm>::new("comm", comm), color, key, OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 missing!(MPI_Comm_split_type(comm: H), Blame::Comm(comm));
 running!(MPI_Comm_test_inter(comm: H, flag: *mut i32), Blame::Comm(comm),
-    communicator::query::comm_test_inter::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("flag", flag)?));
-missing!(MPI_Group_compare(), Blame::Process);
-missing!(MPI_Group_difference(), Blame::Process);
-missing!(MPI_Group_excl(), Blame::Process);
+    communicator::inter::comm_test_inter::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("flag", flag)?));
+running!(MPI_Group_compare(group1: H, group2: H, result: *mut i32), Blame::Process,
+    communicator::group::group_compare::<A>(Handle::<A, object::Group>::new("group1", group1), Handle::<A, object::Group>::new("group2", group2), Out::new("result", result)?));
+running!(MPI_Group_difference(group1: H, group2: H, newgroup: *mut H), Blame::Process,
+    communicator::group::group_difference::<A>(Handle::<A, object::Group>::new("group1", group1), Handle::<A, object::Group>::new("group2", group2), OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
+running!(MPI_Group_excl(group: H, n: i32, ranks: *mut i32, newgroup: *mut H), Blame::Process,
+    communicator::group::group_excl::<A>(Handle::<A, object::Group>::new("group", group), Array::new("ranks", ranks).sized(Length::new("n", n).get()?)?, OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
 running!(MPI_Group_free(group: *mut H), Blame::Process,
     communicator::group::group_free::<A>(OutHandle::<A, object::Group>::new("group", group)?));
-missing!(MPI_Group_incl(), Blame::Process);
-missing!(MPI_Group_intersection(), Blame::Process);
-missing!(MPI_Group_range_excl(), Blame::Process);
-missing!(MPI_Group_range_incl(), Blame::Process);
+running!(MPI_Group_incl(group: H, n: i32, ranks: *mut i32, newgroup: *mut H), Blame::Process,
+    communicator::group::group_incl::<A>(Handle::<A, object::Group>::new("group", group), Array::new("ranks", ranks).sized(Length::new("n", n).get()?)?, OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
+running!(MPI_Group_intersection(group1: H, group2: H, newgroup: *mut H), Blame::Process,
+    communicator::group::group_intersection::<A>(Handle::<A, object::Group>::new("group1", group1), Handle::<A, object::Group>::new("group2", group2), OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
+running!(MPI_Group_range_excl(group: H, n: i32, ranges: *mut [i32; 3], newgroup: *mut H), Blame::Process,
+    communicator::group::group_range_excl::<A>(Handle::<A, object::Group>::new("group", group), Array::new("ranges", ranges).sized(Length::new("n", n).get()?)?, OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
+running!(MPI_Group_range_incl(group: H, n: i32, ranges: *mut [i32; 3], newgroup: *mut H), Blame::Process,
+    communicator::group::group_range_incl::<A>(Handle::<A, object::Group>::new("group", group), Array::new("ranges", ranges).sized(Length::new("n", n).get()?)?, OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
 running!(MPI_Group_rank(group: H, rank: *mut i32), Blame::Process,
     communicator::group::group_rank::<A>(Handle::<A, object::Group>::new("group", group), Out::new("rank", rank)?));
 running!(MPI_Group_size(group: H, size: *mut i32), Blame::Process,
     communicator::group::group_size::<A>(Handle::<A, object::Group>::new("group", group), Out::new("size", size)?));
 running!(MPI_Group_translate_ranks(group1: H, n: i32, ranks1: *mut i32, group2: H, ranks2: *mut i32), Blame::Process,
     communicator::group::group_translate_ranks::<A>(Handle::<A, object::Group>::new("group1", group1), Array::new("ranks1", ranks1).sized(Length::new("n", n).get()?)?, Handle::<A, object::Group>::new("group2", group2), Array::new("ranks2", ranks2).sized(Length::new("n", n).get()?)?));
-missing!(MPI_Group_union(), Blame::Process);
-missing!(MPI_Intercomm_create(local_comm: H), Blame::Comm(local_comm));
-missing!(MPI_Intercomm_create_from_groups(local_group: H, local_leader: i32, remote_group: H, remote_leader: i32, stringtag: *mut u8, info: H, errhandler: H), Blame::Handler(errhandler));
-missing!(MPI_Intercomm_merge(intercomm: H), Blame::Comm(intercomm));
+running!(MPI_Group_union(group1: H, group2: H, newgroup: *mut H), Blame::Process,
+    communicator::group::group_union::<A>(Handle::<A, object::Group>::new("group1", group1), Handle::<A, object::Group>::new("group2", group2), OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
+running!(MPI_Intercomm_create(local_comm: H, local_leader: i32, peer_comm: H, remote_leader: i32, tag: i32, newintercomm: *mut H), Blame::Comm(local_comm),
+    communicator::inter::intercomm_create::<A>(Handle::<A, object::Comm>::new("local_comm", local_comm), local_leader, Handle::<A, object::Comm>::new("peer_comm", peer_comm), remote_leader, Tag::new("tag", tag), OutHandle::<A, object::Comm>::new("newintercomm", newintercomm)?));
+running!(MPI_Intercomm_create_from_groups(local_group: H, local_leader: i32, remote_group: H, remote_leader: i32, stringtag: *mut u8, info: H, errhandler: H, newintercomm: *mut H), Blame::Handler(errhandler),
+    communicator::inter::intercomm_create_from_groups::<A>(Handle::<A, object::Group>::new("local_group", local_group), local_leader, Handle::<A, object::Group>::new("remote_group", remote_group), remote_leader, Text::new("stringtag", stringtag)?, Handle::<A, object::Info>::new("info", info), Handle::<A, object::Errhandler>::new("errhandler", errhandler), OutHandle::<A, object::Comm>::new("newintercomm", newintercomm)?));
+running!(MPI_Intercomm_merge(intercomm: H, high: i32, newintracomm: *mut H), Blame::Comm(intercomm),
+    communicator::inter::intercomm_merge::<A>(Handle::<A, object::Comm>::new("intercomm", intercomm), high, OutHandle::<A, object::Comm>::new("newintracomm", newintracomm)?));
 
 // Datatypes
 export!(MPI_Aint_add(base: i64, disp: i64) -> i64,
@@ -459,8 +480,10 @@ missing!(MPI_Win_get_errhandler(), Blame::Process);
 missing!(MPI_Win_set_errhandler(), Blame::Process);
 
 // External interfaces
-missing!(MPI_Grequest_complete(), Blame::Process);
-missing!(MPI_Grequest_start(), Blame::Process);
+running!(MPI_Grequest_complete(request: H), Blame::Process,
+    generalised::grequest_complete::<A>(Handle::<A, object::Request>::new("request", request)));
+running!(MPI_Grequest_start(query_fn: Pointer, free_fn: Pointer, cancel_fn: Pointer, extra_state: Pointer, request: *mut H), Blame::Process,
+    generalised::grequest_start::<A>(Callback::new("query_fn", query_fn), Callback::new("free_fn", free_fn), Callback::new("cancel_fn", cancel_fn), Address::new("extra_state", extra_state), OutHandle::<A, object::Request>::new("request", request)?));
 running!(MPI_Status_set_cancelled(status: *mut <A as Abi>::Status, flag: i32), Blame::Process,
     status::status_set_cancelled::<A>(OutStatus::new("status", status)?, flag));
 missing!(MPI_Status_set_elements(), Blame::Process);
@@ -817,8 +840,10 @@ running!(MPI_Waitsome(incount: i32, array_of_requests: *mut H, outcount: *mut i3
 missing!(MPI_Close_port(), Blame::Process);
 missing!(MPI_Comm_accept(port_name: *mut u8, info: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(MPI_Comm_connect(port_name: *mut u8, info: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(MPI_Comm_disconnect(comm: *mut H), Blame::comm_at(comm));
-missing!(MPI_Comm_get_parent(), Blame::Process);
+running!(MPI_Comm_disconnect(comm: *mut H), Blame::comm_at(comm),
+    communicator::create::comm_disconnect::<A>(OutHandle::<A, object::Comm>::new("comm", comm)?));
+running!(MPI_Comm_get_parent(parent: *mut H), Blame::Process,
+    communicator::inter::comm_get_parent::<A>(OutHandle::<A, object::Comm>::new("parent", parent)?));
 missing!(MPI_Comm_join(), Blame::Process);
 missing!(MPI_Comm_spawn(command: *mut u8, argv: *mut Pointer, maxprocs: i32, info: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(MPI_Comm_spawn_multiple(count: i32, array_of_commands: *mut Pointer, array_of_argv: *mut Pointer, array_of_maxprocs: *mut i32, array_of_info: *mut H, root: i32, comm: H), Blame::Comm(comm));

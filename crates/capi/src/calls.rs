@@ -8,6 +8,7 @@ pub mod communicator;
 pub mod completion;
 pub mod datatype;
 pub mod environment;
+pub mod generalised;
 pub mod receive;
 pub mod send;
 pub mod status;

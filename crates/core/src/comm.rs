@@ -1,48 +1,82 @@
 //! Communicators.
-#![forbid(unsafe_code)]
 
-use std::ops::Deref;
-use std::sync::Arc;
+mod create;
+mod hints;
+mod idup;
+mod inter;
+mod name;
+mod party;
 
+use std::ops::{Deref, Range};
+use std::sync::{Arc, Mutex};
+
+use self::hints::Hints;
+pub(crate) use self::idup::Naming;
+pub use self::idup::PendingName;
+pub use self::inter::PeerLeader;
+use self::name::{Name, Supply};
+use self::party::Party;
 use crate::collective::Pace;
-use crate::lane::Lane;
-use crate::{Context, ContextId, Group, Runtime, Topology};
+use crate::{Context, ContextId, Group, Likeness, Result, Runtime, Topology};
 
-/// A communicator. It dereferences to the [`Context`] of the application's own messages.
+/// A communicator. It dereferences to the [`Context`] of the application's own messages, whose
+/// group, and so whose size, is the remote one if this is an intercommunicator.
 ///
 /// Dropping it leaves pending operations to finish.
 pub struct Comm {
     open: Context,
     hidden: Context,
     pub(crate) pace: Pace,
-    pub(crate) topology: Option<Arc<Topology>>,
+    inter: Option<Arc<Inter>>,
+    topology: Option<Arc<Topology>>,
+    supply: Mutex<Supply>,
+    hints: Mutex<Hints>,
+}
+
+/// Where the two groups of an intercommunicator lie in its [`hidden`](Comm::hidden) context.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sides {
+    /// The ranks of this process's group.
+    pub local: Range<u32>,
+    /// The ranks of the other group.
+    pub remote: Range<u32>,
+}
+
+struct Inter {
+    local: Group,
+    sides: Sides,
 }
 
 impl Comm {
-    /// A communicator of `group`, in which this process has `rank`.
-    ///
-    /// All members pass the same id, which one of them got from [`Runtime::fresh_context_id`].
+    /// A communicator of `group`, in which this process has `rank`. All members pass the same name.
     /// Nothing is sent, and messages from members that got here earlier are kept.
-    pub fn new(runtime: &'static Runtime, id: ContextId, group: Group, rank: u32) -> Self {
-        let lane: &Lane = runtime.lane(id.lane());
-        let context = |id| Context::new(id, group.clone(), rank, lane);
+    fn intra(runtime: &'static Runtime, name: Name, group: Group, rank: u32) -> Self {
+        Self::new(runtime, name, (group.clone(), rank), (group, rank))
+    }
+
+    fn new(runtime: &'static Runtime, name: Name, open: (Group, u32), all: (Group, u32)) -> Self {
+        let lane = runtime.lane(name.lane);
         Self {
-            open: context(id),
-            hidden: context(id.hidden()),
+            open: Context::new(name.id, open.0, open.1, lane),
+            hidden: Context::new(name.id.hidden(), all.0, all.1, lane),
             pace: Pace::default(),
+            inter: None,
             topology: None,
+            supply: Supply::of(name).into(),
+            hints: Mutex::default(),
         }
     }
 
     /// `MPI_COMM_WORLD`. Make it once.
     pub fn world(runtime: &'static Runtime) -> Self {
         let everyone = Group::consecutive(0, runtime.arena.ranks());
-        Self::new(runtime, ContextId::WORLD, everyone, runtime.process())
+        Self::intra(runtime, Name::predefined(ContextId::WORLD), everyone, runtime.process())
     }
 
     /// `MPI_COMM_SELF`. Make it once.
     pub fn alone(runtime: &'static Runtime) -> Self {
-        Self::new(runtime, ContextId::SELF, Group::consecutive(runtime.process(), 1), 0)
+        let group = Group::consecutive(runtime.process(), 1);
+        Self::intra(runtime, Name::predefined(ContextId::SELF), group, 0)
     }
 
     /// This communicator with a topology, which its duplicates inherit.
@@ -57,14 +91,59 @@ impl Comm {
     }
 
     /// Whether this is an intercommunicator.
+    #[inline(always)]
     pub fn is_inter(&self) -> bool {
-        false
+        self.inter.is_some()
+    }
+
+    /// For an intercommunicator, where its groups lie in the hidden context.
+    pub fn sides(&self) -> Option<Sides> {
+        self.inter.as_ref().map(|inter| inter.sides.clone())
+    }
+
+    /// The group that this process belongs to.
+    #[inline]
+    pub fn local_group(&self) -> &Group {
+        self.inter.as_ref().map_or(self.group(), |inter| &inter.local)
     }
 
     /// The context for the messages of collectives, which the application's receives cannot match.
+    /// That of an intercommunicator holds one group and then the other, alike on both sides.
     #[inline]
     pub fn hidden(&self) -> &Context {
         &self.hidden
+    }
+
+    /// How this communicator relates to `other`.
+    pub fn compare(&self, other: &Self) -> Likeness {
+        if std::ptr::eq(self, other) {
+            return Likeness::Identical;
+        }
+        match (self.is_inter(), other.is_inter()) {
+            (false, false) => self.group().compare(other.group()),
+            (true, true) => {
+                let local = self.local_group().compare(other.local_group());
+                local.max(self.group().compare(other.group()))
+            }
+            _ => Likeness::Unequal,
+        }
+    }
+
+    /// Returns once no member has an operation under way here, freed requests included. Every
+    /// member calls this.
+    pub fn quiesce(&self) -> Result<()> {
+        let lane = self.lane;
+        let mut under_way = lane.lock().under_way_in(&self.open);
+        lane.look_or_wait(|state| {
+            while under_way.pop_if(|&mut slot| !state.is_under_way_in(slot, &self.open)).is_some() {
+            }
+            under_way.is_empty().then_some(())
+        });
+        Party::within(self).confer(0, Vec::new(), Ok).map(drop)
+    }
+
+    fn runtime(&self) -> &'static Runtime {
+        self.lane.runtime
     }
 }
 

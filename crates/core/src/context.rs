@@ -2,9 +2,9 @@
 #![forbid(unsafe_code)]
 
 use std::any::Any;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
-
-use flint_transport::LANES;
 
 use crate::envelope::Envelope;
 use crate::lane::{Lane, OwnedOrigin};
@@ -13,25 +13,26 @@ use crate::{Error, ErrorClass, Group, Rank, Result, SendBuffer, Status, Tag};
 /// What a face keeps with a communicator, and gets back with the errors of its requests.
 pub type Face = Arc<dyn Any + Send + Sync>;
 
-/// Names a communicator on all its members, and is never used for another.
+/// Names a communicator on all its members, none of which ever uses it for another. Communicators
+/// with no member in common may have the same.
 ///
-/// From the top: the process that proposed it, plus one (24 bits); that process's serial number
-/// (36 bits); the lane (3 bits); and a bit that is set for the hidden context.
+/// It is a number, over a bit that is set for the hidden context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ContextId(pub u64);
 
 impl ContextId {
-    pub(crate) const WORLD: Self = Self(0);
-    pub(crate) const SELF: Self = Self(1 << 4);
+    pub(crate) const WORLD: Self = Self::numbered(0);
+    pub(crate) const SELF: Self = Self::numbered(1);
+    /// Where processes with no common communicator agree on one.
+    pub(crate) const MEETING: Self = Self::numbered(2);
+    /// Of a duplicate that still waits for its id.
+    pub(crate) const UNNAMED: Self = Self::numbered(3);
+    /// How many numbers those take.
+    pub(crate) const RESERVED: u64 = 4;
+    pub(crate) const NUMBER_BITS: u32 = 63;
 
-    pub(crate) fn new(process: u32, serial: u64, lane: usize) -> Self {
-        const { assert!(LANES == 8) };
-        assert!(serial < 1 << 36, "this process has made 2^36 communicators, which is the limit");
-        Self(u64::from(process + 1) << 40 | serial << 4 | (lane as u64) << 1)
-    }
-
-    pub(crate) fn lane(self) -> usize {
-        (self.0 >> 1) as usize % LANES
+    pub(crate) const fn numbered(number: u64) -> Self {
+        Self(number << 1)
     }
 
     pub(crate) fn hidden(self) -> Self {
@@ -43,7 +44,8 @@ impl ContextId {
 ///
 /// It repeats some of its [`Origin`], so that a call finds all it needs without following a pointer.
 pub struct Context {
-    id: ContextId,
+    /// Changes only while the application may not use the communicator.
+    id: AtomicU64,
     group: Group,
     rank: u32,
     pub(crate) lane: &'static Lane,
@@ -64,12 +66,17 @@ impl Context {
         let (face, send_buffer) = Default::default();
         let origin =
             OwnedOrigin::new(Origin { group: group.clone(), rank, lane, face, send_buffer });
-        Self { id, group, rank, lane, origin }
+        Self { id: id.0.into(), group, rank, lane, origin }
     }
 
     /// The id.
+    #[inline(always)]
     pub fn id(&self) -> ContextId {
-        self.id
+        ContextId(self.id.load(Relaxed))
+    }
+
+    pub(crate) fn rename(&self, id: ContextId) {
+        self.id.store(id.0, Relaxed);
     }
 
     /// The members.
@@ -122,7 +129,7 @@ impl Context {
         if tag.0 < least_tag.0 {
             return Err(negative_tag(tag));
         }
-        Ok(Envelope { context: self.id.0, process, tag })
+        Ok(Envelope { context: self.id().0, process, tag })
     }
 
     #[cold]

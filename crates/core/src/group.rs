@@ -2,11 +2,23 @@
 //! which starts with the ranks of this job.
 #![forbid(unsafe_code)]
 
+mod algebra;
+mod run;
+
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-/// An ordered set of processes. Cheap to clone, and of constant size when evenly spaced.
+pub use self::algebra::{Likeness, RankRange};
+use self::run::Run;
+
+/// A group of more runs than this lists its members, which keeps [`Group::process`] quick.
+const FEW_RUNS: usize = 8;
+/// So does an uneven group of up to this size.
+const SMALL: u32 = 64;
+
+/// An ordered set of processes. Cheap to clone, and of constant size when it is a few evenly
+/// spaced runs.
 #[derive(Clone, Debug)]
 pub struct Group {
     size: u32,
@@ -17,6 +29,7 @@ pub struct Group {
 enum Members {
     Spaced { first: u32, step: i32 },
     Listed(Arc<List>),
+    Runs(Arc<Vec<Run>>),
 }
 
 #[derive(Debug)]
@@ -32,13 +45,31 @@ impl Group {
     }
 
     /// These distinct processes, in this order.
-    pub fn new(processes: Vec<u32>) -> Self {
-        let size = processes.len() as u32;
-        let mut steps = processes.windows(2).map(|pair| pair[1].wrapping_sub(pair[0]) as i32);
-        let step = steps.next().unwrap_or(1);
-        let members = if steps.all(|other| other == step) {
-            Members::Spaced { first: processes.first().copied().unwrap_or(0), step }
+    pub fn new(processes: impl IntoIterator<Item = u32>) -> Self {
+        let (mut earlier, mut last) = (Vec::new(), Run::EMPTY);
+        for process in processes {
+            if !last.extend(process) {
+                earlier.push(std::mem::replace(&mut last, Run::of(process)));
+            }
+        }
+        if earlier.is_empty() {
+            return Self::spaced(last);
+        }
+        earlier.push(last);
+        Self::of_runs(earlier)
+    }
+
+    fn spaced(Run { first, step, len }: Run) -> Self {
+        Self { size: len, members: Members::Spaced { first, step } }
+    }
+
+    fn of_runs(runs: Vec<Run>) -> Self {
+        let size = runs.iter().map(|run| run.len).sum();
+        let members = if size > SMALL && runs.len() <= FEW_RUNS {
+            Members::Runs(runs.into())
         } else {
+            let mut processes = Vec::with_capacity(size as usize);
+            processes.extend(runs.into_iter().flat_map(Run::processes));
             Members::Listed(Arc::new(List { processes, ranks: OnceLock::new() }))
         };
         Self { size, members }
@@ -53,27 +84,35 @@ impl Group {
     /// The process that has this rank.
     #[inline(always)]
     pub fn process(&self, rank: u32) -> Option<u32> {
-        (rank < self.size).then(|| match &self.members {
-            Members::Spaced { first, step } => first.wrapping_add(rank.wrapping_mul(*step as u32)),
-            Members::Listed(list) => list.processes[rank as usize],
-        })
+        match self.members {
+            Members::Spaced { first, step } => Run { first, step, len: self.size }.process(rank),
+            Members::Listed(ref list) => list.processes.get(rank as usize).copied(),
+            Members::Runs(ref runs) => {
+                let mut rest = rank;
+                runs.iter().find_map(|run| {
+                    let process = run.process(rest);
+                    rest = rest.wrapping_sub(run.len);
+                    process
+                })
+            }
+        }
     }
 
     /// The rank of this process, if it is a member.
     #[inline(never)]
     pub fn rank_of(&self, process: u32) -> Option<u32> {
-        match &self.members {
-            Members::Spaced { first, step: 1 } => {
-                Some(process.wrapping_sub(*first)).filter(|&rank| rank < self.size)
-            }
-            Members::Spaced { first, step } => {
-                let distance = process.wrapping_sub(*first) as i32;
-                let rank = (distance / step) as u32;
-                (distance % step == 0 && rank < self.size).then_some(rank)
-            }
-            Members::Listed(list) => {
+        match self.members {
+            Members::Spaced { first, step } => Run { first, step, len: self.size }.rank_of(process),
+            Members::Listed(ref list) => {
                 let ranks = list.ranks.get_or_init(|| self.processes().zip(0..).collect());
                 ranks.get(&process).copied()
+            }
+            Members::Runs(ref runs) => {
+                let mut before = 0;
+                runs.iter().find_map(|run| {
+                    before += run.len;
+                    Some(before - run.len + run.rank_of(process)?)
+                })
             }
         }
     }
@@ -82,22 +121,20 @@ impl Group {
     pub fn processes(&self) -> impl Iterator<Item = u32> {
         (0..self.size).filter_map(|rank| self.process(rank))
     }
+
+    /// The group as another process can rebuild it with [`decode`](Self::decode).
+    pub(crate) fn encode(&self) -> Vec<u64> {
+        match self.members {
+            Members::Spaced { first, step } => Run { first, step, len: self.size }.encode().into(),
+            Members::Listed(_) => self.processes().flat_map(|it| Run::of(it).encode()).collect(),
+            Members::Runs(ref runs) => runs.iter().flat_map(|run| run.encode()).collect(),
+        }
+    }
+
+    pub(crate) fn decode(words: &[u64]) -> Self {
+        Self::new(words.as_chunks().0.iter().flat_map(|&run| Run::decode(run).processes()))
+    }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ranks_and_processes_are_inverse() {
-        for members in [&[][..], &[5], &[2, 5, 8], &[9, 6, 3, 0], &[4, 1, 7, 2]] {
-            let group = Group::new(members.to_vec());
-            assert_eq!(group.processes().collect::<Vec<_>>(), members);
-            assert_eq!(group.process(group.size()), None);
-            for process in 0..13 {
-                let rank = members.iter().position(|&member| member == process);
-                assert_eq!(group.rank_of(process), rank.map(|rank| rank as u32));
-            }
-        }
-    }
-}
+mod tests;

@@ -1,9 +1,13 @@
 //! Requests, and the calls that complete one or several.
 #![forbid(unsafe_code)]
 
+mod generalised;
+
 use flint_os::BiasedGuard;
 
-use crate::lane::{Lane, LaneState, Owner, Phase, Role, Slot};
+pub use self::generalised::Callbacks;
+pub(crate) use self::generalised::Generalised;
+use crate::lane::{Extra, Lane, LaneState, Owner, Phase, Role, Slot};
 use crate::{Error, ErrorClass, Result, SendMode, Status};
 
 /// The id of a nonblocking or persistent operation. Using a stale one is an error, never unsound.
@@ -17,8 +21,20 @@ pub struct Finished {
     pub outcome: Result<Status>,
     /// Whether the request is gone. A persistent one stays, and so does an invalid id.
     pub released: bool,
-    /// Whether there was an operation to finish, which tells its status from an inactive request's.
-    pub was_active: bool,
+    /// What there was to finish.
+    pub activity: Activity,
+}
+
+/// What a request that is not pending has done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// Nothing: it is inactive or invalid.
+    None,
+    /// One of the library's operations.
+    Operation,
+    /// The application's own work. The request stays until [`Request::free`], and its status is
+    /// the application's to give.
+    Generalised,
 }
 
 /// How far a request is.
@@ -92,15 +108,21 @@ impl Request {
     /// Finishes the request unless it is pending.
     #[inline(always)]
     fn try_finish(self, state: &mut LaneState, slot: Slot) -> Option<Finished> {
-        let unchanged = |outcome| Some(Finished { outcome, released: false, was_active: false });
         match self.state_in(state, slot) {
+            Ok(State::Complete) if state.slots[slot].generalised().is_some() => {
+                Some(Finished::staying(Ok(Status::EMPTY), Activity::Generalised))
+            }
             Ok(State::Complete) => {
                 let released = state.slots[slot].owner != Owner::Persistent;
-                Some(Finished { outcome: state.finish(slot), released, was_active: true })
+                Some(Finished {
+                    outcome: state.finish(slot),
+                    released,
+                    activity: Activity::Operation,
+                })
             }
             Ok(State::Pending) => None,
-            Ok(State::Inactive) => unchanged(Ok(Status::EMPTY)),
-            Err(error) => unchanged(Err(error)),
+            Ok(State::Inactive) => Some(Finished::staying(Ok(Status::EMPTY), Activity::None)),
+            Err(error) => Some(Finished::staying(Err(error), Activity::None)),
         }
     }
 
@@ -132,14 +154,12 @@ impl Request {
 
     /// What [`wait`](Self::wait) would give, unless the request is pending. Makes no progress, and
     /// leaves the request as it is.
-    pub fn outcome(self) -> Option<Result<Status>> {
-        let outcome =
-            self.hold().and_then(|Held { state, slot, .. }| match self.state_in(&state, slot)? {
-                State::Inactive => Ok(Some(Status::EMPTY)),
-                State::Pending => Ok(None),
-                State::Complete => state.outcome(slot).map(Some),
-            });
-        outcome.transpose()
+    pub fn peek(self) -> Option<Finished> {
+        let Ok(Held { mut state, slot, .. }) = self.hold() else { return Some(Finished::stale()) };
+        if state.is_complete(slot) && state.slots[slot].generalised().is_none() {
+            return Some(Finished::staying(state.outcome(slot), Activity::Operation));
+        }
+        self.try_finish(&mut state, slot)
     }
 
     /// Starts an inactive persistent request.
@@ -175,6 +195,11 @@ impl Request {
         if state.slots[slot].phase == Phase::Inactive {
             return Err(state.misuse(slot, "the persistent request is not active"));
         }
+        if let Some(generalised) = state.slots[slot].generalised().cloned() {
+            drop(state);
+            return generalised.callbacks.cancel(generalised.is_complete);
+        }
+        state.refuse_collective(slot)?;
         // A message that has arrived wins, as it would have on any earlier call.
         state.poll();
         state.cancel(slot)
@@ -182,14 +207,25 @@ impl Request {
 
     /// Gives the request up. An operation that is under way goes on.
     pub fn free(self) -> Result<()> {
-        self.hold().map(|Held { mut state, slot, .. }| state.abandon(slot))
+        let mut held = self.hold()?;
+        if held.state.slots[held.slot].generalised().is_some() {
+            return held.free_generalised();
+        }
+        held.state.refuse_collective(held.slot)?;
+        held.state.abandon(held.slot);
+        Ok(())
     }
 }
 
 impl Finished {
+    #[inline(always)]
+    fn staying(outcome: Result<Status>, activity: Activity) -> Self {
+        Self { outcome, released: false, activity }
+    }
+
     #[cold]
     fn stale() -> Self {
-        Self { outcome: Err(stale()), released: false, was_active: false }
+        Self::staying(Err(stale()), Activity::None)
     }
 }
 
@@ -199,6 +235,13 @@ fn stale() -> Error {
 }
 
 impl LaneState {
+    fn refuse_collective(&self, slot: Slot) -> Result<()> {
+        if let Some(Extra::Naming(_)) = self.slots[slot].extra.as_deref() {
+            return Err(self.misuse(slot, "a collective's request cannot be cancelled or freed"));
+        }
+        Ok(())
+    }
+
     #[cold]
     fn misuse(&self, slot: Slot, message: &str) -> Error {
         let face = self.slots[slot].origin.as_ref().and_then(|origin| origin.face.get());

@@ -2,7 +2,7 @@
 #![forbid(unsafe_code)]
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use flint_os::{Doorbell, process};
@@ -11,7 +11,7 @@ use flint_transport::{Arena, LANES};
 
 use crate::lane::{Lane, LaneState};
 use crate::service::Service;
-use crate::{ContextId, Error, ErrorClass, Result, SendBuffer, bootstrap, settings};
+use crate::{Error, ErrorClass, Result, SendBuffer, bootstrap, settings};
 
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();
 static LAUNCHER: Mutex<Option<Client>> = Mutex::new(None);
@@ -38,7 +38,6 @@ pub struct Runtime {
     level: ThreadLevel,
     appnum: Option<u32>,
     universe_size: Option<u32>,
-    contexts_proposed: AtomicU64,
     send_buffer: SendBuffer,
 }
 
@@ -63,7 +62,6 @@ impl Runtime {
             level,
             appnum: launcher.as_ref().and_then(Client::appnum),
             universe_size: launcher.as_ref().and_then(Client::universe_size),
-            contexts_proposed: AtomicU64::new(0),
             send_buffer: SendBuffer::default(),
         };
         crate::topology::Place::publish(&runtime.arena)?;
@@ -127,14 +125,6 @@ impl Runtime {
     /// The process's buffer for buffered sends.
     pub fn send_buffer(&self) -> &SendBuffer {
         &self.send_buffer
-    }
-
-    /// An id that no process has proposed before. Where threads may communicate at the same time,
-    /// successive ids take turns among the lanes.
-    pub fn fresh_context_id(&self) -> ContextId {
-        let serial = self.contexts_proposed.fetch_add(1, Relaxed) + 1;
-        let lane = if self.level == ThreadLevel::Multiple { serial as usize % LANES } else { 0 };
-        ContextId::new(self.process(), serial, lane)
     }
 
     pub(crate) fn lane(&'static self, index: usize) -> &'static Lane {

@@ -1,5 +1,7 @@
 //! Groups, communicators and their attributes.
 
 pub mod attribute;
+pub mod create;
 pub mod group;
+pub mod inter;
 pub mod query;

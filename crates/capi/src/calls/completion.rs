@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use flint_core::request::{self, Any, Finished, Requests, State};
+use flint_core::request::{self, Activity, Any, Finished, Requests, State};
 use flint_core::{Error, ErrorClass, Result, Status};
 
+use super::generalised;
 use crate::abi::Abi;
 use crate::args::{Handle, Handles, Out, OutHandle, OutStatus, Slice, Statuses};
 use crate::codes;
@@ -48,14 +49,18 @@ pub fn cancel<A: Abi>(request: OutHandle<A, Request>) -> Result<()> {
 }
 
 pub fn request_free<A: Abi>(request: OutHandle<A, Request>) -> Result<()> {
-    with(request.handle(), Request::free)?;
-    request.set_null()
+    match with(request.handle(), Request::free) {
+        Err(error) if error.class() == ErrorClass::Request => Err(error),
+        // A generalised request is gone even if its callback fails.
+        result => request.set_null().and(result),
+    }
 }
 
 /// Lets `attempt` finish a request, and stores its status. Returns none if it is still pending, and
 /// else its result and whether it is gone.
 #[inline(always)]
 fn conclude<A: Abi>(
+    how: Completion,
     handle: Handle<A, Request>,
     status: &OutStatus<A>,
     attempt: impl FnOnce(Request) -> Option<Finished>,
@@ -67,9 +72,14 @@ fn conclude<A: Abi>(
         Ok(request) => request,
         Err(error) => return Some((Err(error), false)),
     };
-    let Finished { outcome, released, was_active } = attempt(request)?;
-    if !was_active && outcome.is_ok() {
-        return Some((status.set_empty(), false));
+    let Finished { outcome, released, activity } = attempt(request)?;
+    match activity {
+        Activity::None if outcome.is_ok() => return Some((status.set_empty(), false)),
+        Activity::Generalised => {
+            let ends = how != Completion::Peek;
+            return Some((generalised::report(request, status, ends), ends));
+        }
+        _ => {}
     }
     Some((status.report(outcome).map_err(|error| handle.explain(error)), released))
 }
@@ -83,11 +93,6 @@ fn settle<A: Abi>(
     if gone { request.set_null().and(result) } else { result }
 }
 
-fn peek(request: Request) -> Option<Finished> {
-    let was_active = !matches!(request.state(), Ok(State::Inactive));
-    request.outcome().map(|outcome| Finished { outcome, released: false, was_active })
-}
-
 /// Reports a request. Unless the call waits, the request is known not to be pending.
 #[inline(always)]
 fn collect<A: Abi>(
@@ -96,10 +101,11 @@ fn collect<A: Abi>(
     status: OutStatus<A>,
 ) -> Result<()> {
     let concluded = conclude(
+        how,
         request.handle(),
         &status,
         #[inline(always)]
-        |request| if how == Completion::Peek { peek(request) } else { Some(request.wait()) },
+        |request| if how == Completion::Peek { request.peek() } else { Some(request.wait()) },
     );
     concluded.map_or_else(|| status.set(Status::EMPTY), |concluded| settle(&request, concluded))
 }
@@ -114,7 +120,7 @@ pub fn test<A: Abi>(
     flag: Out<i32>,
     status: OutStatus<A>,
 ) -> Result<()> {
-    let concluded = conclude(request.handle(), &status, Request::test);
+    let concluded = conclude(Completion::Test, request.handle(), &status, Request::test);
     flag.set(concluded.is_some())?;
     concluded.map_or(Ok(()), |concluded| settle(&request, concluded))
 }
@@ -124,10 +130,10 @@ pub fn request_get_status<A: Abi>(
     flag: Out<i32>,
     status: OutStatus<A>,
 ) -> Result<()> {
-    let concluded = conclude(request, &status, |request| {
+    let concluded = conclude(Completion::Peek, request, &status, |request| {
         // This only makes progress; `peek` finds the answer or the error again.
         drop(request::test_all([Some(request)].into_iter()));
-        peek(request)
+        request.peek()
     });
     flag.set(concluded.is_some())?;
     concluded.map_or(Ok(()), |(result, _)| result)

@@ -5,10 +5,11 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use flint_core::{self as core, Result, Runtime};
+use flint_core::{self as core, Error, ErrorClass, Result, Runtime};
 
 use super::{Attributes, Errhandler, Stored, stored};
 use crate::abi::Abi;
+use crate::args::Handle;
 
 static WORLD: OnceLock<Comm> = OnceLock::new();
 static SELF: OnceLock<Comm> = OnceLock::new();
@@ -57,8 +58,12 @@ impl Comm {
 
     /// Wraps a communicator that was made from this one, and so inherits its error handler.
     pub fn child(&self, core: core::Comm) -> Self {
-        let errhandler = self.face.errhandler().into();
-        Self::new(core, CommFace { errhandler, ..CommFace::default() })
+        Self::with_errhandler(core, self.face.errhandler())
+    }
+
+    /// Wraps a communicator that has no parent.
+    pub fn with_errhandler(core: core::Comm, errhandler: Option<Errhandler>) -> Self {
+        Self::new(core, CommFace { errhandler: errhandler.into(), ..CommFace::default() })
     }
 
     fn new(core: core::Comm, face: CommFace) -> Self {
@@ -75,6 +80,19 @@ impl Comm {
             .into_iter()
             .flat_map(OnceLock::get)
             .find(|it| it.face.errhandler().is_some())
+    }
+}
+
+impl<A: Abi> Handle<A, Comm> {
+    /// The communicator, if collectives can run on it.
+    #[inline(always)]
+    pub fn for_collective<'call>(self) -> Result<&'call Comm> {
+        let comm = self.get()?;
+        if comm.is_inter() {
+            let message = "Flint does not implement collectives on an intercommunicator";
+            return Err(Error::new(ErrorClass::UnsupportedOperation, message));
+        }
+        Ok(comm)
     }
 }
 

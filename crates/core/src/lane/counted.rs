@@ -41,6 +41,12 @@ impl SharedOrigin {
         }
     }
 
+    /// Whether this is the only count.
+    pub fn is_sole(&self, slots: &Slots) -> bool {
+        debug_assert!(slots.belong_to(self.lane));
+        self.users().get() == 1
+    }
+
     #[cold]
     fn free(self) {
         // SAFETY: it came from a box, and this was the last count.

@@ -157,6 +157,11 @@ impl LaneState {
     fn has_seen_the_end(&self, watcher: Slot) -> bool {
         match self.slots[watcher].extra.as_deref() {
             Some(Extra::Flush(flush)) => flush.is_done(),
+            Some(Extra::Generalised(generalised)) => generalised.is_complete,
+            Some(Extra::Naming(naming)) => {
+                let is_complete = naming.parts.iter().rev().all(|&part| self.is_complete(part));
+                is_complete.then(|| naming.deliver()).is_some()
+            }
             _ => self.parts(watcher).all(|part| self.is_complete(part)),
         }
     }
@@ -200,8 +205,26 @@ impl LaneState {
     #[cold]
     fn finish_watcher(&mut self, slot: Slot) -> Result<Status> {
         let outcome = self.outcome(slot);
+        if let Some(Extra::Naming(naming)) = self.slots[slot].extra.as_deref_mut() {
+            std::mem::take(&mut naming.parts).into_iter().for_each(|part| self.abandon(part));
+        }
         self.abandon(slot);
         outcome
+    }
+
+    /// The sends and receives of `context` that have started and are not complete.
+    pub fn under_way_in(&self, context: &Context) -> Vec<Slot> {
+        if context.origin.is_sole(&self.slots) {
+            return Vec::new();
+        }
+        self.slots.all().filter(|&slot| self.is_under_way_in(slot, context)).collect()
+    }
+
+    pub fn is_under_way_in(&self, slot: Slot, context: &Context) -> bool {
+        use Phase::{Matched, Offered, Posted, Queued, Streaming};
+        let Operation { phase, envelope, .. } = self.slots[slot];
+        matches!(phase, Queued | Streaming | Offered | Posted | Matched)
+            && envelope.context == context.id().0
     }
 
     /// Gives an operation up. One that is under way goes on, and ends with its completion.

@@ -8,8 +8,10 @@ use super::counted::SharedOrigin;
 use super::unexpected::Arrival;
 use crate::buffer::Snapshot;
 use crate::buffered::{Deposit, Flush};
+use crate::comm::Naming;
 use crate::context::Origin;
 use crate::envelope::Envelope;
+use crate::request::Generalised;
 use crate::{Buffer, Rank, Result, SendMode, Status, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +68,8 @@ pub(crate) enum Extra {
         receive: Slot,
     },
     Flush(Flush),
+    Naming(Naming),
+    Generalised(Generalised),
 }
 
 /// A send or receive as the caller describes it.
@@ -119,6 +123,15 @@ impl Operation {
     #[inline(always)]
     fn origin(&self) -> &Origin {
         self.origin.as_ref().expect("an unfinished operation has its origin")
+    }
+
+    #[inline(always)]
+    pub fn generalised(&self) -> Option<&Generalised> {
+        let is_watching = self.phase == Phase::Watching;
+        match is_watching.then_some(&self.extra)?.as_deref()? {
+            Extra::Generalised(generalised) => Some(generalised),
+            _ => None,
+        }
     }
 
     /// Notes the message that this receive has matched.

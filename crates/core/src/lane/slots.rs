@@ -102,7 +102,15 @@ impl Slots {
     /// Makes sure that the next `count` calls of [`take`](Self::take) succeed.
     pub fn reserve(&mut self, count: usize) -> Result<()> {
         let free = std::iter::successors(self.free, |&slot| self[slot].next_free);
-        if free.take(count).count() < count { self.grow() } else { Ok(()) }
+        let lacking = count - free.take(count).count();
+        (0..lacking.div_ceil(BLOCK_SLOTS)).try_for_each(|_| self.grow())
+    }
+
+    /// Every slot of this lane, vacant or not.
+    pub fn all(&self) -> impl Iterator<Item = Slot> {
+        let ids = 0..BLOCKS_MADE.load(Relaxed).min(BLOCK_LIMIT) * BLOCK_SLOTS;
+        let located = ids.filter_map(|id| Slot::locate(id as u32));
+        located.filter_map(|(lane, slot)| self.belong_to(lane).then_some(slot))
     }
 
     #[cold]

@@ -12,7 +12,7 @@ pub(crate) fn rooted<'call, A: Abi>(
     comm: Handle<A, Comm>,
     root: Root<A>,
 ) -> Result<(&'call Comm, core::Rank, bool)> {
-    let comm = comm.get()?;
+    let comm = comm.for_collective()?;
     let root = root.get(comm)?;
     Ok((comm, core::Rank(root as i32), root == comm.rank()))
 }
@@ -33,7 +33,7 @@ pub(crate) fn distinct(
 
 #[inline(always)]
 pub fn barrier<A: Abi>(comm: Handle<A, Comm>) -> Result<()> {
-    comm.get()?.barrier()
+    comm.for_collective()?.barrier()
 }
 
 #[inline(always)]
@@ -70,14 +70,14 @@ pub fn scatter<A: Abi>(
 
 #[inline(always)]
 pub fn allgather<A: Abi>(send: Data<A>, receive: Data<A>, comm: Handle<A, Comm>) -> Result<()> {
-    let comm = comm.get()?;
+    let comm = comm.for_collective()?;
     // SAFETY: the receive buffer has a block for each rank.
     comm.allgather(send.items_unless_in_place()?, unsafe { receive.blocks(comm.size()) }?)
 }
 
 #[inline(always)]
 pub fn alltoall<A: Abi>(send: Data<A>, receive: Data<A>, comm: Handle<A, Comm>) -> Result<()> {
-    let comm = comm.get()?;
+    let comm = comm.for_collective()?;
     // SAFETY: both buffers have a block for each rank.
     let blocks = |data: Data<A>| unsafe { data.blocks(comm.size()) };
     let outgoing = (!send.is_in_place()).then(|| blocks(send)).transpose()?;
@@ -138,7 +138,7 @@ pub unsafe fn allgatherv<A: Abi>(
     datatype: Handle<A, Datatype>,
     comm: Handle<A, Comm>,
 ) -> Result<()> {
-    let (comm, send) = (comm.get()?, send.items_unless_in_place()?);
+    let (comm, send) = (comm.for_collective()?, send.items_unless_in_place()?);
     let all = Listed(buffer, counts, displacements, datatype);
     // SAFETY: by the contract.
     unsafe { all.with(comm.size(), |all| comm.allgather(send, all)) }
@@ -157,7 +157,7 @@ pub unsafe fn alltoallv<A: Abi>(
     datatype: Handle<A, Datatype>,
     comm: Handle<A, Comm>,
 ) -> Result<()> {
-    let (comm, in_place) = (comm.get()?, send_buffer.is(A::IN_PLACE));
+    let (comm, in_place) = (comm.for_collective()?, send_buffer.is(A::IN_PLACE));
     let send = Listed(send_buffer, send_counts, send_displacements, send_type);
     // SAFETY: by the contract.
     unsafe {

@@ -88,7 +88,7 @@ pub fn allreduce<A: Abi>(
     comm: Handle<A, Comm>,
 ) -> Result<()> {
     let (comm, input, output) =
-        (comm.get()?, send.items_unless_in_place()?, result_of(send, receive)?);
+        (comm.for_collective()?, send.items_unless_in_place()?, result_of(send, receive)?);
     with_op(op, send.datatype, |op| comm.allreduce(input, output, op))
 }
 
@@ -102,7 +102,7 @@ pub unsafe fn reduce_scatter<A: Abi>(
     op: Handle<A, Op>,
     comm: Handle<A, Comm>,
 ) -> Result<()> {
-    let comm = comm.get()?;
+    let comm = comm.for_collective()?;
     // SAFETY: by the contract.
     unsafe {
         let counts = PerRank::new(counts, comm.size())?;
@@ -121,7 +121,7 @@ pub unsafe fn reduce_scatter_block<A: Abi>(
     op: Handle<A, Op>,
     comm: Handle<A, Comm>,
 ) -> Result<()> {
-    let comm = comm.get()?;
+    let comm = comm.for_collective()?;
     // SAFETY: by the contract.
     unsafe {
         scatter_results(send, receive, (count, comm.size()), |_| count.value, datatype, op, comm)

@@ -1,61 +1,12 @@
-//! Groups, and making, comparing and freeing communicators.
+//! Groups.
 #![forbid(unsafe_code)]
 
-use flint_core::{ErrorClass, Likeness, Result};
+use flint_core::{ErrorClass, Likeness, RankRange, Result};
 
 use crate::abi::Abi;
 use crate::args::{Handle, Out, OutHandle, Slice, invalid};
-use crate::object::{Comm, Group};
+use crate::object::Group;
 use crate::state::runtime;
-
-pub fn comm_dup<A: Abi>(comm: Handle<A, Comm>, new: OutHandle<A, Comm>) -> Result<()> {
-    let comm = comm.get()?;
-    new.set(comm.child(comm.dup()?))?;
-    let copied = comm.attributes.copy_to::<A>(comm.face.handle(), &new.handle().get()?.attributes);
-    copied.inspect_err(|_| _ = comm_free(new))
-}
-
-pub fn comm_split<A: Abi>(
-    comm: Handle<A, Comm>,
-    color: i32,
-    key: i32,
-    new: OutHandle<A, Comm>,
-) -> Result<()> {
-    let comm = comm.get()?;
-    if color < 0 && color != A::UNDEFINED {
-        let complaint = "but must be MPI_UNDEFINED or not negative";
-        return Err(invalid(ErrorClass::Arg, "color", color, complaint));
-    }
-    match comm.split(u32::try_from(color).ok(), key)? {
-        Some(part) => new.set(comm.child(part)),
-        None => new.set_null(),
-    }
-}
-
-pub fn comm_free<A: Abi>(comm: OutHandle<A, Comm>) -> Result<()> {
-    let doomed = comm.handle().get()?;
-    if ![A::COMM_WORLD, A::COMM_SELF].contains(&doomed.face.handle()) {
-        doomed.attributes.clear::<A>(doomed.face.handle())?;
-    }
-    comm.free().map(drop)
-}
-
-pub fn comm_compare<A: Abi>(
-    a: Handle<A, Comm>,
-    b: Handle<A, Comm>,
-    result: Out<i32>,
-) -> Result<()> {
-    result.set(match a.get()?.compare(b.get()?) {
-        Likeness::Identical => A::IDENT,
-        Likeness::Congruent => A::CONGRUENT,
-        Likeness::Similar => A::SIMILAR,
-        Likeness::Unequal => A::UNEQUAL,
-    })
-}
-
-pub fn comm_group<A: Abi>(comm: Handle<A, Comm>, group: OutHandle<A, Group>) -> Result<()> {
-    group.set(comm.get()?.group().clone())
-}
 
 pub fn group_size<A: Abi>(group: Handle<A, Group>, size: Out<i32>) -> Result<()> {
     size.set(group.get()?.size() as i32)
@@ -85,6 +36,84 @@ pub fn group_translate_ranks<A: Abi>(
         translated.set(index, result);
     }
     Ok(())
+}
+
+pub fn group_compare<A: Abi>(
+    a: Handle<A, Group>,
+    b: Handle<A, Group>,
+    result: Out<i32>,
+) -> Result<()> {
+    result.set(match a.get()?.compare(b.get()?) {
+        Likeness::Identical | Likeness::Congruent => A::IDENT,
+        Likeness::Similar => A::SIMILAR,
+        Likeness::Unequal => A::UNEQUAL,
+    })
+}
+
+pub fn group_union<A: Abi>(
+    a: Handle<A, Group>,
+    b: Handle<A, Group>,
+    new: OutHandle<A, Group>,
+) -> Result<()> {
+    new.set(a.get()?.union(b.get()?))
+}
+
+pub fn group_intersection<A: Abi>(
+    a: Handle<A, Group>,
+    b: Handle<A, Group>,
+    new: OutHandle<A, Group>,
+) -> Result<()> {
+    new.set(a.get()?.intersection(b.get()?))
+}
+
+pub fn group_difference<A: Abi>(
+    a: Handle<A, Group>,
+    b: Handle<A, Group>,
+    new: OutHandle<A, Group>,
+) -> Result<()> {
+    new.set(a.get()?.difference(b.get()?))
+}
+
+pub fn group_incl<A: Abi>(
+    group: Handle<A, Group>,
+    ranks: Slice<i32>,
+    new: OutHandle<A, Group>,
+) -> Result<()> {
+    new.set(group.get()?.include(ranks.iter()).map_err(|error| error.about(ranks.name))?)
+}
+
+pub fn group_excl<A: Abi>(
+    group: Handle<A, Group>,
+    ranks: Slice<i32>,
+    new: OutHandle<A, Group>,
+) -> Result<()> {
+    new.set(group.get()?.exclude(ranks.iter()).map_err(|error| error.about(ranks.name))?)
+}
+
+pub fn group_range_incl<A: Abi>(
+    group: Handle<A, Group>,
+    ranges: Slice<[i32; 3]>,
+    new: OutHandle<A, Group>,
+) -> Result<()> {
+    let made = group.get()?.include(ranks_in(&ranges)?);
+    new.set(made.map_err(|error| error.about(ranges.name))?)
+}
+
+pub fn group_range_excl<A: Abi>(
+    group: Handle<A, Group>,
+    ranges: Slice<[i32; 3]>,
+    new: OutHandle<A, Group>,
+) -> Result<()> {
+    let made = group.get()?.exclude(ranks_in(&ranges)?);
+    new.set(made.map_err(|error| error.about(ranges.name))?)
+}
+
+fn ranks_in(ranges: &Slice<[i32; 3]>) -> Result<impl Iterator<Item = i32> + Clone> {
+    let each = ranges.iter().enumerate().map(|(index, [first, last, stride])| {
+        let ranks = RankRange { first, last, stride }.ranks();
+        ranks.map_err(|error| error.about(format_args!("{}[{index}]", ranges.name)))
+    });
+    Ok(each.collect::<Result<Vec<_>>>()?.into_iter().flatten())
 }
 
 /// Calls that make a group may give `MPI_GROUP_EMPTY`, so that may be freed too.

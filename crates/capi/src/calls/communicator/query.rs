@@ -1,24 +1,44 @@
 //! What a communicator says about itself.
 #![forbid(unsafe_code)]
 
-use flint_core::Result;
+use flint_core::{Likeness, Result};
 
 use crate::abi::Abi;
-use crate::args::{Handle, Out, OutText, Text};
-use crate::object::Comm;
+use crate::args::{Handle, Out, OutHandle, OutText, Text};
+use crate::object::{Comm, Group, Info};
 
 pub fn comm_rank<A: Abi>(comm: Handle<A, Comm>, rank: Out<i32>) -> Result<()> {
     rank.set(comm.get()?.rank() as i32)
 }
 
 pub fn comm_size<A: Abi>(comm: Handle<A, Comm>, size: Out<i32>) -> Result<()> {
-    size.set(comm.get()?.size() as i32)
+    size.set(comm.get()?.local_group().size() as i32)
 }
 
-/// No written call makes an intercommunicator.
-pub fn comm_test_inter<A: Abi>(comm: Handle<A, Comm>, flag: Out<i32>) -> Result<()> {
-    comm.get()?;
-    flag.set(false)
+pub fn comm_group<A: Abi>(comm: Handle<A, Comm>, group: OutHandle<A, Group>) -> Result<()> {
+    group.set(comm.get()?.local_group().clone())
+}
+
+pub fn comm_compare<A: Abi>(
+    a: Handle<A, Comm>,
+    b: Handle<A, Comm>,
+    result: Out<i32>,
+) -> Result<()> {
+    result.set(match a.get()?.compare(b.get()?) {
+        Likeness::Identical => A::IDENT,
+        Likeness::Congruent => A::CONGRUENT,
+        Likeness::Similar => A::SIMILAR,
+        Likeness::Unequal => A::UNEQUAL,
+    })
+}
+
+pub fn comm_set_info<A: Abi>(comm: Handle<A, Comm>, info: Handle<A, Info>) -> Result<()> {
+    comm.get()?.set_hints(&info.hints()?);
+    Ok(())
+}
+
+pub fn comm_get_info<A: Abi>(comm: Handle<A, Comm>, info: OutHandle<A, Info>) -> Result<()> {
+    info.set(comm.get()?.hints().into())
 }
 
 pub fn comm_get_name<A: Abi>(comm: Handle<A, Comm>, name: OutText, length: Out<i32>) -> Result<()> {

@@ -1,0 +1,126 @@
+//! Making communicators from others, and from groups.
+
+use std::ops::Range;
+
+use flint_datatype::{Datatype, Predefined};
+
+use super::party::Label;
+use super::{Comm, Name, Party};
+use crate::{Blocks, Error, ErrorClass, Group, Items, Result, Runtime, Tag};
+
+/// What a rank brings to a split: its colour, over its key shifted so that keys sort as unsigned.
+#[derive(Clone, Copy)]
+struct Bid(u64);
+
+impl Bid {
+    fn new(color: Option<u32>, key: i32) -> Self {
+        Self(u64::from(color.unwrap_or(u32::MAX)) << 32 | u64::from(key.abs_diff(i32::MIN)))
+    }
+
+    fn matches(self, other: u64) -> bool {
+        self.0 >> 32 == other >> 32
+    }
+}
+
+impl Comm {
+    /// A new communicator of the same groups and topology. Every member calls this, and it seldom
+    /// waits for the others.
+    pub fn dup(&self) -> Result<Self> {
+        Ok(self.twin(self.next_name()?))
+    }
+
+    pub(super) fn twin(&self, name: Name) -> Self {
+        let [open, all] = [&self.open, &self.hidden].map(|it| (it.group().clone(), it.rank()));
+        let mut twin = Self::new(self.runtime(), name, open, all);
+        (twin.inter, twin.topology) = (self.inter.clone(), self.topology.clone());
+        twin
+    }
+
+    /// A new communicator of the ranks that pass this `color`, which is below `u32::MAX`, in the
+    /// order of their keys, and then of their old ranks. Every member calls this. The part of an
+    /// intercommunicator needs members on both sides.
+    pub fn split(&self, color: Option<u32>, key: i32) -> Result<Option<Self>> {
+        let (name, mine) = (self.next_name()?, Bid::new(color, key));
+        let bids = self.all_bids(mine)?;
+        if color.is_none() {
+            return Ok(None);
+        }
+        let part = |ranks: Range<u32>| {
+            let mut ranks: Vec<_> = ranks.filter(|&it| mine.matches(bids[it as usize])).collect();
+            ranks.sort_by_key(|&rank| bids[rank as usize]);
+            let own = ranks.iter().position(|&rank| rank == self.hidden.rank());
+            let processes = ranks.into_iter().filter_map(|rank| self.hidden.group().process(rank));
+            (Group::new(processes), own.unwrap_or(0) as u32)
+        };
+        let Some(sides) = self.sides() else {
+            let (group, rank) = part(0..self.size());
+            return Ok(Some(Self::intra(self.runtime(), name, group, rank)));
+        };
+        let leads = sides.local.start == 0;
+        let (local, (remote, _)) = (part(sides.local), part(sides.remote));
+        Ok((remote.size() > 0).then(|| Self::between(self.runtime(), name, local, remote, leads)))
+    }
+
+    fn all_bids(&self, Bid(mine): Bid) -> Result<Vec<u64>> {
+        if self.is_inter() {
+            return Party::within(self).confer(0, vec![mine], Ok);
+        }
+        let (mut bids, byte) = (vec![mine; self.size() as usize], Predefined::Byte);
+        // SAFETY: `bids` has a word for each rank, and is not used until the call returns.
+        self.allgather(None, unsafe {
+            let first = bids.as_mut_ptr().cast();
+            Blocks::even(Items::new(first, size_of::<u64>(), Datatype::predefined(byte)))
+        })?;
+        Ok(bids)
+    }
+
+    /// A new communicator of `group`, or none if this process is not in it. Every member of this
+    /// one calls it, with equal or disjoint parts of the local group.
+    pub fn create(&self, group: &Group) -> Result<Option<Self>> {
+        // A rank with a bad group still takes part, so that all stay in step.
+        let checked = self.require_subgroup(group);
+        let rank = group.rank_of(self.runtime().process()).filter(|_| checked.is_ok());
+        let made = if self.is_inter() {
+            self.split(rank.map(|_| 0), rank.unwrap_or(0) as i32)?
+        } else {
+            let name = self.next_name()?;
+            rank.map(|rank| Self::intra(self.runtime(), name, group.clone(), rank))
+        };
+        checked.map(|()| made)
+    }
+
+    /// Like [`create`](Self::create) on an intracommunicator, but only the members of `group` need
+    /// call it. Calls that run at the same time have different tags.
+    pub fn create_group(&self, group: &Group, tag: Tag) -> Result<Option<Self>> {
+        self.require_intra()?;
+        self.require_subgroup(group)?;
+        Self::meet(self.runtime(), group, Label::Tagged(self.id(), tag))
+    }
+
+    /// A communicator of `group` that has no parent, or none if this process is not a member. Calls
+    /// that run at the same time have different tags.
+    pub fn from_group(
+        runtime: &'static Runtime,
+        group: &Group,
+        tag: &[u8],
+    ) -> Result<Option<Self>> {
+        Self::meet(runtime, group, Label::Named(tag))
+    }
+
+    fn meet(runtime: &'static Runtime, group: &Group, label: Label<'_>) -> Result<Option<Self>> {
+        let Some(rank) = group.rank_of(runtime.process()) else { return Ok(None) };
+        let party = Party::meeting(runtime, group.clone(), rank, label);
+        let agreed =
+            party.confer(0, Vec::new(), |_| Ok(Name::propose(runtime)?.encode().into()))?;
+        Ok(Some(Self::intra(runtime, Name::decode(&agreed).0, group.clone(), rank)))
+    }
+
+    fn require_subgroup(&self, group: &Group) -> Result<()> {
+        let members = self.local_group();
+        let Some(rank) = group.processes().position(|it| !members.contains(it)) else {
+            return Ok(());
+        };
+        let message = format!("rank {rank} of the group is not in the communicator");
+        Err(Error::new(ErrorClass::Group, message))
+    }
+}

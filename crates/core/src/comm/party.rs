@@ -1,0 +1,160 @@
+//! The messages by which processes agree on a new communicator.
+//!
+//! Members of one communicator talk on its hidden context. Processes that share none, or of which
+//! only some take part, meet on a context that every process has. Threads may hold several meetings
+//! at once, so each message there carries its meeting's whole label.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Mutex;
+
+use super::Comm;
+use crate::runtime::locked;
+use crate::{
+    Buffer, Context, ContextId, Error, ErrorClass, Group, Message, Rank, Result, Runtime, SendMode,
+    Status, Tag,
+};
+
+/// Collectives have the tags below this one.
+pub(super) const TAG: Tag = Tag(1 << 30);
+
+type Words = Vec<u64>;
+
+/// Messages of meetings that have been received and not yet asked for, by sender and label.
+static MAILBOX: Mutex<BTreeMap<(u32, Words), VecDeque<Words>>> = Mutex::new(BTreeMap::new());
+
+/// Tells apart the meetings that the same processes may hold at the same time.
+#[derive(Clone, Copy)]
+pub(super) enum Label<'a> {
+    /// A parent communicator and a tag.
+    Tagged(ContextId, Tag),
+    Named(&'a [u8]),
+}
+
+/// Processes that take part in one constructor.
+pub(super) enum Party<'a> {
+    Within(&'a Context),
+    Meeting(Context, Words),
+}
+
+impl<'a> Party<'a> {
+    /// All members of `comm`, and both groups if it has two.
+    pub fn within(comm: &'a Comm) -> Self {
+        Self::Within(comm.hidden())
+    }
+
+    /// The members of `group`, in which this process has `rank`.
+    pub fn meeting(runtime: &'static Runtime, group: Group, rank: u32, label: Label<'_>) -> Self {
+        let label = match label {
+            // No string has this length.
+            Label::Tagged(parent, tag) => vec![u64::MAX, parent.0, tag.0 as u64],
+            Label::Named(name) => {
+                let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &it| word << 8 | it as u64);
+                [name.len() as u64].into_iter().chain(name.chunks(8).map(word)).collect()
+            }
+        };
+        Self::Meeting(Context::new(ContextId::MEETING, group, rank, runtime.lane(0)), label)
+    }
+
+    /// Gives every member what `root` makes of all members' words, which it gets in rank order from
+    /// its own on. Nobody returns before all have called, and if `decide` fails, all do.
+    ///
+    /// The words go up a binomial tree, and the verdict comes down it.
+    pub fn confer(
+        &self,
+        root: u32,
+        mut words: Words,
+        decide: impl FnOnce(Words) -> Result<Words>,
+    ) -> Result<Words> {
+        let size = self.context().size();
+        let place = (self.context().rank() + size - root) % size;
+        let rank_at = |place| (place + root) % size;
+        let levels = 0..place.trailing_zeros().min(size.next_power_of_two().ilog2());
+        let children = levels.map(|level| place + (1 << level)).filter(|&child| child < size);
+        for child in children.clone() {
+            words.extend(self.hear(rank_at(child))?);
+        }
+        // A verdict ends in a word of its own, so an empty one means failure.
+        let mut failure = None;
+        let mut verdict = if place == 0 {
+            let decided = decide(words).map(|verdict| [&verdict[..], &[0]].concat());
+            decided.map_err(|error| failure = Some(error)).unwrap_or_default()
+        } else {
+            self.exchange(rank_at(place & (place - 1)), &words)?
+        };
+        children.rev().try_for_each(|child| self.tell(rank_at(child), &verdict))?;
+        if verdict.pop().is_none() {
+            let message = format!("the call failed on rank {root}, which leads it");
+            return Err(failure.unwrap_or_else(|| Error::new(ErrorClass::Other, message)));
+        }
+        Ok(verdict)
+    }
+
+    /// Sends words to a member, and returns the next ones from it. Both may send first.
+    pub fn exchange(&self, with: u32, words: &[u64]) -> Result<Words> {
+        self.while_telling(with, words, || self.hear(with))
+    }
+
+    fn context(&self) -> &Context {
+        match self {
+            Self::Within(context) => context,
+            Self::Meeting(context, _) => context,
+        }
+    }
+
+    fn tell(&self, to: u32, words: &[u64]) -> Result<()> {
+        self.while_telling(to, words, || Ok(()))
+    }
+
+    fn while_telling<T>(
+        &self,
+        to: u32,
+        words: &[u64],
+        act: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let labelled;
+        let words = match self {
+            Self::Within(_) => words,
+            Self::Meeting(_, label) => {
+                labelled = [words, label, &[words.len() as u64]].concat();
+                &labelled
+            }
+        };
+        // SAFETY: the words are borrowed until the send is complete.
+        let buffer = unsafe { Buffer::contiguous(words.as_ptr().cast(), size_of_val(words)) };
+        let send = self.context().isend(buffer, Rank(to as i32), TAG, SendMode::Standard)?;
+        let result = act();
+        send.wait().outcome.and(result)
+    }
+
+    fn hear(&self, from: u32) -> Result<Words> {
+        let (context, sender) = (self.context(), Rank(from as i32));
+        let Self::Meeting(_, label) = self else { return receive(context.mprobe(sender, TAG)?) };
+        let process = context.group().process(from).expect("members hear only from members");
+        let wanted = (process, label.clone());
+        let collect = || -> Result<Option<Words>> {
+            // Held from probe to filing, or the addressee could miss a message and go to sleep.
+            let mut mailbox = locked(&MAILBOX);
+            while !mailbox.contains_key(&wanted) {
+                let Some(claim) = context.improbe(sender, TAG)? else { return Ok(None) };
+                let mut words = receive(claim)?;
+                let len = words.pop().expect("a meeting's message ends in its length");
+                let label = words.split_off(len as usize);
+                mailbox.entry((process, label)).or_default().push_back(words);
+            }
+            let (key, mut queue) = mailbox.remove_entry(&wanted).expect("the loop has found it");
+            let words = queue.pop_front();
+            if !queue.is_empty() {
+                mailbox.insert(key, queue);
+            }
+            Ok(words)
+        };
+        context.lane.wait_unlocked_until(|| collect().transpose())
+    }
+}
+
+fn receive((message, status): (Option<Message>, Status)) -> Result<Words> {
+    let mut words = vec![0; status.bytes / size_of::<u64>()];
+    // SAFETY: the words are not used until the receive is complete.
+    let buffer = unsafe { Buffer::contiguous(words.as_mut_ptr().cast(), size_of_val(&*words)) };
+    message.expect("the sender is a member").recv(buffer).map(|_| words)
+}

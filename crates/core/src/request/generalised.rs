@@ -1,0 +1,83 @@
+//! Requests whose work the application does itself.
+//!
+//! A wait or test that finds one complete leaves it as it is, and says
+//! [`Activity::Generalised`](super::Activity). The face then asks the application for the status,
+//! and calls [`Request::free`].
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{Held, Request, stale};
+use crate::lane::{Extra, Owner, Phase, Slot};
+use crate::{Result, Runtime, Status};
+
+/// What the application does for a generalised request. These run with no lock held.
+pub trait Callbacks: Any + Send + Sync {
+    /// The request has been cancelled.
+    fn cancel(&self, is_complete: bool) -> Result<()>;
+    /// The request is both complete and freed. This is the last call.
+    fn free(&self) -> Result<()>;
+}
+
+#[derive(Clone)]
+pub(crate) struct Generalised {
+    pub is_complete: bool,
+    pub callbacks: Arc<dyn Callbacks>,
+}
+
+impl Request {
+    /// A request that is pending until [`complete`](Self::complete).
+    pub fn generalised(runtime: &'static Runtime, callbacks: Arc<dyn Callbacks>) -> Result<Self> {
+        let mut state = runtime.lane(0).lock();
+        let slot = state.slots.take()?;
+        let operation = &mut state.slots[slot];
+        (operation.phase, operation.owner) = (Phase::Watching, Owner::Request);
+        operation.status = Status::EMPTY;
+        operation.extra =
+            Some(Extra::Generalised(Generalised { is_complete: false, callbacks }).into());
+        Ok(Self::of(slot, &state))
+    }
+
+    /// Completes a generalised request, from any thread. It may have been freed already.
+    pub fn complete(self) -> Result<()> {
+        let (lane, slot) = Slot::locate(self.0).ok_or_else(stale)?;
+        let mut state = lane.lock();
+        let operation = &mut state.slots[slot];
+        if operation.id != self.0 || operation.phase == Phase::Vacant {
+            return Err(stale());
+        }
+        match operation.extra.as_deref_mut() {
+            Some(Extra::Generalised(it)) if !it.is_complete => it.is_complete = true,
+            _ => return Err(state.misuse(slot, "the request is not a pending generalised one")),
+        }
+        if operation.owner == Owner::Nobody {
+            return Held { lane, state, slot }.free_generalised();
+        }
+        drop(state);
+        // Another thread may be asleep in a wait for it.
+        lane.runtime.doorbell().ring();
+        Ok(())
+    }
+
+    /// The callbacks of a generalised request.
+    pub fn callbacks(self) -> Result<Arc<dyn Callbacks>> {
+        let Held { state, slot, .. } = self.hold()?;
+        Ok(state.slots[slot].generalised().ok_or_else(stale)?.callbacks.clone())
+    }
+}
+
+impl Held {
+    /// The id stays good for [`Request::complete`].
+    pub(super) fn free_generalised(self) -> Result<()> {
+        let Self { mut state, slot, .. } = self;
+        let operation = &mut state.slots[slot];
+        operation.owner = Owner::Nobody;
+        let Some(complete) = operation.generalised().filter(|it| it.is_complete).cloned() else {
+            return Ok(());
+        };
+        operation.extra = None;
+        state.slots.release(slot);
+        drop(state);
+        complete.callbacks.free()
+    }
+}
