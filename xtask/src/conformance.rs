@@ -38,6 +38,9 @@ pub struct Args {
     /// The job sizes for mpi4py's suite
     #[arg(long, value_delimiter = ',', default_values_t = mpi4py::RANKS)]
     ranks: Vec<usize>,
+    /// Leave out MPICH's datatype pools and the tests that need much memory or many ranks
+    #[arg(long)]
+    quick: bool,
     /// List the skipped tests with their reasons
     #[arg(long)]
     list_skips: bool,
@@ -57,7 +60,7 @@ pub fn run(args: &Args) -> Result<()> {
     for suite in args.suite.as_ref().map_or(Suite::value_variants(), std::slice::from_ref) {
         faults.extend(match suite {
             Suite::Imb => imb::run(&flint, &args.filters)?,
-            Suite::Mpich => mpich::run(&flint, &args.filters)?.conclude(args)?,
+            Suite::Mpich => mpich::run(&flint, &args.filters, args.quick)?.conclude(args)?,
             Suite::Mpi4py => mpi4py::run(&flint, &args.filters, &args.ranks)?.conclude(args)?,
         });
     }

@@ -111,11 +111,15 @@ pub fn missing_call(output: &str) -> Option<String> {
     call.map(|call| format!("{NEEDS}{call}"))
 }
 
-/// The patterns that could stand for a test, widest first: its file, its class, all its runs.
+/// The patterns that could stand for a test, widest first: its file, its class, its
+/// namesakes in the file's other classes, all its runs.
 fn patterns(test: &str) -> impl Iterator<Item = String> {
     let stem = test.split(' ').next().unwrap_or(test);
     let groups = stem.match_indices('.').map(move |(dot, _)| format!("{}.*", &stem[..dot]));
-    groups.chain([format!("{stem} *"), test.into()])
+    let namesakes = stem
+        .split_once('.')
+        .and_then(|(file, rest)| Some(format!("{file}.*.{} *", rest.split_once('.')?.1)));
+    groups.chain(namesakes).chain([format!("{stem} *"), test.into()])
 }
 
 fn matches(pattern: &str, text: &str) -> bool {
@@ -188,9 +192,9 @@ mod tests {
         let lines = Vec::from_iter(old.rewritten(&run));
         let expected = [
             "f.*: needs MPI_A, MPI_B",
+            "g.*.b *: UNEXPLAINED",
             "g.C.*: needs MPI_A",
             "g.D.a 2: by design",
-            "g.D.b *: UNEXPLAINED",
             "h.*: skipped (mpi-rma)",
         ];
         assert_eq!(lines, expected);

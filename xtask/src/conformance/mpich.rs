@@ -20,13 +20,20 @@ const FOLDERS: [&str; 11] = [
 ];
 
 /// Runs the tests that a filter selects, or all of them.
-pub fn run(flint: &Flint, filters: &[String]) -> Result<Tally> {
+pub fn run(flint: &Flint, filters: &[String], quick: bool) -> Result<Tally> {
     let mut tally = Tally::new("mpich", true)?;
     let suite = mpich_build::prepare()?;
     for name in FOLDERS {
         let folder = suite.join(name);
-        let mut tests = listed(&folder, name)?;
-        tests.iter().for_each(|test| tally.mention(test.name.clone()));
+        let mut tests = listed(&folder.join("testlist"), name)?;
+        let pools = folder.join("testlist.dtp");
+        let pools = if pools.exists() { listed(&pools, name)? } else { Vec::new() };
+        tests.iter().chain(&pools).for_each(|test| tally.mention(test.name.clone()));
+        if quick {
+            tests.retain(|test| !test.is_heavy);
+        } else {
+            tests.extend(pools);
+        }
         tests.retain(|test| filters.is_empty() || filters.iter().any(|it| selects(it, &test.name)));
         if tests.is_empty() {
             continue;
@@ -56,15 +63,10 @@ fn selects(filter: &str, test: &str) -> bool {
     }
 }
 
-/// A folder's plain tests, and those over pools of datatypes.
-fn listed(folder: &Path, name: &str) -> Result<Vec<Test>> {
-    let mut lists = fs::read_to_string(folder.join("testlist"))?;
-    let pools = folder.join("testlist.dtp");
-    if pools.exists() {
-        lists = lists + "\n" + &fs::read_to_string(pools)?;
-    }
-    let parse = |line| Test::parse(name, line).with_context(|| format!("in the line {line:?}"));
-    entries(&lists).map(parse).collect()
+fn listed(list: &Path, folder: &str) -> Result<Vec<Test>> {
+    let text = fs::read_to_string(list)?;
+    let parse = |line| Test::parse(folder, line).with_context(|| format!("in the line {line:?}"));
+    entries(&text).map(parse).collect()
 }
 
 fn run_test(flint: &Flint, folder: &Path, test: &Test) -> Result<(Outcome, Duration)> {
