@@ -98,17 +98,20 @@ impl KnownFailures {
     }
 }
 
-/// `needs MPI_X`, if the output shows that Flint lacks that function.
+/// `needs MPI_X`, if the output shows that Flint lacks that function; likewise for a feature.
 pub fn missing_call(output: &str) -> Option<String> {
     let is_word = |it: char| it.is_ascii_alphanumeric() || it == '_';
-    let call = output.lines().find_map(|line| match line.split_once("undefined symbol: ") {
-        Some((_, after)) => after.split(|it| !is_word(it)).next(),
-        None => {
-            let (before, _) = line.split_once(": Flint does not implement this call")?;
-            before.rsplit(|it| !is_word(it)).next()
+    let missing = output.lines().find_map(|line| {
+        if let Some((_, after)) = line.split_once("undefined symbol: ") {
+            return after.split(|it| !is_word(it)).next();
+        }
+        let (before, after) = line.split_once(": Flint does not implement ")?;
+        match after.split(" (").next()? {
+            "this call" => before.rsplit(|it| !is_word(it)).next(),
+            feature => Some(feature),
         }
     });
-    call.map(|call| format!("{NEEDS}{call}"))
+    missing.map(|what| format!("{NEEDS}{what}"))
 }
 
 /// The patterns that could stand for a test, widest first: its file, its class, its
@@ -149,6 +152,13 @@ mod tests {
         let known = KnownFailures::parse("# note\n\na/b 2 -type=X:4: why: so\n").unwrap();
         assert_eq!(known.reason("a/b 2 -type=X:4"), Some("why: so"));
         assert!(KnownFailures::parse("a/b 2\n").is_err());
+    }
+
+    #[test]
+    fn names_a_missing_feature() {
+        let output = "MPI_A: Flint does not implement this on that (MPI_ERR_UNSUPPORTED_OPERATION)";
+        assert_eq!(missing_call(output).unwrap(), "needs this on that");
+        assert_eq!(missing_call("MPI_A: count is -1"), None);
     }
 
     #[test]
