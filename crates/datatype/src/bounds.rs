@@ -48,17 +48,15 @@ impl Bounds {
         Ok(Self { ends: Some((end(lower), end(add(lower, extent)?))), ..self })
     }
 
-    pub fn moved(self, by: isize) -> Result<Self, Error> {
-        self.stretched(by, by)
-    }
-
     pub fn repeated(self, count: usize, stride: isize) -> Result<Self, Error> {
         let Some(steps) = count.checked_sub(1) else { return Ok(Self::default()) };
         let last = isize::try_from(steps as i128 * stride as i128).map_err(|_| Error::Overflow)?;
         self.stretched(last.min(0), last.max(0))
     }
 
-    fn stretched(mut self, down: isize, up: isize) -> Result<Self, Error> {
+    /// The bounds of copies that are moved by amounts from `down` to `up`.
+    #[inline]
+    pub fn stretched(mut self, down: isize, up: isize) -> Result<Self, Error> {
         if let Some((lower, upper)) = self.ends {
             self.ends = Some((lower.moved(down)?, upper.moved(up)?));
         }
@@ -69,11 +67,17 @@ impl Bounds {
     }
 
     pub fn union(self, other: Self) -> Self {
-        let ends = self.ends.into_iter().chain(other.ends);
-        let data = self.data.into_iter().chain(other.data);
+        fn either<T>(a: Option<T>, b: Option<T>, both: impl Fn(T, T) -> T) -> Option<T> {
+            match (a, b) {
+                (Some(a), Some(b)) => Some(both(a, b)),
+                (a, b) => a.or(b),
+            }
+        }
         Self {
-            ends: ends.reduce(|a, b| (a.0.outer(b.0, isize::min), a.1.outer(b.1, isize::max))),
-            data: data.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))),
+            ends: either(self.ends, other.ends, |a, b| {
+                (a.0.outer(b.0, isize::min), a.1.outer(b.1, isize::max))
+            }),
+            data: either(self.data, other.data, |a, b| (a.0.min(b.0), a.1.max(b.1))),
         }
     }
 

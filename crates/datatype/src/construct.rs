@@ -1,133 +1,126 @@
-//! The type constructors. Each is a list of blocks, or one block repeated.
+//! The type constructors.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
-use crate::bounds::Bounds;
-use crate::program::{Program, Sequence};
-use crate::signature::Signature;
-use crate::{Datatype, Error, Inner, MAX_DEPTH, Predefined, checked_size};
+use crate::map::{List, Map};
+use crate::{Datatype, Error, Form, Inner, Layout, Predefined, Recipe, Unit};
 
-/// A type map, before anything is derived from it.
-#[derive(Clone, Debug)]
-pub(crate) struct Map {
-    pub program: Program,
-    pub signature: Arc<Signature>,
-    bounds: Bounds,
-    pub align: usize,
-    depth: usize,
+#[inline]
+fn compile(recipe: &Recipe) -> Result<Map, Error> {
+    match recipe {
+        Recipe::Named(kind) => Map::of(*kind),
+        Recipe::Fortran(kind) => Map::of(kind.element()?),
+        Recipe::Items(item, layout) => arrange(item, layout),
+        Recipe::Struct { lengths, displacements, types } => {
+            assert!(lengths.len() == types.len() && displacements.len() == types.len());
+            let mut list = List::new();
+            for ((&length, &at), item) in lengths.iter().zip(displacements).zip(types) {
+                list.push(Map::of_items(item, length)?.moved(at)?)?;
+            }
+            list.finish()?.padded()
+        }
+    }
 }
 
-impl Map {
-    fn of(kind: Predefined) -> Result<Self, Error> {
-        let signature = Arc::new(Signature::of(kind));
-        if let Some((value, index)) = kind.pair() {
-            let at = value.size().next_multiple_of(index.align()) as isize;
-            let (value, index) = (Self::of(value)?.finish(None)?, Self::of(index)?.finish(None)?);
-            let pair = Datatype::structure([(1, 0, &value), (1, at, &index)])?;
-            return Ok(Self { signature, depth: 0, ..pair.0.map.clone() });
+#[inline]
+fn arrange(item: &Datatype, layout: &Layout) -> Result<Map, Error> {
+    let bytes_in = |unit| if unit == Unit::Items { item.extent() } else { 1 };
+    match *layout {
+        Layout::Dup => Map::of_items(item, 1),
+        Layout::Resized { lower_bound, extent } => {
+            Map::of_items(item, 1)?.resized(lower_bound, extent)
         }
-        let bounds = match kind {
-            Predefined::Lb | Predefined::Ub => Bounds::of_marker(kind == Predefined::Lb),
-            _ => Bounds::of_bytes(kind.size()),
-        };
-        let program = Program::run(kind.size());
-        Ok(Self { program, signature, bounds, align: kind.align(), depth: 0 })
-    }
-
-    fn repeated(&self, count: usize, stride: isize) -> Result<Self, Error> {
-        let mut signature = Signature::EMPTY;
-        signature.push(count, &self.signature)?;
-        Ok(Self {
-            bounds: self.bounds.repeated(count, stride)?,
-            program: self.program.clone().repeated(count, stride),
-            signature: Arc::new(signature),
-            align: if count == 0 { 1 } else { self.align },
-            depth: self.depth,
-        })
-    }
-
-    fn of_blocks<'a>(
-        blocks: impl IntoIterator<Item = Result<(usize, isize, &'a Datatype), Error>>,
-    ) -> Result<Self, Error> {
-        let (mut sequence, mut signature) = (Sequence::default(), Signature::EMPTY);
-        let (mut bounds, mut align, mut depth) = (Bounds::default(), 1, 0);
-        for block in blocks {
-            let (len, at, item) = block?;
-            if len == 0 {
-                continue;
-            }
-            let map = &item.0.map;
-            signature.push(len, &map.signature)?;
-            bounds = bounds.union(map.bounds.repeated(len, item.extent())?.moved(at)?);
-            sequence.push(map.program.clone().repeated(len, item.extent()).moved(at));
-            (align, depth) = (align.max(map.align), depth.max(map.depth));
+        Layout::Contiguous { count } => Map::of_items(item, count),
+        Layout::Vector { count: 0, .. } | Layout::Vector { length: 0, .. } => Ok(Map::empty()),
+        Layout::Vector { count: 1, length, .. } => Map::of_items(item, length),
+        Layout::Vector { count, length, stride, unit } => {
+            let stride = stride.checked_mul(bytes_in(unit)).ok_or(Error::Overflow)?;
+            Map::of_items(item, length)?.repeated(count, stride)
         }
-        Ok(Self {
-            program: sequence.finish(),
-            signature: Arc::new(signature),
-            bounds,
-            align,
-            depth,
-        })
-    }
-
-    fn finish(mut self, predefined: Option<Predefined>) -> Result<Datatype, Error> {
-        self.depth += usize::from(predefined.is_none());
-        if self.depth > MAX_DEPTH {
-            return Err(Error::TooDeep);
+        Layout::Indexed { ref lengths, ref displacements, unit } => {
+            assert_eq!(lengths.len(), displacements.len());
+            let blocks = lengths.iter().copied().zip(displacements.iter().copied());
+            Map::of_blocks(item, bytes_in(unit), blocks)
         }
-        let (lower_bound, extent) = self.bounds.span()?;
-        let (true_lower_bound, true_extent) = self.bounds.true_span()?;
-        let dense_items = match self.program.shape {
-            None if self.program.size == 0 || self.program.size as isize == extent => usize::MAX,
+        Layout::IndexedBlock { length, ref displacements, unit } => {
+            Map::of_blocks(item, bytes_in(unit), displacements.iter().map(|&at| (length, at)))
+        }
+        Layout::Subarray(ref subarray) => subarray.map(item),
+        Layout::Darray(ref distribution) => distribution.map(item),
+    }
+}
+
+impl Datatype {
+    /// Follows a recipe. The other constructors are short forms of this one.
+    ///
+    /// # Panics
+    /// If lists that must be equally long are not.
+    pub fn new(recipe: Recipe, form: Form) -> Result<Self, Error> {
+        let map = compile(&recipe)?;
+        let (lower_bound, extent) = map.bounds.span()?;
+        let (true_lower_bound, true_extent) = map.bounds.true_span()?;
+        let dense_items = match map.program.shape {
+            None if map.program.size == 0 || map.program.size as isize == extent => usize::MAX,
             None => 1,
             Some(_) => 0,
         };
-        Ok(Datatype(Arc::new(Inner {
-            map: self,
+        let committed = match &recipe {
+            Recipe::Named(_) | Recipe::Fortran(_) => true,
+            Recipe::Items(item, Layout::Dup) => item.is_committed(),
+            _ => false,
+        };
+        let heights = recipe.types().iter().map(|part| part.0.height.saturating_add(1));
+        Ok(Self(Arc::new(Inner {
+            map,
             dense_items,
             lower_bound,
             extent,
             true_lower_bound,
             true_extent,
-            predefined,
-            committed: predefined.is_some().into(),
+            committed: committed.into(),
+            height: heights.max().unwrap_or(0),
+            form,
+            recipe,
+            name: Mutex::new(None),
         })))
     }
-}
 
-impl Datatype {
     /// A predefined type, which is always committed.
     #[inline]
     pub fn predefined(kind: Predefined) -> &'static Self {
         static TYPES: LazyLock<[Datatype; Predefined::ALL.len()]> = LazyLock::new(|| {
             std::array::from_fn(|index| {
-                let kind = Predefined::ALL[index];
-                Map::of(kind).and_then(|map| map.finish(Some(kind))).expect("a small, flat type")
+                let recipe = Recipe::Named(Predefined::ALL[index]);
+                Datatype::new(recipe, Form::Plain).expect("a small, flat type")
             })
         });
         &TYPES[kind as usize]
     }
 
+    /// Items of this type in any layout.
+    pub fn arranged(&self, layout: Layout) -> Result<Self, Error> {
+        Self::new(Recipe::Items(self.clone(), layout), Form::Plain)
+    }
+
     /// `count` consecutive items.
     pub fn contiguous(&self, count: usize) -> Result<Self, Error> {
-        self.0.map.repeated(count, self.extent())?.finish(None)
+        self.arranged(Layout::Contiguous { count })
     }
 
-    /// `count` blocks of `block_len` items, whose starts are `stride` items apart.
-    pub fn vector(&self, count: usize, block_len: usize, stride: isize) -> Result<Self, Error> {
-        self.hvector(count, block_len, if count > 1 { self.in_bytes(stride)? } else { 0 })
+    /// `count` blocks of `length` items, whose starts are `stride` items apart.
+    pub fn vector(&self, count: usize, length: usize, stride: isize) -> Result<Self, Error> {
+        self.arranged(Layout::Vector { count, length, stride, unit: Unit::Items })
     }
 
-    /// `count` blocks of `block_len` items, whose starts are `stride` bytes apart.
-    pub fn hvector(&self, count: usize, block_len: usize, stride: isize) -> Result<Self, Error> {
-        self.0.map.repeated(block_len, self.extent())?.repeated(count, stride)?.finish(None)
+    /// `count` blocks of `length` items, whose starts are `stride` bytes apart.
+    pub fn hvector(&self, count: usize, length: usize, stride: isize) -> Result<Self, Error> {
+        self.arranged(Layout::Vector { count, length, stride, unit: Unit::Bytes })
     }
 
     /// Blocks given as (length, displacement), both in items.
     pub fn indexed(&self, blocks: impl IntoIterator<Item = (usize, isize)>) -> Result<Self, Error> {
-        let blocks = blocks.into_iter().filter(|&(len, _)| len != 0);
-        Map::of_blocks(blocks.map(|(len, at)| Ok((len, self.in_bytes(at)?, self))))?.finish(None)
+        let (lengths, displacements) = blocks.into_iter().unzip();
+        self.arranged(Layout::Indexed { lengths, displacements, unit: Unit::Items })
     }
 
     /// Blocks given as (length in items, displacement in bytes).
@@ -135,37 +128,26 @@ impl Datatype {
         &self,
         blocks: impl IntoIterator<Item = (usize, isize)>,
     ) -> Result<Self, Error> {
-        Map::of_blocks(blocks.into_iter().map(|(len, at)| Ok((len, at, self))))?.finish(None)
+        let (lengths, displacements) = blocks.into_iter().unzip();
+        self.arranged(Layout::Indexed { lengths, displacements, unit: Unit::Bytes })
     }
 
-    /// Fields given as (length in items, displacement in bytes, type). This constructor alone pads
-    /// the extent to the strictest alignment, as in MPICH.
+    /// Fields given as (length in items, displacement in bytes, type).
     pub fn structure<'a>(
         fields: impl IntoIterator<Item = (usize, isize, &'a Self)>,
     ) -> Result<Self, Error> {
-        let map = Map::of_blocks(fields.into_iter().map(Ok))?;
-        Map { bounds: map.bounds.padded(map.align)?, ..map }.finish(None)
+        let fields = fields.into_iter().map(|(length, at, item)| (length, at, item.clone()));
+        let (lengths, displacements, types) = fields.collect();
+        Self::new(Recipe::Struct { lengths, displacements, types }, Form::Plain)
     }
 
     /// The same data with another lower bound and extent.
     pub fn resized(&self, lower_bound: isize, extent: isize) -> Result<Self, Error> {
-        let map = self.0.map.clone();
-        Map { bounds: map.bounds.resized(lower_bound, extent)?, ..map }.finish(None)
+        self.arranged(Layout::Resized { lower_bound, extent })
     }
 
     /// A separate derived type with the same map, committed if this one is.
     pub fn dup(&self) -> Self {
-        let committed = self.is_committed().into();
-        Self(Arc::new(Inner { map: self.0.map.clone(), predefined: None, committed, ..*self.0 }))
-    }
-
-    /// The bytes of data in `count` items.
-    #[inline]
-    pub fn packed_size(&self, count: usize) -> Result<usize, Error> {
-        checked_size(count.checked_mul(self.size()))
-    }
-
-    fn in_bytes(&self, items: isize) -> Result<isize, Error> {
-        items.checked_mul(self.extent()).ok_or(Error::Overflow)
+        self.arranged(Layout::Dup).expect("the same map passed the checks")
     }
 }

@@ -15,42 +15,34 @@
 //! # Ok::<(), flint_datatype::Error>(())
 //! ```
 
+mod array;
 mod bounds;
 mod construct;
 mod copy;
+mod error;
+mod external;
+mod fortran;
+mod map;
 mod predefined;
 mod program;
+mod recipe;
 mod runs;
 mod signature;
 
-use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
+pub use array::{Axis, Deal, Distribution, Order, Subarray};
+pub use error::Error;
+pub use fortran::{Class, Kind};
 pub use predefined::Predefined;
+pub use recipe::{Form, Layout, Recipe, Unit};
 
-/// How deep constructors may nest. Copying and freeing recurse that far.
+/// How deep indexed, struct and distributed types with gaps may nest. Copying recurses that far.
 pub const MAX_DEPTH: usize = 1000;
 
-/// Why a type cannot be built.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Error {
-    /// A size, bound or extent does not fit in an `isize`.
-    Overflow,
-    /// Constructors nest deeper than [`MAX_DEPTH`].
-    TooDeep,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Overflow => f.write_str("the size or extent does not fit in 63 bits"),
-            Self::TooDeep => write!(f, "datatypes nest more than {MAX_DEPTH} deep"),
-        }
-    }
-}
-
-impl std::error::Error for Error {}
+/// Recipes that nest no deeper than this are freed by recursion, which needs no list.
+const SHALLOW: u8 = 16;
 
 #[inline]
 fn checked_size(size: Option<usize>) -> Result<usize, Error> {
@@ -58,21 +50,46 @@ fn checked_size(size: Option<usize>) -> Result<usize, Error> {
 }
 
 /// A shared, immutable type map. Clones are the same type.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Datatype(Arc<Inner>);
 
-#[derive(Debug)]
+/// Leaves out the recipe, which may nest without limit.
+impl std::fmt::Debug for Datatype {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.map.fmt(f)
+    }
+}
+
 struct Inner {
-    map: construct::Map,
+    map: map::Map,
     /// How many consecutive items form one run: none, one or any number.
     dense_items: usize,
     lower_bound: isize,
     extent: isize,
     true_lower_bound: isize,
     true_extent: isize,
-    predefined: Option<Predefined>,
     /// Publishes no data, so relaxed accesses suffice.
     committed: AtomicBool,
+    /// How deep the recipe nests, up to 255.
+    height: u8,
+    form: Form,
+    recipe: Recipe,
+    name: Mutex<Option<Box<[u8]>>>,
+}
+
+impl Drop for Inner {
+    fn drop(&mut self) {
+        if self.height <= SHALLOW {
+            return;
+        }
+        let mut parts = Vec::new();
+        self.recipe.take_types(&mut parts);
+        while let Some(part) = parts.pop() {
+            if let Some(mut inner) = Arc::into_inner(part.0) {
+                inner.recipe.take_types(&mut parts);
+            }
+        }
+    }
 }
 
 impl Datatype {
@@ -105,13 +122,13 @@ impl Datatype {
 
     /// The strictest alignment among the type's elements.
     pub fn align(&self) -> usize {
-        self.0.map.align
+        self.0.map.align.into()
     }
 
     /// Which predefined type this is, unless it is derived.
     #[inline]
     pub fn as_predefined(&self) -> Option<Predefined> {
-        self.0.predefined
+        if let Recipe::Named(kind) = self.0.recipe { Some(kind) } else { None }
     }
 
     /// The predefined type of all the data, unless there are several or none.
@@ -120,9 +137,32 @@ impl Datatype {
         self.0.map.signature.uniform
     }
 
-    /// The basic elements in the first `bytes` of a packed stream, unless that ends inside one.
-    pub fn elements_in(&self, bytes: usize) -> Option<usize> {
-        self.0.map.signature.elements_in(bytes)
+    /// The bytes of data in `count` items.
+    #[inline]
+    pub fn packed_size(&self, count: usize) -> Result<usize, Error> {
+        checked_size(count.checked_mul(self.size()))
+    }
+
+    /// The constructor and its arguments.
+    #[inline]
+    pub fn recipe(&self) -> &Recipe {
+        &self.0.recipe
+    }
+
+    /// The form of the constructor.
+    pub fn form(&self) -> Form {
+        self.0.form
+    }
+
+    /// The name that was set, or else a predefined type's own, or else nothing.
+    pub fn name(&self) -> Box<[u8]> {
+        let own = || self.as_predefined().map_or("", Predefined::name).as_bytes().into();
+        self.0.name.lock().unwrap().clone().unwrap_or_else(own)
+    }
+
+    /// Names the type.
+    pub fn set_name(&self, name: &[u8]) {
+        *self.0.name.lock().unwrap() = Some(name.into());
     }
 
     /// Allows the type in communication.

@@ -1,10 +1,10 @@
 //! Reading and changing a status.
 #![forbid(unsafe_code)]
 
-use flint_core::Result;
+use flint_core::{ErrorClass, Result};
 
 use crate::abi::Abi;
-use crate::args::{Handle, InStatus, Out, OutCount, OutStatus};
+use crate::args::{Count, Handle, InStatus, Out, OutCount, OutStatus, invalid};
 use crate::object::Datatype;
 
 pub fn get_count<A: Abi>(
@@ -14,6 +14,50 @@ pub fn get_count<A: Abi>(
 ) -> Result<()> {
     let (bytes, size) = (status.bytes(), datatype.get()?.size());
     count.set::<A>(bytes.is_multiple_of(size).then(|| bytes / size.max(1)))
+}
+
+pub fn get_elements<A: Abi>(
+    status: InStatus<A>,
+    datatype: Handle<A, Datatype>,
+    count: OutCount,
+) -> Result<()> {
+    count.set::<A>(datatype.get()?.elements_in(status.bytes()))
+}
+
+pub fn get_elements_x<A: Abi>(
+    status: InStatus<A>,
+    datatype: Handle<A, Datatype>,
+    count: Out<i64>,
+) -> Result<()> {
+    get_elements(status, datatype, OutCount::Large(count))
+}
+
+/// `count` is in basic elements, as the standard says. MPICH takes it as whole items.
+pub fn status_set_elements<A: Abi>(
+    status: OutStatus<A>,
+    datatype: Handle<A, Datatype>,
+    count: Count,
+) -> Result<()> {
+    let (old, datatype) = (status.get()?, datatype.get()?);
+    let bytes = datatype.bytes_in(count.get()?).ok_or_else(|| {
+        let is_empty = datatype.size() == 0;
+        let complaint = if is_empty {
+            "but the datatype has no elements"
+        } else {
+            "which overflows a 63-bit size"
+        };
+        invalid(ErrorClass::Count, count.name, count.value, complaint)
+    })?;
+    status.write_transfer(bytes, old.is_cancelled());
+    Ok(())
+}
+
+pub fn status_set_elements_x<A: Abi>(
+    status: OutStatus<A>,
+    datatype: Handle<A, Datatype>,
+    count: i64,
+) -> Result<()> {
+    status_set_elements(status, datatype, Count::large("count", count))
 }
 
 pub fn test_cancelled<A: Abi>(status: InStatus<A>, flag: Out<i32>) -> Result<()> {

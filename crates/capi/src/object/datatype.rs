@@ -1,9 +1,16 @@
 //! The handles of predefined datatypes, in a table that the compiler builds for each ABI.
 
-use flint_datatype::{Datatype, Predefined};
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use flint_datatype::{Datatype, Kind, Predefined, Recipe};
 
 use super::{Stored, stored};
 use crate::abi::Abi;
+
+/// Fortran's types by precision and range lie in the table, but count as predefined: each has one
+/// handle for good.
+static FORTRAN_HANDLES: Mutex<BTreeMap<Kind, u32>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -36,6 +43,18 @@ const fn entries(handles: &[(u32, &str)]) -> [Entry; 256] {
     entries
 }
 
+/// The handle of each type that has one, indexed by the type.
+const fn handles(entries: [Entry; 256]) -> [Option<u32>; Predefined::ALL.len()] {
+    let (mut handles, mut slot) = ([None; _], 0);
+    while slot < entries.len() {
+        if let Entry { handle, kind: Some(kind), .. } = entries[slot] {
+            handles[kind as usize] = Some(handle);
+        }
+        slot += 1;
+    }
+    handles
+}
+
 #[inline(always)]
 fn entry<A: Abi>(bits: u64) -> Option<Entry> {
     let entries: &[Entry; 256] = const { &entries(A::DATATYPES) };
@@ -57,8 +76,17 @@ impl Stored for Datatype {
     }
 
     fn predefined_handle<A: Abi>(&self) -> Option<u32> {
-        let name = self.as_predefined()?.name();
-        A::DATATYPES.iter().find(|entry| entry.1 == name).map(|entry| entry.0)
+        match self.recipe() {
+            Recipe::Named(kind) => (const { &handles(entries(A::DATATYPES)) })[*kind as usize],
+            Recipe::Fortran(kind) => FORTRAN_HANDLES.lock().unwrap().get(kind).copied(),
+            _ => None,
+        }
+    }
+
+    fn learn_handle(&self, bits: u32) {
+        if let Recipe::Fortran(kind) = self.recipe() {
+            FORTRAN_HANDLES.lock().unwrap().insert(*kind, bits);
+        }
     }
 }
 

@@ -1,5 +1,13 @@
-//! Arithmetic on addresses, which wraps as unsigned numbers do.
+//! Addresses. Arithmetic on them wraps as unsigned numbers do.
 #![forbid(unsafe_code)]
+
+use flint_core::Result;
+
+use crate::args::{Address, Out};
+
+pub fn get_address(location: Address, address: Out<i64>) -> Result<()> {
+    address.set(location.pointer.expose_provenance() as i64)
+}
 
 pub fn aint_add(base: i64, displacement: i64) -> i64 {
     base.wrapping_add(displacement)

@@ -1,52 +1,37 @@
-//! Making datatypes, and asking about them.
+//! Making, committing and freeing datatypes.
 #![forbid(unsafe_code)]
 
-use flint_core::{Error, ErrorClass, Result};
+use flint_core::Result;
+use flint_datatype::{Layout, Recipe, Unit};
 
+use super::{arrange, attribute, build, not_negative};
 use crate::abi::Abi;
-use crate::args::{
-    Address, Count, Handle, Handles, InStatus, Out, OutCount, OutHandle, Slice, invalid,
-};
+use crate::args::{Count, Handle, Handles, OutHandle, Slice};
 use crate::object::Datatype;
 
-type Built = std::result::Result<Datatype, flint_datatype::Error>;
-
-fn store<A: Abi>(new: OutHandle<A, Datatype>, built: Built) -> Result<()> {
-    new.set(built.map_err(|error| {
-        let class = match error {
-            flint_datatype::Error::Overflow => ErrorClass::ValueTooLarge,
-            flint_datatype::Error::TooDeep => ErrorClass::Type,
-        };
-        Error::new(class, error.to_string())
-    })?)
+fn offsets(displacements: impl IntoIterator<Item = i64>) -> Vec<isize> {
+    displacements.into_iter().map(|at| at as isize).collect()
 }
 
-/// Pairs block lengths, none of which may be negative, with displacements.
-fn blocks(
-    lengths: Vec<i64>,
-    displacements: impl IntoIterator<Item = i64>,
-) -> Result<impl Iterator<Item = (usize, isize)>> {
-    if let Some(index) = lengths.iter().position(|&length| length < 0) {
-        let name = format_args!("array_of_blocklengths[{index}]");
-        return Err(invalid(ErrorClass::Arg, name, lengths[index], "but must not be negative"));
-    }
-    Ok(lengths.into_iter().zip(displacements).map(|(length, at)| (length as usize, at as isize)))
+fn vector(count: Count, length: Count, stride: i64, unit: Unit) -> Result<Layout> {
+    Ok(Layout::Vector { count: count.get()?, length: length.get()?, stride: stride as isize, unit })
 }
 
-fn equal_blocks(
-    length: Count,
-    displacements: impl IntoIterator<Item = i64>,
-) -> Result<impl Iterator<Item = (usize, isize)>> {
-    let length = length.get()?;
-    Ok(displacements.into_iter().map(move |at| (length, at as isize)))
+fn indexed(lengths: Vec<i64>, displacements: Vec<isize>, unit: Unit) -> Result<Layout> {
+    Ok(Layout::Indexed { lengths: block_lengths(lengths)?, displacements, unit })
+}
+
+fn block_lengths(lengths: Vec<i64>) -> Result<Vec<usize>> {
+    not_negative("array_of_blocklengths", lengths)
 }
 
 pub fn type_contiguous<A: Abi>(
     count: Count,
     old: Handle<A, Datatype>,
     new: OutHandle<A, Datatype>,
+    is_large: bool,
 ) -> Result<()> {
-    store(new, old.get()?.contiguous(count.get()?))
+    arrange(Layout::Contiguous { count: count.get()? }, old, new, is_large)
 }
 
 pub fn type_vector<A: Abi>(
@@ -55,8 +40,9 @@ pub fn type_vector<A: Abi>(
     stride: i64,
     old: Handle<A, Datatype>,
     new: OutHandle<A, Datatype>,
+    is_large: bool,
 ) -> Result<()> {
-    store(new, old.get()?.vector(count.get()?, length.get()?, stride as isize))
+    arrange(vector(count, length, stride, Unit::Items)?, old, new, is_large)
 }
 
 pub fn type_create_hvector<A: Abi>(
@@ -65,8 +51,9 @@ pub fn type_create_hvector<A: Abi>(
     stride: i64,
     old: Handle<A, Datatype>,
     new: OutHandle<A, Datatype>,
+    is_large: bool,
 ) -> Result<()> {
-    store(new, old.get()?.hvector(count.get()?, length.get()?, stride as isize))
+    arrange(vector(count, length, stride, Unit::Bytes)?, old, new, is_large)
 }
 
 pub fn type_indexed<A: Abi>(
@@ -74,8 +61,9 @@ pub fn type_indexed<A: Abi>(
     displacements: Vec<i64>,
     old: Handle<A, Datatype>,
     new: OutHandle<A, Datatype>,
+    is_large: bool,
 ) -> Result<()> {
-    store(new, old.get()?.indexed(blocks(lengths, displacements)?))
+    arrange(indexed(lengths, offsets(displacements), Unit::Items)?, old, new, is_large)
 }
 
 pub fn type_create_hindexed<A: Abi>(
@@ -83,8 +71,9 @@ pub fn type_create_hindexed<A: Abi>(
     displacements: Slice<i64>,
     old: Handle<A, Datatype>,
     new: OutHandle<A, Datatype>,
+    is_large: bool,
 ) -> Result<()> {
-    store(new, old.get()?.hindexed(blocks(lengths, displacements.iter())?))
+    arrange(indexed(lengths, offsets(displacements.iter()), Unit::Bytes)?, old, new, is_large)
 }
 
 pub fn type_create_indexed_block<A: Abi>(
@@ -92,8 +81,10 @@ pub fn type_create_indexed_block<A: Abi>(
     displacements: Vec<i64>,
     old: Handle<A, Datatype>,
     new: OutHandle<A, Datatype>,
+    is_large: bool,
 ) -> Result<()> {
-    store(new, old.get()?.indexed(equal_blocks(length, displacements)?))
+    let (length, displacements) = (length.get()?, offsets(displacements));
+    arrange(Layout::IndexedBlock { length, displacements, unit: Unit::Items }, old, new, is_large)
 }
 
 pub fn type_create_hindexed_block<A: Abi>(
@@ -101,19 +92,26 @@ pub fn type_create_hindexed_block<A: Abi>(
     displacements: Slice<i64>,
     old: Handle<A, Datatype>,
     new: OutHandle<A, Datatype>,
+    is_large: bool,
 ) -> Result<()> {
-    store(new, old.get()?.hindexed(equal_blocks(length, displacements.iter())?))
+    let (length, displacements) = (length.get()?, offsets(displacements.iter()));
+    arrange(Layout::IndexedBlock { length, displacements, unit: Unit::Bytes }, old, new, is_large)
 }
 
 pub fn type_create_struct<A: Abi>(
     lengths: Vec<i64>,
     displacements: Slice<i64>,
-    types: Handles<A, Datatype>,
+    handles: Handles<A, Datatype>,
     new: OutHandle<A, Datatype>,
+    is_large: bool,
 ) -> Result<()> {
-    let types = types.iter().map(Handle::get).collect::<Result<Vec<_>>>()?;
-    let fields = blocks(lengths, displacements.iter())?.zip(types);
-    store(new, Datatype::structure(fields.map(|((length, at), item)| (length, at, item))))
+    let (lengths, displacements) = (block_lengths(lengths)?, offsets(displacements.iter()));
+    let mut types = Vec::with_capacity(lengths.len());
+    for (index, handle) in handles.iter().enumerate() {
+        let item = handle.get().map_err(|error| error.about(format_args!("block {index}")))?;
+        types.push(item.clone());
+    }
+    build(Recipe::Struct { lengths, displacements, types }, new, is_large)
 }
 
 pub fn type_create_resized<A: Abi>(
@@ -121,54 +119,27 @@ pub fn type_create_resized<A: Abi>(
     lower_bound: i64,
     extent: i64,
     new: OutHandle<A, Datatype>,
+    is_large: bool,
 ) -> Result<()> {
-    store(new, old.get()?.resized(lower_bound as isize, extent as isize))
+    let layout = Layout::Resized { lower_bound: lower_bound as isize, extent: extent as isize };
+    arrange(layout, old, new, is_large)
 }
 
 pub fn type_dup<A: Abi>(old: Handle<A, Datatype>, new: OutHandle<A, Datatype>) -> Result<()> {
-    new.set(old.get()?.dup())
+    new.set(old.get()?.dup())?;
+    attribute::copy(old, new.handle()).inspect_err(|_| _ = type_free(new))
 }
 
 pub fn type_commit<A: Abi>(datatype: OutHandle<A, Datatype>) -> Result<()> {
     datatype.handle().get().map(Datatype::commit)
 }
 
+/// Ends the handle. The type lives on in the requests and the other types that use it.
 pub fn type_free<A: Abi>(datatype: OutHandle<A, Datatype>) -> Result<()> {
+    let handle = datatype.handle();
+    if let Recipe::Named(_) | Recipe::Fortran(_) = handle.get()?.recipe() {
+        return Err(handle.error("which is predefined and cannot be freed"));
+    }
+    attribute::clear(handle)?;
     datatype.free().map(drop)
-}
-
-pub fn type_size<A: Abi>(datatype: Handle<A, Datatype>, size: OutCount) -> Result<()> {
-    size.set::<A>(datatype.get()?.size())
-}
-
-pub fn type_get_extent<A: Abi>(
-    datatype: Handle<A, Datatype>,
-    lower_bound: Out<i64>,
-    extent: Out<i64>,
-) -> Result<()> {
-    let datatype = datatype.get()?;
-    lower_bound.set(datatype.lower_bound() as i64)?;
-    extent.set(datatype.extent() as i64)
-}
-
-pub fn type_get_true_extent<A: Abi>(
-    datatype: Handle<A, Datatype>,
-    lower_bound: Out<i64>,
-    extent: Out<i64>,
-) -> Result<()> {
-    let datatype = datatype.get()?;
-    lower_bound.set(datatype.true_lower_bound() as i64)?;
-    extent.set(datatype.true_extent() as i64)
-}
-
-pub fn get_elements<A: Abi>(
-    status: InStatus<A>,
-    datatype: Handle<A, Datatype>,
-    count: OutCount,
-) -> Result<()> {
-    count.set::<A>(datatype.get()?.elements_in(status.bytes()))
-}
-
-pub fn get_address(location: Address, address: Out<i64>) -> Result<()> {
-    address.set(location.pointer.expose_provenance() as i64)
 }

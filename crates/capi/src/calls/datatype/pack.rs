@@ -2,25 +2,28 @@
 
 use flint_core::{ErrorClass, Result};
 
+use super::explain;
 use crate::abi::Abi;
-use crate::args::{Address, Count, Data, Handle, OutCount, Size, invalid, packed_size};
+use crate::args::{Address, Count, Data, Handle, Out, OutCount, Size, Text, invalid, packed_size};
 use crate::object::{Comm, Datatype};
 
-/// Moves `position` past `bytes` of a packed buffer, and gives the address where it was.
+/// Runs `work` on the address of `bytes` at `position` in a packed buffer, then moves past them.
+#[inline(always)]
 fn advance<A: Abi>(
     packed: Address,
     size: Size,
     position: OutCount,
     bytes: usize,
-) -> Result<*mut u8> {
+    work: impl FnOnce(*mut u8) -> std::result::Result<(), flint_datatype::Error>,
+) -> Result<()> {
     let start = Size::large("position", position.get()).get()?;
     if start + bytes > size.get()? {
         let complaint = format_args!("too small for {bytes} bytes at position {start}");
         return Err(invalid(ErrorClass::Truncate, size.name, size.value, complaint));
     }
     packed.check::<A>(0, bytes)?;
-    position.set::<A>(start + bytes)?;
-    Ok(packed.pointer.wrapping_add(start))
+    work(packed.pointer.wrapping_add(start)).map_err(explain)?;
+    position.set::<A>(start + bytes)
 }
 
 /// # Safety
@@ -33,10 +36,11 @@ pub unsafe fn pack<A: Abi>(
     comm: Handle<A, Comm>,
 ) -> Result<()> {
     let (_, bytes, datatype) = (comm.get()?, data.items()?.bytes(), data.datatype.get()?);
-    let out = advance::<A>(packed, size, position, bytes)?;
-    // SAFETY: `data` has been checked, and `advance` found room for its bytes.
-    unsafe { datatype.pack(data.address.pointer, 0, out, bytes) };
-    Ok(())
+    advance::<A>(packed, size, position, bytes, |out| {
+        // SAFETY: `data` has been checked, and `advance` found room for its bytes.
+        unsafe { datatype.pack(data.address.pointer, 0, out, bytes) };
+        Ok(())
+    })
 }
 
 /// # Safety
@@ -49,10 +53,11 @@ pub unsafe fn unpack<A: Abi>(
     comm: Handle<A, Comm>,
 ) -> Result<()> {
     let (_, bytes, datatype) = (comm.get()?, data.items()?.bytes(), data.datatype.get()?);
-    let input = advance::<A>(packed, size, position, bytes)?;
-    // SAFETY: `data` has been checked, and `advance` found its bytes.
-    unsafe { datatype.unpack(data.address.pointer, 0, input, bytes) };
-    Ok(())
+    advance::<A>(packed, size, position, bytes, |input| {
+        // SAFETY: `data` has been checked, and `advance` found its bytes.
+        unsafe { datatype.unpack(data.address.pointer, 0, input, bytes) };
+        Ok(())
+    })
 }
 
 pub fn pack_size<A: Abi>(
@@ -63,4 +68,57 @@ pub fn pack_size<A: Abi>(
 ) -> Result<()> {
     comm.get()?;
     size.set::<A>(packed_size(datatype.get()?, count.get()?, count)?)
+}
+
+/// The bytes that `count` items take in the representation `datarep`.
+fn external_size(datarep: Text, count: Count, datatype: &Datatype) -> Result<usize> {
+    if datarep.bytes() != b"external32" {
+        let complaint = "but must be \"external32\"";
+        return Err(invalid(ErrorClass::UnsupportedDatarep, "datarep", datarep, complaint));
+    }
+    packed_size(datatype, count.get()?, count)?;
+    datatype.external_size(count.get()?).map_err(explain)
+}
+
+/// # Safety
+/// As for [`pack`].
+pub unsafe fn pack_external<A: Abi>(
+    datarep: Text,
+    data: Data<A>,
+    packed: Address,
+    size: i64,
+    position: Out<i64>,
+) -> Result<()> {
+    let (_, count, datatype) = (data.items()?, data.count.get()?, data.datatype.get()?);
+    let bytes = external_size(datarep, data.count, datatype)?;
+    advance::<A>(packed, Size::large("outsize", size), OutCount::Large(position), bytes, |out| {
+        // SAFETY: `data` has been checked, and `advance` found room for its external form.
+        unsafe { datatype.pack_external(data.address.pointer, count, out) }
+    })
+}
+
+/// # Safety
+/// As for [`unpack`].
+pub unsafe fn unpack_external<A: Abi>(
+    datarep: Text,
+    packed: Address,
+    size: i64,
+    position: Out<i64>,
+    data: Data<A>,
+) -> Result<()> {
+    let (_, count, datatype) = (data.items()?, data.count.get()?, data.datatype.get()?);
+    let bytes = external_size(datarep, data.count, datatype)?;
+    advance::<A>(packed, Size::large("insize", size), OutCount::Large(position), bytes, |input| {
+        // SAFETY: `data` has been checked, and `advance` found its external form.
+        unsafe { datatype.unpack_external(data.address.pointer, count, input) }
+    })
+}
+
+pub fn pack_external_size<A: Abi>(
+    datarep: Text,
+    count: Count,
+    datatype: Handle<A, Datatype>,
+    size: Out<i64>,
+) -> Result<()> {
+    size.set(external_size(datarep, count, datatype.get()?)? as i64)
 }
