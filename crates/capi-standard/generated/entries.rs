@@ -30,13 +30,20 @@ running!(MPI_Keyval_create(copy_fn: Pointer, delete_fn: Pointer, keyval: *mut i3
     communicator::attribute::comm_create_keyval(Callback::new("copy_fn", copy_fn), Callback::new("delete_fn", delete_fn), Out::new("keyval", keyval)?, Address::new("extra_state", extra_state)));
 running!(MPI_Keyval_free(keyval: *mut i32), Blame::Process,
     communicator::attribute::comm_free_keyval::<A>(Out::new("keyval", keyval)?));
-missing!(MPI_Type_create_keyval(), Blame::Process);
-missing!(MPI_Type_delete_attr(), Blame::Process);
-missing!(MPI_Type_free_keyval(), Blame::Process);
-missing!(MPI_Type_get_attr(), Blame::Process);
-missing!(MPI_Type_get_name(), Blame::Process);
-missing!(MPI_Type_set_attr(), Blame::Process);
-missing!(MPI_Type_set_name(), Blame::Process);
+running!(MPI_Type_create_keyval(type_copy_attr_fn: Pointer, type_delete_attr_fn: Pointer, type_keyval: *mut i32, extra_state: Pointer), Blame::Process,
+    datatype::attribute::type_create_keyval(Callback::new("type_copy_attr_fn", type_copy_attr_fn), Callback::new("type_delete_attr_fn", type_delete_attr_fn), Out::new("type_keyval", type_keyval)?, Address::new("extra_state", extra_state)));
+running!(MPI_Type_delete_attr(datatype: H, type_keyval: i32), Blame::Process,
+    datatype::attribute::type_delete_attr::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), type_keyval));
+running!(MPI_Type_free_keyval(type_keyval: *mut i32), Blame::Process,
+    datatype::attribute::type_free_keyval::<A>(Out::new("type_keyval", type_keyval)?));
+running!(MPI_Type_get_attr(datatype: H, type_keyval: i32, attribute_val: *mut u8, flag: *mut i32), Blame::Process,
+    datatype::attribute::type_get_attr::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), type_keyval, OutPointer::new("attribute_val", attribute_val)?, Out::new("flag", flag)?));
+running!(MPI_Type_get_name(datatype: H, type_name: *mut u8, resultlen: *mut i32), Blame::Process,
+    datatype::attribute::type_get_name::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutText::new("type_name", type_name)?, Out::new("resultlen", resultlen)?));
+running!(MPI_Type_set_attr(datatype: H, type_keyval: i32, attribute_val: Pointer), Blame::Process,
+    datatype::attribute::type_set_attr::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), type_keyval, Address::new("attribute_val", attribute_val)));
+running!(MPI_Type_set_name(datatype: H, type_name: *mut u8), Blame::Process,
+    datatype::attribute::type_set_name::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Text::new("type_name", type_name)?));
 missing!(MPI_Win_create_keyval(), Blame::Process);
 missing!(MPI_Win_delete_attr(), Blame::Process);
 missing!(MPI_Win_free_keyval(), Blame::Process);
@@ -89,12 +96,16 @@ export!(MPI_Session_fromint(session: i32) -> H,
     environment::conversion::handle_from_int::<A>(session));
 export!(MPI_Session_toint(session: H) -> i32,
     environment::conversion::handle_to_int(Handle::<A, object::Session>::new("session", session)));
-missing!(MPI_Type_create_f90_complex(), Blame::Process);
-missing!(MPI_Type_create_f90_integer(), Blame::Process);
-missing!(MPI_Type_create_f90_real(), Blame::Process);
+running!(MPI_Type_create_f90_complex(p: i32, r: i32, newtype: *mut H), Blame::Process,
+    datatype::select::type_create_f90_complex::<A>(p, r, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(MPI_Type_create_f90_integer(r: i32, newtype: *mut H), Blame::Process,
+    datatype::select::type_create_f90_integer::<A>(r, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+running!(MPI_Type_create_f90_real(p: i32, r: i32, newtype: *mut H), Blame::Process,
+    datatype::select::type_create_f90_real::<A>(p, r, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 export!(MPI_Type_fromint(datatype: i32) -> H,
     environment::conversion::handle_from_int::<A>(datatype));
-missing!(MPI_Type_match_size(), Blame::Process);
+running!(MPI_Type_match_size(typeclass: i32, size: i32, datatype: *mut H), Blame::Process,
+    datatype::select::type_match_size::<A>(typeclass, size, OutHandle::<A, object::Datatype>::new("datatype", datatype)?));
 export!(MPI_Type_toint(datatype: H) -> i32,
     environment::conversion::handle_to_int(Handle::<A, object::Datatype>::new("datatype", datatype)));
 export!(MPI_Win_fromint(win: i32) -> H,
@@ -317,20 +328,25 @@ export!(MPI_Aint_add(base: i64, disp: i64) -> i64,
 export!(MPI_Aint_diff(addr1: i64, addr2: i64) -> i64,
     datatype::address::aint_diff(addr1, addr2));
 running!(MPI_Get_address(location: *mut u8, address: *mut i64), Blame::Process,
-    datatype::construct::get_address(Address::new("location", location), Out::new("address", address)?));
+    datatype::address::get_address(Address::new("location", location), Out::new("address", address)?));
 running!(MPI_Get_elements(status: *mut <A as Abi>::Status, datatype: H, count: *mut i32), Blame::Process,
-    datatype::construct::get_elements::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("count", count)?));
+    status::get_elements::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("count", count)?));
 running!(MPI_Get_elements_c(status: *mut <A as Abi>::Status, datatype: H, count: *mut i64), Blame::Process,
-    datatype::construct::get_elements::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("count", count)?));
-missing!(MPI_Get_elements_x(), Blame::Process);
+    status::get_elements::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("count", count)?));
+running!(MPI_Get_elements_x(status: *mut <A as Abi>::Status, datatype: H, count: *mut i64), Blame::Process,
+    status::get_elements_x::<A>(InStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("count", count)?));
 running!(MPI_Pack(inbuf: *mut u8, incount: i32, datatype: H, outbuf: *mut u8, outsize: i32, position: *mut i32, comm: H), Blame::Comm(comm),
     datatype::pack::pack::<A>(Data::new(Address::new("inbuf", inbuf), Count::new("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype)), Address::new("outbuf", outbuf), Size::new("outsize", outsize), OutCount::new("position", position)?, Handle::<A, object::Comm>::new("comm", comm)));
 running!(MPI_Pack_c(inbuf: *mut u8, incount: i64, datatype: H, outbuf: *mut u8, outsize: i64, position: *mut i64, comm: H), Blame::Comm(comm),
     datatype::pack::pack::<A>(Data::new(Address::new("inbuf", inbuf), Count::large("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype)), Address::new("outbuf", outbuf), Size::large("outsize", outsize), OutCount::large("position", position)?, Handle::<A, object::Comm>::new("comm", comm)));
-missing!(MPI_Pack_external(), Blame::Process);
-missing!(MPI_Pack_external_c(), Blame::Process);
-missing!(MPI_Pack_external_size(), Blame::Process);
-missing!(MPI_Pack_external_size_c(), Blame::Process);
+running!(MPI_Pack_external(datarep: *mut u8, inbuf: *mut u8, incount: i32, datatype: H, outbuf: *mut u8, outsize: i64, position: *mut i64), Blame::Process,
+    datatype::pack::pack_external::<A>(Text::new("datarep", datarep)?, Data::new(Address::new("inbuf", inbuf), Count::new("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype)), Address::new("outbuf", outbuf), outsize, Out::new("position", position)?));
+running!(MPI_Pack_external_c(datarep: *mut u8, inbuf: *mut u8, incount: i64, datatype: H, outbuf: *mut u8, outsize: i64, position: *mut i64), Blame::Process,
+    datatype::pack::pack_external::<A>(Text::new("datarep", datarep)?, Data::new(Address::new("inbuf", inbuf), Count::large("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype)), Address::new("outbuf", outbuf), outsize, Out::new("position", position)?));
+running!(MPI_Pack_external_size(datarep: *mut u8, incount: i32, datatype: H, size: *mut i64), Blame::Process,
+    datatype::pack::pack_external_size::<A>(Text::new("datarep", datarep)?, Count::new("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("size", size)?));
+running!(MPI_Pack_external_size_c(datarep: *mut u8, incount: i64, datatype: H, size: *mut i64), Blame::Process,
+    datatype::pack::pack_external_size::<A>(Text::new("datarep", datarep)?, Count::large("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("size", size)?));
 running!(MPI_Pack_size(incount: i32, datatype: H, comm: H, size: *mut i32), Blame::Comm(comm),
     datatype::pack::pack_size::<A>(Count::new("incount", incount), Handle::<A, object::Datatype>::new("datatype", datatype), Handle::<A, object::Comm>::new("comm", comm), OutCount::new("size", size)?));
 running!(MPI_Pack_size_c(incount: i64, datatype: H, comm: H, size: *mut i64), Blame::Comm(comm),
@@ -338,79 +354,93 @@ running!(MPI_Pack_size_c(incount: i64, datatype: H, comm: H, size: *mut i64), Bl
 running!(MPI_Type_commit(datatype: *mut H), Blame::Process,
     datatype::construct::type_commit::<A>(OutHandle::<A, object::Datatype>::new("datatype", datatype)?));
 running!(MPI_Type_contiguous(count: i32, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_contiguous::<A>(Count::new("count", count), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_contiguous::<A>(Count::new("count", count), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
 running!(MPI_Type_contiguous_c(count: i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_contiguous::<A>(Count::large("count", count), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
-missing!(MPI_Type_create_darray(), Blame::Process);
-missing!(MPI_Type_create_darray_c(), Blame::Process);
+    datatype::construct::type_contiguous::<A>(Count::large("count", count), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
+running!(MPI_Type_create_darray(size: i32, rank: i32, ndims: i32, array_of_gsizes: *mut i32, array_of_distribs: *mut i32, array_of_dargs: *mut i32, array_of_psizes: *mut i32, order: i32, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::array::type_create_darray::<A>(size, rank, Numbers::new("array_of_gsizes", array_of_gsizes).sized(Length::new("ndims", ndims).get()?)?, Array::new("array_of_distribs", array_of_distribs).sized(Length::new("ndims", ndims).get()?)?, Array::new("array_of_dargs", array_of_dargs).sized(Length::new("ndims", ndims).get()?)?, Array::new("array_of_psizes", array_of_psizes).sized(Length::new("ndims", ndims).get()?)?, order, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
+running!(MPI_Type_create_darray_c(size: i32, rank: i32, ndims: i32, array_of_gsizes: *mut i64, array_of_distribs: *mut i32, array_of_dargs: *mut i32, array_of_psizes: *mut i32, order: i32, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::array::type_create_darray::<A>(size, rank, Numbers::large("array_of_gsizes", array_of_gsizes).sized(Length::new("ndims", ndims).get()?)?, Array::new("array_of_distribs", array_of_distribs).sized(Length::new("ndims", ndims).get()?)?, Array::new("array_of_dargs", array_of_dargs).sized(Length::new("ndims", ndims).get()?)?, Array::new("array_of_psizes", array_of_psizes).sized(Length::new("ndims", ndims).get()?)?, order, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
 running!(MPI_Type_create_hindexed(count: i32, array_of_blocklengths: *mut i32, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_hindexed::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hindexed::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
 running!(MPI_Type_create_hindexed_c(count: i64, array_of_blocklengths: *mut i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_hindexed::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hindexed::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
 running!(MPI_Type_create_hindexed_block(count: i32, blocklength: i32, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_hindexed_block::<A>(Count::new("blocklength", blocklength), Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hindexed_block::<A>(Count::new("blocklength", blocklength), Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
 running!(MPI_Type_create_hindexed_block_c(count: i64, blocklength: i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_hindexed_block::<A>(Count::large("blocklength", blocklength), Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hindexed_block::<A>(Count::large("blocklength", blocklength), Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
 running!(MPI_Type_create_hvector(count: i32, blocklength: i32, stride: i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_hvector::<A>(Count::new("count", count), Count::new("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hvector::<A>(Count::new("count", count), Count::new("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
 running!(MPI_Type_create_hvector_c(count: i64, blocklength: i64, stride: i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_hvector::<A>(Count::large("count", count), Count::large("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_hvector::<A>(Count::large("count", count), Count::large("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
 running!(MPI_Type_create_indexed_block(count: i32, blocklength: i32, array_of_displacements: *mut i32, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_indexed_block::<A>(Count::new("blocklength", blocklength), Numbers::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_indexed_block::<A>(Count::new("blocklength", blocklength), Numbers::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
 running!(MPI_Type_create_indexed_block_c(count: i64, blocklength: i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_indexed_block::<A>(Count::large("blocklength", blocklength), Numbers::large("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_indexed_block::<A>(Count::large("blocklength", blocklength), Numbers::large("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
 running!(MPI_Type_create_resized(oldtype: H, lb: i64, extent: i64, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_resized::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), lb, extent, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_resized::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), lb, extent, OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
 running!(MPI_Type_create_resized_c(oldtype: H, lb: i64, extent: i64, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_resized::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), lb, extent, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_resized::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), lb, extent, OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
 running!(MPI_Type_create_struct(count: i32, array_of_blocklengths: *mut i32, array_of_displacements: *mut i64, array_of_types: *mut H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_struct::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, HandleArray::<A, object::Datatype>::new("array_of_types", array_of_types).sized(Count::new("count", count).get()?)?, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_create_struct::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, HandleArray::<A, object::Datatype>::new("array_of_types", array_of_types).sized(Count::new("count", count).get()?)?, OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
 running!(MPI_Type_create_struct_c(count: i64, array_of_blocklengths: *mut i64, array_of_displacements: *mut i64, array_of_types: *mut H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_create_struct::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, HandleArray::<A, object::Datatype>::new("array_of_types", array_of_types).sized(Count::large("count", count).get()?)?, OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
-missing!(MPI_Type_create_subarray(), Blame::Process);
-missing!(MPI_Type_create_subarray_c(), Blame::Process);
+    datatype::construct::type_create_struct::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Array::new("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, HandleArray::<A, object::Datatype>::new("array_of_types", array_of_types).sized(Count::large("count", count).get()?)?, OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
+running!(MPI_Type_create_subarray(ndims: i32, array_of_sizes: *mut i32, array_of_subsizes: *mut i32, array_of_starts: *mut i32, order: i32, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::array::type_create_subarray::<A>(Numbers::new("array_of_sizes", array_of_sizes).sized(Length::new("ndims", ndims).get()?)?, Numbers::new("array_of_subsizes", array_of_subsizes).sized(Length::new("ndims", ndims).get()?)?, Numbers::new("array_of_starts", array_of_starts).sized(Length::new("ndims", ndims).get()?)?, order, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
+running!(MPI_Type_create_subarray_c(ndims: i32, array_of_sizes: *mut i64, array_of_subsizes: *mut i64, array_of_starts: *mut i64, order: i32, oldtype: H, newtype: *mut H), Blame::Process,
+    datatype::array::type_create_subarray::<A>(Numbers::large("array_of_sizes", array_of_sizes).sized(Length::new("ndims", ndims).get()?)?, Numbers::large("array_of_subsizes", array_of_subsizes).sized(Length::new("ndims", ndims).get()?)?, Numbers::large("array_of_starts", array_of_starts).sized(Length::new("ndims", ndims).get()?)?, order, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
 running!(MPI_Type_dup(oldtype: H, newtype: *mut H), Blame::Process,
     datatype::construct::type_dup::<A>(Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
 running!(MPI_Type_free(datatype: *mut H), Blame::Process,
     datatype::construct::type_free::<A>(OutHandle::<A, object::Datatype>::new("datatype", datatype)?));
-missing!(MPI_Type_get_contents(), Blame::Process);
-missing!(MPI_Type_get_contents_c(), Blame::Process);
-missing!(MPI_Type_get_envelope(), Blame::Process);
-missing!(MPI_Type_get_envelope_c(), Blame::Process);
+running!(MPI_Type_get_contents(datatype: H, max_integers: i32, max_addresses: i32, max_datatypes: i32, array_of_integers: *mut i32, array_of_addresses: *mut i64, array_of_datatypes: *mut H), Blame::Process,
+    datatype::contents::type_get_contents::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Array::new("array_of_integers", array_of_integers).sized(Count::new("max_integers", max_integers).get()?)?, Array::new("array_of_addresses", array_of_addresses).sized(Count::new("max_addresses", max_addresses).get()?)?, None, HandleArray::<A, object::Datatype>::new("array_of_datatypes", array_of_datatypes).sized(Count::new("max_datatypes", max_datatypes).get()?)?));
+running!(MPI_Type_get_contents_c(datatype: H, max_integers: i64, max_addresses: i64, max_large_counts: i64, max_datatypes: i64, array_of_integers: *mut i32, array_of_addresses: *mut i64, array_of_large_counts: *mut i64, array_of_datatypes: *mut H), Blame::Process,
+    datatype::contents::type_get_contents::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Array::new("array_of_integers", array_of_integers).sized(Count::large("max_integers", max_integers).get()?)?, Array::new("array_of_addresses", array_of_addresses).sized(Count::large("max_addresses", max_addresses).get()?)?, Some(Array::new("array_of_large_counts", array_of_large_counts).sized(Count::large("max_large_counts", max_large_counts).get()?)?), HandleArray::<A, object::Datatype>::new("array_of_datatypes", array_of_datatypes).sized(Count::large("max_datatypes", max_datatypes).get()?)?));
+running!(MPI_Type_get_envelope(datatype: H, num_integers: *mut i32, num_addresses: *mut i32, num_datatypes: *mut i32, combiner: *mut i32), Blame::Process,
+    datatype::contents::type_get_envelope::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("num_integers", num_integers)?, OutCount::new("num_addresses", num_addresses)?, None, OutCount::new("num_datatypes", num_datatypes)?, Out::new("combiner", combiner)?));
+running!(MPI_Type_get_envelope_c(datatype: H, num_integers: *mut i64, num_addresses: *mut i64, num_large_counts: *mut i64, num_datatypes: *mut i64, combiner: *mut i32), Blame::Process,
+    datatype::contents::type_get_envelope::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("num_integers", num_integers)?, OutCount::large("num_addresses", num_addresses)?, Some(Out::new("num_large_counts", num_large_counts)?), OutCount::large("num_datatypes", num_datatypes)?, Out::new("combiner", combiner)?));
 running!(MPI_Type_get_extent(datatype: H, lb: *mut i64, extent: *mut i64), Blame::Process,
-    datatype::construct::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
+    datatype::query::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
 running!(MPI_Type_get_extent_c(datatype: H, lb: *mut i64, extent: *mut i64), Blame::Process,
-    datatype::construct::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
+    datatype::query::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
 running!(MPI_Type_get_extent_x(datatype: H, lb: *mut i64, extent: *mut i64), Blame::Process,
-    datatype::construct::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
+    datatype::query::type_get_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("lb", lb)?, Out::new("extent", extent)?));
 running!(MPI_Type_get_true_extent(datatype: H, true_lb: *mut i64, true_extent: *mut i64), Blame::Process,
-    datatype::construct::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
+    datatype::query::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
 running!(MPI_Type_get_true_extent_c(datatype: H, true_lb: *mut i64, true_extent: *mut i64), Blame::Process,
-    datatype::construct::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
+    datatype::query::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
 running!(MPI_Type_get_true_extent_x(datatype: H, true_lb: *mut i64, true_extent: *mut i64), Blame::Process,
-    datatype::construct::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
-missing!(MPI_Type_get_value_index(), Blame::Process);
+    datatype::query::type_get_true_extent::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("true_lb", true_lb)?, Out::new("true_extent", true_extent)?));
+running!(MPI_Type_get_value_index(value_type: H, index_type: H, pair_type: *mut H), Blame::Process,
+    datatype::select::type_get_value_index::<A>(Handle::<A, object::Datatype>::new("value_type", value_type), Handle::<A, object::Datatype>::new("index_type", index_type), OutHandle::<A, object::Datatype>::new("pair_type", pair_type)?));
 running!(MPI_Type_indexed(count: i32, array_of_blocklengths: *mut i32, array_of_displacements: *mut i32, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_indexed::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Numbers::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_indexed::<A>(Numbers::new("array_of_blocklengths", array_of_blocklengths).sized(Count::new("count", count).get()?)?, Numbers::new("array_of_displacements", array_of_displacements).sized(Count::new("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
 running!(MPI_Type_indexed_c(count: i64, array_of_blocklengths: *mut i64, array_of_displacements: *mut i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_indexed::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Numbers::large("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_indexed::<A>(Numbers::large("array_of_blocklengths", array_of_blocklengths).sized(Count::large("count", count).get()?)?, Numbers::large("array_of_displacements", array_of_displacements).sized(Count::large("count", count).get()?)?, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
 running!(MPI_Type_size(datatype: H, size: *mut i32), Blame::Process,
-    datatype::construct::type_size::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("size", size)?));
+    datatype::query::type_size::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::new("size", size)?));
 running!(MPI_Type_size_c(datatype: H, size: *mut i64), Blame::Process,
-    datatype::construct::type_size::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("size", size)?));
-missing!(MPI_Type_size_x(), Blame::Process);
+    datatype::query::type_size::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), OutCount::large("size", size)?));
+running!(MPI_Type_size_x(datatype: H, size: *mut i64), Blame::Process,
+    datatype::query::type_size_x::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("size", size)?));
 running!(MPI_Type_vector(count: i32, blocklength: i32, stride: i32, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_vector::<A>(Count::new("count", count), Count::new("blocklength", blocklength), stride.into(), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_vector::<A>(Count::new("count", count), Count::new("blocklength", blocklength), stride.into(), Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, false));
 running!(MPI_Type_vector_c(count: i64, blocklength: i64, stride: i64, oldtype: H, newtype: *mut H), Blame::Process,
-    datatype::construct::type_vector::<A>(Count::large("count", count), Count::large("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?));
+    datatype::construct::type_vector::<A>(Count::large("count", count), Count::large("blocklength", blocklength), stride, Handle::<A, object::Datatype>::new("oldtype", oldtype), OutHandle::<A, object::Datatype>::new("newtype", newtype)?, true));
 running!(MPI_Unpack(inbuf: *mut u8, insize: i32, position: *mut i32, outbuf: *mut u8, outcount: i32, datatype: H, comm: H), Blame::Comm(comm),
     datatype::pack::unpack::<A>(Address::new("inbuf", inbuf), Size::new("insize", insize), OutCount::new("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::new("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Comm>::new("comm", comm)));
 running!(MPI_Unpack_c(inbuf: *mut u8, insize: i64, position: *mut i64, outbuf: *mut u8, outcount: i64, datatype: H, comm: H), Blame::Comm(comm),
     datatype::pack::unpack::<A>(Address::new("inbuf", inbuf), Size::large("insize", insize), OutCount::large("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::large("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype)), Handle::<A, object::Comm>::new("comm", comm)));
-missing!(MPI_Unpack_external(), Blame::Process);
-missing!(MPI_Unpack_external_c(), Blame::Process);
-missing!(MPIX_Type_iov(), Blame::Process);
-missing!(MPIX_Type_iov_len(), Blame::Process);
+running!(MPI_Unpack_external(datarep: *mut u8, inbuf: *mut u8, insize: i64, position: *mut i64, outbuf: *mut u8, outcount: i32, datatype: H), Blame::Process,
+    datatype::pack::unpack_external::<A>(Text::new("datarep", datarep)?, Address::new("inbuf", inbuf), insize, Out::new("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::new("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_Unpack_external_c(datarep: *mut u8, inbuf: *mut u8, insize: i64, position: *mut i64, outbuf: *mut u8, outcount: i64, datatype: H), Blame::Process,
+    datatype::pack::unpack_external::<A>(Text::new("datarep", datarep)?, Address::new("inbuf", inbuf), insize, Out::new("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::large("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPIX_Type_iov(datatype: H, iov_offset: i64, iov: *mut [i64; 2], max_iov_len: i64, actual_iov_len: *mut i64), Blame::Process,
+    datatype::query::type_iov::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), iov_offset, Array::new("iov", iov), max_iov_len, Out::new("actual_iov_len", actual_iov_len)?));
+running!(MPIX_Type_iov_len(datatype: H, max_iov_bytes: i64, iov_len: *mut i64, actual_iov_bytes: *mut i64), Blame::Process,
+    datatype::query::type_iov_len::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), max_iov_bytes, Out::new("iov_len", iov_len)?, Out::new("actual_iov_bytes", actual_iov_bytes)?));
 
 // Start-up and environment
 anytime!(MPI_Abort(comm: H, errorcode: i32), Blame::Comm(comm),
@@ -486,9 +516,12 @@ running!(MPI_Grequest_start(query_fn: Pointer, free_fn: Pointer, cancel_fn: Poin
     generalised::grequest_start::<A>(Callback::new("query_fn", query_fn), Callback::new("free_fn", free_fn), Callback::new("cancel_fn", cancel_fn), Address::new("extra_state", extra_state), OutHandle::<A, object::Request>::new("request", request)?));
 running!(MPI_Status_set_cancelled(status: *mut <A as Abi>::Status, flag: i32), Blame::Process,
     status::status_set_cancelled::<A>(OutStatus::new("status", status)?, flag));
-missing!(MPI_Status_set_elements(), Blame::Process);
-missing!(MPI_Status_set_elements_c(), Blame::Process);
-missing!(MPI_Status_set_elements_x(), Blame::Process);
+running!(MPI_Status_set_elements(status: *mut <A as Abi>::Status, datatype: H, count: i32), Blame::Process,
+    status::status_set_elements::<A>(OutStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), Count::new("count", count)));
+running!(MPI_Status_set_elements_c(status: *mut <A as Abi>::Status, datatype: H, count: i64), Blame::Process,
+    status::status_set_elements::<A>(OutStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), Count::large("count", count)));
+running!(MPI_Status_set_elements_x(status: *mut <A as Abi>::Status, datatype: H, count: i64), Blame::Process,
+    status::status_set_elements_x::<A>(OutStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), count));
 
 // Files
 missing!(MPI_File_close(), Blame::Nobody);

@@ -56,7 +56,8 @@ pub struct Datatype(Arc<Inner>);
 /// Leaves out the recipe, which may nest without limit.
 impl std::fmt::Debug for Datatype {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.map.fmt(f)
+        let Inner { lower_bound, extent, .. } = *self.0;
+        write!(f, "Datatype of {} bytes, from {lower_bound} with extent {extent}", self.size())
     }
 }
 

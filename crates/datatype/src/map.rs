@@ -5,7 +5,7 @@ use crate::program::{Program, Sequence};
 use crate::signature::Signature;
 use crate::{Datatype, Error, MAX_DEPTH, Predefined};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Map {
     pub program: Program,
     pub signature: Signature,
@@ -91,7 +91,8 @@ impl Map {
 
     #[inline]
     pub fn moved(self, by: isize) -> Result<Self, Error> {
-        Ok(Self { bounds: self.bounds.stretched(by, by)?, program: self.program.moved(by), ..self })
+        let program = if self.program.size == 0 { self.program } else { self.program.moved(by) };
+        Ok(Self { bounds: self.bounds.stretched(by, by)?, program, ..self })
     }
 
     pub fn resized(self, lower_bound: isize, extent: isize) -> Result<Self, Error> {

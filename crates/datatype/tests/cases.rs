@@ -99,7 +99,24 @@ fn limits_are_errors() {
     });
     let ints: Vec<i32> = (0..=2 * MAX_DEPTH as i32).collect();
     assert_eq!(pack_ints::<{ MAX_DEPTH + 1 }>(&deep, ints.as_ptr())[0], 2 * MAX_DEPTH as i32);
-    assert_eq!(deep.contiguous(1).unwrap_err(), Error::TooDeep);
+    let deeper = Datatype::structure([(1, 8, &deep), (1, 0, int())]);
+    assert_eq!(deeper.unwrap_err(), Error::TooDeep);
+}
+
+#[test]
+fn wrappers_nest_without_limit() {
+    let mixed = Datatype::predefined(Predefined::ShortInt);
+    let deep = (0..200_000).fold(mixed.clone(), |inner, level| match level % 4 {
+        0 => inner.dup(),
+        1 => inner.vector(1, 1, 3).unwrap(),
+        2 => inner.indexed([(1, 0)]).unwrap(),
+        _ => Datatype::structure([(0, 0, &inner), (1, 0, &inner)]).unwrap(),
+    });
+    assert_eq!((deep.elements_in(8), deep.bytes_in(3)), (Some(3), Some(8)));
+    let mut external = [0u8; 6];
+    // SAFETY: the input is a `short` and an `int`, and `external` has room for them.
+    unsafe { deep.pack_external([1, 2].as_ptr().cast(), 1, external.as_mut_ptr()) }.unwrap();
+    assert_eq!(external, [0, 1, 0, 0, 0, 2]);
 }
 
 #[test]

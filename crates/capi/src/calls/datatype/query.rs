@@ -34,7 +34,7 @@ pub fn type_get_true_extent<A: Abi>(
     extent.set(datatype.true_extent() as i64)
 }
 
-/// A limit of -1 means the whole item, as in MPICH.
+/// A limit of -1 means the whole item.
 pub fn type_iov_len<A: Abi>(
     datatype: Handle<A, Datatype>,
     limit: i64,

@@ -169,3 +169,105 @@ CASE(bad_arguments, RANKS(1), FLINT_ONLY("MPICH does not catch all of these")) {
     CHECK_CLASS(MPI_Type_size(stale, &size), MPI_ERR_TYPE);
     release(room);
 }
+
+CASE(arrays, RANKS(1)) {
+    MPI_Datatype type;
+    int sizes[] = {2, 5}, subsizes[] = {2, 2}, starts[] = {0, 1}, grid[] = {1, 2};
+    int deals[] = {MPI_DISTRIBUTE_NONE, MPI_DISTRIBUTE_CYCLIC};
+    int blocks[] = {MPI_DISTRIBUTE_DFLT_DARG, 2};
+    SELECTS(MPI_Type_create_subarray(2, sizes, subsizes, starts, MPI_ORDER_C, MPI_INT, &type), 1, 2,
+            6, 7);
+    SELECTS(MPI_Type_create_subarray(2, sizes, subsizes, starts, MPI_ORDER_FORTRAN, MPI_INT, &type),
+            2, 3, 4, 5);
+    SELECTS(MPI_Type_create_darray(2, 0, 2, sizes, deals, blocks, grid, MPI_ORDER_C, MPI_INT, &type),
+            0, 1, 4, 5, 6, 9);
+    MPI_Type_create_darray(2, 1, 2, sizes, deals, blocks, grid, MPI_ORDER_FORTRAN, MPI_INT, &type);
+    check_bounds(type, 0, 40, 16, 16);
+    check_ints(&type, DIGITS, (int[]){4, 5, 6, 7}, 4);
+}
+
+CASE(bad_arrays, RANKS(1), FLINT_ONLY("MPICH does not catch all of these")) {
+    MPI_Datatype type;
+    const int c = MPI_ORDER_C, *n = DIGITS;
+    const int block = MPI_DISTRIBUTE_BLOCK, cyclic = MPI_DISTRIBUTE_CYCLIC;
+    const int none = MPI_DISTRIBUTE_NONE;
+    MPI_Count huge[] = {1LL << 40, 1LL << 40}, ones[] = {1, 1};
+    return_errors();
+#define SUBARRAY(...) CHECK_CLASS(MPI_Type_create_subarray(__VA_ARGS__, MPI_INT, &type), MPI_ERR_ARG)
+    SUBARRAY(0, n, n, n, c);
+    SUBARRAY(1, n + 4, n + 5, n, c);
+    SUBARRAY(1, n + 4, n + 2, n + 3, c);
+    SUBARRAY(1, n + 4, n + 2, &(int){-1}, c);
+    SUBARRAY(1, n + 4, n + 2, n, -1);
+#define DARRAY(...) CHECK_CLASS(MPI_Type_create_darray(__VA_ARGS__, c, MPI_INT, &type), MPI_ERR_ARG)
+    DARRAY(2, 2, 1, n + 9, &cyclic, n + 1, n + 2);
+    DARRAY(2, 0, 1, n + 9, &cyclic, n + 1, n + 3);
+    DARRAY(2, 0, 1, n + 9, &cyclic, n, n + 2);
+    DARRAY(2, 0, 1, n + 9, &block, n + 4, n + 2);
+    DARRAY(2, 0, 1, n + 9, &none, n + 1, n + 2);
+    DARRAY(2, 0, 1, n + 9, n, n + 1, n + 2);
+    CHECK_CLASS(MPI_Type_create_subarray_c(2, huge, ones, ones, c, MPI_INT, &type),
+                MPI_ERR_VALUE_TOO_LARGE);
+}
+
+CASE(a_status_counts_basic_elements, RANKS(1), FLINT_ONLY("MPICH sets whole items")) {
+    MPI_Datatype type, fields[] = {MPI_DOUBLE, MPI_CHAR};
+    MPI_Type_create_struct(2, (int[]){1, 2}, (MPI_Aint[]){0, 8}, fields, &type);
+    MPI_Type_commit(&type);
+    MPI_Status status = {0};
+    MPI_Status_set_cancelled(&status, 1);
+    MPI_Count elements, items;
+    int narrow;
+    for (MPI_Count set = 3LL << 40; set <= (3LL << 40) + 3; set++) {
+        (set % 2 ? MPI_Status_set_elements_x : MPI_Status_set_elements_c)(&status, type, set);
+        MPI_Get_elements_x(&status, type, &elements);
+        MPI_Get_elements(&status, type, &narrow);
+        MPI_Get_count_c(&status, type, &items);
+        CHECK(elements == set && narrow == MPI_UNDEFINED);
+        CHECK_EQ(items, set % 3 ? MPI_UNDEFINED : set / 3);
+    }
+    MPI_Status_set_elements(&status, type, 5);
+    MPI_Get_count(&status, MPI_BYTE, &narrow);
+    CHECK_EQ(narrow, 19);
+    MPI_Test_cancelled(&status, &narrow);
+    CHECK_EQ(narrow, 1);
+    return_errors();
+    CHECK_CLASS(MPI_Status_set_elements_c(&status, type, LLONG_MAX), MPI_ERR_COUNT);
+    CHECK_CLASS(MPI_Status_set_elements(&status, type, -1), MPI_ERR_COUNT);
+    MPI_Type_free(&type);
+}
+
+CASE(segments, RANKS(1)) {
+    MPI_Datatype type;
+    MPI_Count count, bytes;
+    MPIX_Iov iov[4];
+    MPI_Type_indexed(4, (int[]){1, 2, 1, 2}, (int[]){0, 1, 9, 5}, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    MPIX_Type_iov_len(type, on_flint ? -1 : 24, &count, &bytes);
+    CHECK(count == 3 && bytes == 24);
+    MPIX_Type_iov_len(type, 23, &count, &bytes);
+    CHECK(count == 2 && bytes == 16);
+    MPIX_Type_iov(type, 1, iov, 4, &count);
+    CHECK(count == 2 && (MPI_Aint)iov[0].iov_base == 36 && iov[0].iov_len == 4);
+    CHECK((MPI_Aint)iov[1].iov_base == 20 && iov[1].iov_len == 8);
+    MPIX_Type_iov(type, 0, iov, 1, &count);
+    CHECK(count == 1 && iov[0].iov_base == NULL && iov[0].iov_len == 12);
+    MPI_Type_free(&type);
+}
+
+/* Only MPICH's ABI has them. */
+CASE(removed_calls, RANKS(1)) {
+#ifdef MPI_UB
+    MPI_Datatype type, fields[] = {MPI_LB, MPI_INT, MPI_UB};
+    MPI_Aint lower, upper, extent, address;
+    SELECTS(MPI_Type_hvector(2, 2, 20, MPI_INT, &type), 0, 1, 5, 6);
+    SELECTS(MPI_Type_hindexed(2, (int[]){2, 1}, (MPI_Aint[]){20, 4}, MPI_INT, &type), 5, 6, 1);
+    MPI_Type_struct(3, (int[]){1, 1, 1}, (MPI_Aint[]){-3, 4, 6}, fields, &type);
+    MPI_Type_lb(type, &lower);
+    MPI_Type_ub(type, &upper);
+    MPI_Type_extent(type, &extent);
+    MPI_Address(&type, &address);
+    CHECK(lower == -3 && upper == 6 && extent == 9 && address == (MPI_Aint)&type);
+    check_ints(&type, DIGITS, DIGITS + 1, 1);
+#endif
+}
