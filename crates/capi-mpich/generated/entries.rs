@@ -344,7 +344,8 @@ running!(MPI_Comm_size(comm: H, size: *mut i32), Blame::Comm(comm),
     communicator::query::comm_size::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("size", size)?));
 running!(MPI_Comm_split(comm: H, color: i32, key: i32, newcomm: *mut H), Blame::Comm(comm),
     communicator::create::comm_split::<A>(Handle::<A, object::Comm>::new("comm", comm), color, key, OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
-missing!(MPI_Comm_split_type(comm: H), Blame::Comm(comm));
+running!(MPI_Comm_split_type(comm: H, split_type: i32, key: i32, info: H, newcomm: *mut H), Blame::Comm(comm),
+    topology::resource::comm_split_type::<A>(Handle::<A, object::Comm>::new("comm", comm), split_type, key, Handle::<A, object::Info>::new("info", info), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 running!(MPI_Comm_test_inter(comm: H, flag: *mut i32), Blame::Comm(comm),
     communicator::inter::comm_test_inter::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("flag", flag)?));
 running!(MPI_Group_compare(group1: H, group2: H, result: *mut i32), Blame::Process,
@@ -523,7 +524,8 @@ anytime!(MPI_Finalized(flag: *mut i32), Blame::Process,
     environment::process::finalized(Out::new("flag", flag)?));
 running!(MPI_Free_mem(base: Pointer), Blame::Process,
     environment::process::free_mem(Address::new("base", base)));
-missing!(MPI_Get_hw_resource_info(), Blame::Process);
+anytime!(MPI_Get_hw_resource_info(hw_info: *mut H), Blame::Process,
+    topology::resource::get_hw_resource_info::<A>(OutHandle::<A, object::Info>::new("hw_info", hw_info)?));
 anytime!(MPI_Get_library_version(version: *mut u8, resultlen: *mut i32), Blame::Process,
     environment::process::get_library_version::<A>(OutText::new("version", version)?, Out::new("resultlen", resultlen)?));
 running!(MPI_Get_processor_name(name: *mut u8, resultlen: *mut i32), Blame::Process,
@@ -1022,25 +1024,44 @@ missing!(MPI_T_source_get_num(), Blame::Nobody);
 missing!(MPI_T_source_get_timestamp(), Blame::Nobody);
 
 // Topologies
-missing!(MPI_Cart_coords(comm: H), Blame::Comm(comm));
-missing!(MPI_Cart_create(comm_old: H), Blame::Comm(comm_old));
-missing!(MPI_Cart_get(comm: H), Blame::Comm(comm));
-missing!(MPI_Cart_map(comm: H), Blame::Comm(comm));
-missing!(MPI_Cart_rank(comm: H), Blame::Comm(comm));
-missing!(MPI_Cart_shift(comm: H), Blame::Comm(comm));
-missing!(MPI_Cart_sub(comm: H), Blame::Comm(comm));
-missing!(MPI_Cartdim_get(comm: H), Blame::Comm(comm));
-missing!(MPI_Dims_create(), Blame::Process);
-missing!(MPI_Dist_graph_create(comm_old: H), Blame::Comm(comm_old));
-missing!(MPI_Dist_graph_create_adjacent(comm_old: H), Blame::Comm(comm_old));
-missing!(MPI_Dist_graph_neighbors(comm: H), Blame::Comm(comm));
-missing!(MPI_Dist_graph_neighbors_count(comm: H), Blame::Comm(comm));
-missing!(MPI_Graph_create(comm_old: H), Blame::Comm(comm_old));
-missing!(MPI_Graph_get(comm: H), Blame::Comm(comm));
-missing!(MPI_Graph_map(comm: H), Blame::Comm(comm));
-missing!(MPI_Graph_neighbors(comm: H), Blame::Comm(comm));
-missing!(MPI_Graph_neighbors_count(comm: H), Blame::Comm(comm));
-missing!(MPI_Graphdims_get(comm: H), Blame::Comm(comm));
+running!(MPI_Cart_coords(comm: H, rank: i32, maxdims: i32, coords: *mut i32), Blame::Comm(comm),
+    topology::cartesian::cart_coords::<A>(Handle::<A, object::Comm>::new("comm", comm), rank, Array::new("coords", coords).sized(Length::new("maxdims", maxdims).get()?)?));
+running!(MPI_Cart_create(comm_old: H, ndims: i32, dims: *mut i32, periods: *mut i32, reorder: i32, comm_cart: *mut H), Blame::Comm(comm_old),
+    topology::cartesian::cart_create::<A>(Handle::<A, object::Comm>::new("comm_old", comm_old), Array::new("dims", dims).sized(Length::new("ndims", ndims).get()?)?, Array::new("periods", periods).sized(Length::new("ndims", ndims).get()?)?, reorder, OutHandle::<A, object::Comm>::new("comm_cart", comm_cart)?));
+running!(MPI_Cart_get(comm: H, maxdims: i32, dims: *mut i32, periods: *mut i32, coords: *mut i32), Blame::Comm(comm),
+    topology::cartesian::cart_get::<A>(Handle::<A, object::Comm>::new("comm", comm), Array::new("dims", dims).sized(Length::new("maxdims", maxdims).get()?)?, Array::new("periods", periods).sized(Length::new("maxdims", maxdims).get()?)?, Array::new("coords", coords).sized(Length::new("maxdims", maxdims).get()?)?));
+running!(MPI_Cart_map(comm: H, ndims: i32, dims: *mut i32, periods: *mut i32, newrank: *mut i32), Blame::Comm(comm),
+    topology::cartesian::cart_map::<A>(Handle::<A, object::Comm>::new("comm", comm), Array::new("dims", dims).sized(Length::new("ndims", ndims).get()?)?, Array::new("periods", periods).sized(Length::new("ndims", ndims).get()?)?, Out::new("newrank", newrank)?));
+running!(MPI_Cart_rank(comm: H, coords: *mut i32, rank: *mut i32), Blame::Comm(comm),
+    topology::cartesian::cart_rank::<A>(Handle::<A, object::Comm>::new("comm", comm), Array::new("coords", coords), Out::new("rank", rank)?));
+running!(MPI_Cart_shift(comm: H, direction: i32, disp: i32, rank_source: *mut i32, rank_dest: *mut i32), Blame::Comm(comm),
+    topology::cartesian::cart_shift::<A>(Handle::<A, object::Comm>::new("comm", comm), direction, disp, Out::new("rank_source", rank_source)?, Out::new("rank_dest", rank_dest)?));
+running!(MPI_Cart_sub(comm: H, remain_dims: *mut i32, newcomm: *mut H), Blame::Comm(comm),
+    topology::cartesian::cart_sub::<A>(Handle::<A, object::Comm>::new("comm", comm), Array::new("remain_dims", remain_dims), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+running!(MPI_Cartdim_get(comm: H, ndims: *mut i32), Blame::Comm(comm),
+    topology::cartesian::cartdim_get::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("ndims", ndims)?));
+running!(MPI_Dims_create(nnodes: i32, ndims: i32, dims: *mut i32), Blame::Process,
+    topology::cartesian::dims_create::<A>(Length::new("nnodes", nnodes), Array::new("dims", dims).sized(Length::new("ndims", ndims).get()?)?));
+running!(MPI_Dist_graph_create(comm_old: H, n: i32, sources: *mut i32, degrees: *mut i32, destinations: *mut i32, weights: *mut i32, info: H, reorder: i32, comm_dist_graph: *mut H), Blame::Comm(comm_old),
+    topology::distributed::dist_graph_create::<A>(Handle::<A, object::Comm>::new("comm_old", comm_old), Length::new("n", n), Array::new("sources", sources), Array::new("degrees", degrees), Array::new("destinations", destinations), Array::new("weights", weights), Handle::<A, object::Info>::new("info", info), reorder, OutHandle::<A, object::Comm>::new("comm_dist_graph", comm_dist_graph)?));
+running!(MPI_Dist_graph_create_adjacent(comm_old: H, indegree: i32, sources: *mut i32, sourceweights: *mut i32, outdegree: i32, destinations: *mut i32, destweights: *mut i32, info: H, reorder: i32, comm_dist_graph: *mut H), Blame::Comm(comm_old),
+    topology::distributed::dist_graph_create_adjacent::<A>(Handle::<A, object::Comm>::new("comm_old", comm_old), Array::new("sources", sources).sized(Length::new("indegree", indegree).get()?)?, Array::new("sourceweights", sourceweights), Array::new("destinations", destinations).sized(Length::new("outdegree", outdegree).get()?)?, Array::new("destweights", destweights), Handle::<A, object::Info>::new("info", info), reorder, OutHandle::<A, object::Comm>::new("comm_dist_graph", comm_dist_graph)?));
+running!(MPI_Dist_graph_neighbors(comm: H, maxindegree: i32, sources: *mut i32, sourceweights: *mut i32, maxoutdegree: i32, destinations: *mut i32, destweights: *mut i32), Blame::Comm(comm),
+    topology::distributed::dist_graph_neighbors::<A>(Handle::<A, object::Comm>::new("comm", comm), Array::new("sources", sources).sized(Length::new("maxindegree", maxindegree).get()?)?, Array::new("sourceweights", sourceweights), Array::new("destinations", destinations).sized(Length::new("maxoutdegree", maxoutdegree).get()?)?, Array::new("destweights", destweights)));
+running!(MPI_Dist_graph_neighbors_count(comm: H, indegree: *mut i32, outdegree: *mut i32, weighted: *mut i32), Blame::Comm(comm),
+    topology::distributed::dist_graph_neighbors_count::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("indegree", indegree)?, Out::new("outdegree", outdegree)?, Out::new("weighted", weighted)?));
+running!(MPI_Graph_create(comm_old: H, nnodes: i32, index: *mut i32, edges: *mut i32, reorder: i32, comm_graph: *mut H), Blame::Comm(comm_old),
+    topology::graph::graph_create::<A>(Handle::<A, object::Comm>::new("comm_old", comm_old), Array::new("index", index).sized(Length::new("nnodes", nnodes).get()?)?, Array::new("edges", edges), reorder, OutHandle::<A, object::Comm>::new("comm_graph", comm_graph)?));
+running!(MPI_Graph_get(comm: H, maxindex: i32, maxedges: i32, index: *mut i32, edges: *mut i32), Blame::Comm(comm),
+    topology::graph::graph_get::<A>(Handle::<A, object::Comm>::new("comm", comm), Array::new("index", index).sized(Length::new("maxindex", maxindex).get()?)?, Array::new("edges", edges).sized(Length::new("maxedges", maxedges).get()?)?));
+running!(MPI_Graph_map(comm: H, nnodes: i32, index: *mut i32, edges: *mut i32, newrank: *mut i32), Blame::Comm(comm),
+    topology::graph::graph_map::<A>(Handle::<A, object::Comm>::new("comm", comm), Array::new("index", index).sized(Length::new("nnodes", nnodes).get()?)?, Array::new("edges", edges), Out::new("newrank", newrank)?));
+running!(MPI_Graph_neighbors(comm: H, rank: i32, maxneighbors: i32, neighbors: *mut i32), Blame::Comm(comm),
+    topology::graph::graph_neighbors::<A>(Handle::<A, object::Comm>::new("comm", comm), rank, Array::new("neighbors", neighbors).sized(Length::new("maxneighbors", maxneighbors).get()?)?));
+running!(MPI_Graph_neighbors_count(comm: H, rank: i32, nneighbors: *mut i32), Blame::Comm(comm),
+    topology::graph::graph_neighbors_count::<A>(Handle::<A, object::Comm>::new("comm", comm), rank, Out::new("nneighbors", nneighbors)?));
+running!(MPI_Graphdims_get(comm: H, nnodes: *mut i32, nedges: *mut i32), Blame::Comm(comm),
+    topology::graph::graphdims_get::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("nnodes", nnodes)?, Out::new("nedges", nedges)?));
 missing!(MPI_Ineighbor_allgather(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcount: i32, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(MPI_Ineighbor_allgather_c(sendbuf: *mut u8, sendcount: i64, sendtype: H, recvbuf: *mut u8, recvcount: i64, recvtype: H, comm: H), Blame::Comm(comm));
 missing!(MPI_Ineighbor_allgatherv(sendbuf: *mut u8, sendcount: i32, sendtype: H, recvbuf: *mut u8, recvcounts: *mut i32, displs: *mut i32, recvtype: H, comm: H), Blame::Comm(comm));
@@ -1071,4 +1092,5 @@ missing!(MPI_Neighbor_alltoallw(sendbuf: *mut u8, sendcounts: *mut i32, sdispls:
 missing!(MPI_Neighbor_alltoallw_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, sendtypes: *mut H, recvbuf: *mut u8, recvcounts: *mut i64, rdispls: *mut i64, recvtypes: *mut H, comm: H), Blame::Comm(comm));
 missing!(MPI_Neighbor_alltoallw_init(sendbuf: *mut u8, sendcounts: *mut i32, sdispls: *mut i64, sendtypes: *mut H, recvbuf: *mut u8, recvcounts: *mut i32, rdispls: *mut i64, recvtypes: *mut H, comm: H), Blame::Comm(comm));
 missing!(MPI_Neighbor_alltoallw_init_c(sendbuf: *mut u8, sendcounts: *mut i64, sdispls: *mut i64, sendtypes: *mut H, recvbuf: *mut u8, recvcounts: *mut i64, rdispls: *mut i64, recvtypes: *mut H, comm: H), Blame::Comm(comm));
-missing!(MPI_Topo_test(comm: H), Blame::Comm(comm));
+running!(MPI_Topo_test(comm: H, status: *mut i32), Blame::Comm(comm),
+    topology::topo_test::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("status", status)?));

@@ -25,8 +25,14 @@ pub(crate) const CACHE_DOMAINS: Setting = Setting {
     description: "which ranks share a last-level cache: 8 for blocks of 8, or a list that repeats, like 0,1",
 };
 
+pub(crate) const REORDER: Setting = Setting {
+    name: "FLINT_REORDER",
+    default: "1",
+    description: "0 keeps the old ranks in a new topology, even where the program allows reordering",
+};
+
 /// Every setting.
-pub const TABLE: &[Setting] = &[CACHE_DOMAINS, CROSS_PROCESS_COPY];
+pub const TABLE: &[Setting] = &[CACHE_DOMAINS, CROSS_PROCESS_COPY, REORDER];
 
 impl Setting {
     /// The value in force.

@@ -1,14 +1,21 @@
 //! Virtual topologies: who a communicator's ranks take for their neighbours, and where they run.
 
 mod cartesian;
+mod create;
+mod dims;
+mod exchange;
 mod graph;
+mod mapping;
 mod place;
+mod resource;
 
 pub use flint_os::hardware::Unit;
 
 pub use self::cartesian::{Axis, Cartesian};
-pub use self::graph::{DistributedGraph, Edge, Graph};
+pub use self::dims::balance_dims;
+pub use self::graph::{DirectedEdge, DistributedGraph, Edge, Graph};
 pub use self::place::{Domain, Place};
+pub use self::resource::Resource;
 use crate::Rank;
 
 /// The topology of a communicator, as one of its ranks knows it.
@@ -51,5 +58,5 @@ impl Topology {
 }
 
 fn far_ends(edges: &[Edge]) -> Vec<Rank> {
-    edges.iter().map(|edge| Rank(edge.rank as i32)).collect()
+    edges.iter().map(|edge| edge.rank).collect()
 }

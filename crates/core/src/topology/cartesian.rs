@@ -56,13 +56,26 @@ impl Cartesian {
 
     /// The coordinates of `rank`, which is below [`size`](Self::size).
     pub fn coordinates(&self, rank: u32) -> impl ExactSizeIterator<Item = u32> {
-        self.axes.iter().zip(&self.strides).map(move |(axis, stride)| rank / stride % axis.len)
+        (0..self.axes.len()).map(move |axis| self.coordinate(rank, axis))
+    }
+
+    pub(super) fn coordinate(&self, rank: u32, axis: usize) -> u32 {
+        rank / self.strides[axis] % self.axes[axis].len
+    }
+
+    pub(super) fn stride(&self, axis: usize) -> u32 {
+        self.strides[axis]
+    }
+
+    /// The axes along which there is more than one rank.
+    pub(super) fn long_axes(&self) -> impl Iterator<Item = usize> {
+        (0..self.axes.len()).filter(|&axis| self.axes[axis].len > 1)
     }
 
     /// The rank at `coordinates`, one for each axis. On a periodic axis they wrap around.
-    pub fn rank_at(&self, coordinates: &[i32]) -> Result<u32> {
+    pub fn rank_at(&self, coordinates: impl ExactSizeIterator<Item = i32>) -> Result<u32> {
         assert_eq!(coordinates.len(), self.axes.len());
-        let term = |(at, &coordinate): (usize, &i32)| match self.axes[at].wrap(coordinate.into()) {
+        let term = |(at, coordinate): (usize, i32)| match self.axes[at].wrap(coordinate.into()) {
             Some(wrapped) => Ok(wrapped * self.strides[at]),
             None => {
                 let len = self.axes[at].len;
@@ -73,14 +86,13 @@ impl Cartesian {
                 Err(Error::new(ErrorClass::Arg, message))
             }
         };
-        coordinates.iter().enumerate().map(term).sum()
+        coordinates.enumerate().map(term).sum()
     }
 
     /// The rank that lies `steps` from `rank` along `axis`, or [`Rank::NULL`] beyond the border.
     pub fn shifted(&self, rank: u32, axis: usize, steps: i64) -> Rank {
-        let (axis, stride) = (self.axes[axis], self.strides[axis]);
-        let from = rank / stride % axis.len;
-        let to = axis.wrap(i64::from(from).saturating_add(steps));
+        let (from, stride) = (self.coordinate(rank, axis), self.strides[axis]);
+        let to = self.axes[axis].wrap(i64::from(from).saturating_add(steps));
         to.map_or(Rank::NULL, |to| Rank((rank - from * stride + to * stride) as i32))
     }
 

@@ -1,7 +1,7 @@
 //! Graphs, in which edges may repeat and may lead from a rank to itself.
 #![forbid(unsafe_code)]
 
-use crate::{Error, ErrorClass, Result};
+use crate::{Error, ErrorClass, Rank, Result};
 
 /// A graph that every rank holds whole. Its nodes are ranks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,9 +55,20 @@ impl Graph {
 /// An edge, as seen from one of its ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
-    /// The other end.
-    pub rank: u32,
+    /// The other end, which may be [`Rank::NULL`].
+    pub rank: Rank,
     /// How much traffic it carries. In a graph without weights, 1.
+    pub weight: u32,
+}
+
+/// An edge with both its ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DirectedEdge {
+    /// Where it starts.
+    pub from: u32,
+    /// Where it ends.
+    pub to: u32,
+    /// As in [`Edge`].
     pub weight: u32,
 }
 
@@ -71,6 +82,18 @@ pub struct DistributedGraph {
     pub destinations: Vec<Edge>,
     /// Whether the application gave weights.
     pub weighted: bool,
+}
+
+impl DistributedGraph {
+    /// Checks that the edges fit a graph of `size` nodes.
+    pub(super) fn check(&self, size: u32) -> Result<()> {
+        for (name, edges) in [("sources", &self.sources), ("destinations", &self.destinations)] {
+            let ends =
+                edges.iter().map(|edge| if edge.rank == Rank::NULL { 0 } else { edge.rank.0 });
+            ranks_below(size, name, &ends.collect::<Vec<_>>())?;
+        }
+        Ok(())
+    }
 }
 
 /// Checks that the array `name` holds only ranks below `size`.

@@ -5,7 +5,7 @@ use flint_os::cpus;
 use flint_os::hardware::{SYSTEM, Unit};
 use flint_transport::{Arena, PlaceWords};
 
-use crate::settings::CACHE_DOMAINS;
+use crate::settings::{CACHE_DOMAINS, REORDER};
 use crate::{Error, ErrorClass, Result, Runtime};
 
 /// The unit of each kind that holds a process's whole affinity mask.
@@ -14,7 +14,7 @@ pub struct Place(PlaceWords);
 
 /// One unit of hardware. It equals no other of its kind, on any host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Domain(pub(super) u64);
+pub struct Domain(u64);
 
 /// In place of a unit, where the mask spans several or the system does not say.
 const NONE: u32 = u32::MAX;
@@ -44,12 +44,19 @@ impl Place {
 
     /// The unit of this kind, unless the process may move among several.
     pub fn domain(self, unit: Unit) -> Option<Domain> {
-        let number = if unit == Unit::Host { 0 } else { self.0[unit as usize] };
-        (number != NONE).then(|| Domain(self.host().0 | u64::from(number)))
+        let number = if unit == Unit::Host { 0 } else { self.number(unit)? };
+        Some(Domain(self.host().0 | u64::from(number)))
     }
 
-    /// Tells the other processes where this one is. Start-up calls it once.
+    /// The number of the host, or of a unit among those of its host.
+    pub(super) fn number(self, unit: Unit) -> Option<u32> {
+        Some(self.0[unit as usize]).filter(|&number| number != NONE)
+    }
+
+    /// Tells the other processes where this one is. Start-up calls it once, so it also refuses
+    /// bad settings.
     pub(crate) fn publish(arena: &Arena) -> Result<()> {
+        REORDER.is_on()?;
         Self::current(arena.rank()).map(|place| arena.publish_place(place.0))
     }
 }
