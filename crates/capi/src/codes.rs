@@ -25,6 +25,13 @@ struct Recent {
 
 /// A new code for an error of `call`.
 pub fn issue<A: Abi>(call: &str, error: &Error) -> i32 {
+    // A callback's own code is passed on, if it is one.
+    if let Some(code) = error.callback_code().filter(|&code| class_of::<A>(code).is_some()) {
+        if A::ERROR_CLASSES.iter().any(|class| class.0 == code) {
+            annotate(code, call, error);
+        }
+        return code;
+    }
     let mut recent = RECENT.lock().unwrap();
     recent.serial = recent.serial % (A::ERR_LASTCODE >> CLASS_BITS) + 1;
     let code = recent.serial << CLASS_BITS | number::<A>(error.class());

@@ -56,6 +56,7 @@ struct Details {
     status: Option<Status>,
     origin: Option<Face>,
     among_several: bool,
+    callback_code: Option<i32>,
 }
 
 impl Error {
@@ -63,7 +64,26 @@ impl Error {
     #[cold]
     pub fn new(class: ErrorClass, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { class, message, status: None, origin: None, among_several: false }))
+        Self(Box::new(Details {
+            class,
+            message,
+            status: None,
+            origin: None,
+            among_several: false,
+            callback_code: None,
+        }))
+    }
+
+    /// The failure of one of the application's callbacks, which returned `code`.
+    pub fn of_callback(code: i32, message: impl Into<String>) -> Self {
+        let mut error = Self::new(ErrorClass::Other, message);
+        error.0.callback_code = Some(code);
+        error
+    }
+
+    /// The code given to [`of_callback`](Self::of_callback).
+    pub fn callback_code(&self) -> Option<i32> {
+        self.0.callback_code
     }
 
     pub(crate) fn with_status(mut self, status: Status) -> Self {

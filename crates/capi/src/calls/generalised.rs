@@ -5,7 +5,7 @@ use std::ptr::with_exposed_provenance_mut;
 use std::sync::Arc;
 
 use flint_core::request::Callbacks;
-use flint_core::{Error, ErrorClass, Result};
+use flint_core::{Error, Result};
 
 use crate::abi::Abi;
 use crate::args::{Address, Callback, Handle, OutHandle, OutStatus};
@@ -41,7 +41,7 @@ impl Callbacks for Functions {
 fn check(callback: &str, code: Option<i32>) -> Result<()> {
     let Some(code) = code.filter(|&code| code != 0) else { return Ok(()) };
     let message = format!("the {callback} callback of a generalised request returned {code}");
-    Err(Error::new(ErrorClass::Other, message))
+    Err(Error::of_callback(code, message))
 }
 
 pub fn grequest_start<A: Abi>(

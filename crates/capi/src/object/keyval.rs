@@ -66,15 +66,13 @@ impl Keyval {
         key.set(number)
     }
 
-    /// The body of `MPI_Comm_free_keyval` and its like.
+    /// The body of `MPI_Comm_free_keyval` and its like. As on MPICH, a key that attributes still
+    /// use may be freed again.
     pub fn free<A: Abi, K: Kind>(key: Out<i32>) -> Result<()> {
         let keyval = Self::find::<K>(key.get())?;
         let freed = Entry::Freed(Arc::downgrade(&keyval));
-        let former = KEYS.lock().unwrap().live.insert(keyval.number, freed);
-        match former {
-            Some(Entry::Held(_)) => key.set(A::KEYVAL_INVALID),
-            _ => Err(refuse(keyval.number, "which has been freed")),
-        }
+        KEYS.lock().unwrap().live.insert(keyval.number, freed);
+        key.set(A::KEYVAL_INVALID)
     }
 
     pub(super) fn find<K: Kind>(number: i32) -> Result<Arc<Self>> {
@@ -126,7 +124,7 @@ impl Keyval {
             return Ok(());
         }
         let message = format!("the {callback} callback of key {:#x} returned {code}", self.number);
-        Err(Error::new(ErrorClass::Other, message))
+        Err(Error::of_callback(code, message))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Groups.
 #![forbid(unsafe_code)]
 
-use flint_core::{ErrorClass, Likeness, RankRange, Result};
+use flint_core::{Error, ErrorClass, Likeness, RankRange, Result};
 
 use crate::abi::Abi;
 use crate::args::{Handle, Out, OutHandle, Slice, invalid};
@@ -96,7 +96,7 @@ pub fn group_range_incl<A: Abi>(
     new: OutHandle<A, Group>,
 ) -> Result<()> {
     let made = group.get()?.include(ranks_in(&ranges)?);
-    new.set(made.map_err(|error| error.about(ranges.name))?)
+    new.set(made.map_err(bad_range)?)
 }
 
 pub fn group_range_excl<A: Abi>(
@@ -105,7 +105,12 @@ pub fn group_range_excl<A: Abi>(
     new: OutHandle<A, Group>,
 ) -> Result<()> {
     let made = group.get()?.exclude(ranks_in(&ranges)?);
-    new.set(made.map_err(|error| error.about(ranges.name))?)
+    new.set(made.map_err(bad_range)?)
+}
+
+/// MPICH blames the argument, not the rank.
+fn bad_range(error: Error) -> Error {
+    Error::new(ErrorClass::Arg, error.message()).about("ranges")
 }
 
 fn ranks_in(ranges: &Slice<[i32; 3]>) -> Result<impl Iterator<Item = i32> + Clone> {

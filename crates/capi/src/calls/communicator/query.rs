@@ -42,11 +42,15 @@ pub fn comm_get_info<A: Abi>(comm: Handle<A, Comm>, info: OutHandle<A, Info>) ->
 }
 
 pub fn comm_get_name<A: Abi>(comm: Handle<A, Comm>, name: OutText, length: Out<i32>) -> Result<()> {
+    if comm.is_null() {
+        return name.set("MPI_COMM_NULL", A::MAX_OBJECT_NAME, length);
+    }
     name.set(&*comm.get()?.face.name.lock().unwrap(), A::MAX_OBJECT_NAME, length)
 }
 
 pub fn comm_set_name<A: Abi>(comm: Handle<A, Comm>, name: Text) -> Result<()> {
-    let kept = name.bytes().iter().take(A::MAX_OBJECT_NAME as usize - 1);
-    *comm.get()?.face.name.lock().unwrap() = kept.copied().collect();
+    let kept = &name.bytes()[..name.bytes().len().min(A::MAX_OBJECT_NAME as usize - 1)];
+    // Leading spaces count, and trailing ones do not.
+    *comm.get()?.face.name.lock().unwrap() = kept.trim_ascii_end().into();
     Ok(())
 }
