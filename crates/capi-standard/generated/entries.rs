@@ -53,13 +53,18 @@ missing!(MPI_Win_set_attr(), Blame::Process);
 missing!(MPI_Win_set_name(), Blame::Process);
 
 // Language bindings and the ABI
-missing!(MPI_Abi_get_fortran_booleans(), Blame::Process);
-missing!(MPI_Abi_get_fortran_info(), Blame::Process);
-missing!(MPI_Abi_get_info(), Blame::Process);
+anytime!(MPI_Abi_get_fortran_booleans(logical_size: i32, logical_true: *mut u8, logical_false: *mut u8, is_set: *mut i32), Blame::Process,
+    environment::abi::abi_get_fortran_booleans(logical_size, Address::new("logical_true", logical_true), Address::new("logical_false", logical_false), Out::new("is_set", is_set)?));
+anytime!(MPI_Abi_get_fortran_info(info: *mut H), Blame::Process,
+    environment::abi::abi_get_fortran_info::<A>(OutHandle::<A, object::Info>::new("info", info)?));
+anytime!(MPI_Abi_get_info(info: *mut H), Blame::Process,
+    environment::abi::abi_get_info::<A>(OutHandle::<A, object::Info>::new("info", info)?));
 anytime!(MPI_Abi_get_version(abi_major: *mut i32, abi_minor: *mut i32), Blame::Process,
-    environment::process::abi_get_version::<A>(Out::new("abi_major", abi_major)?, Out::new("abi_minor", abi_minor)?));
-missing!(MPI_Abi_set_fortran_booleans(), Blame::Process);
-missing!(MPI_Abi_set_fortran_info(), Blame::Process);
+    environment::abi::abi_get_version::<A>(Out::new("abi_major", abi_major)?, Out::new("abi_minor", abi_minor)?));
+anytime!(MPI_Abi_set_fortran_booleans(logical_size: i32, logical_true: Pointer, logical_false: Pointer), Blame::Process,
+    environment::abi::abi_set_fortran_booleans(logical_size, Address::new("logical_true", logical_true), Address::new("logical_false", logical_false)));
+anytime!(MPI_Abi_set_fortran_info(info: H), Blame::Process,
+    environment::abi::abi_set_fortran_info::<A>(Handle::<A, object::Info>::new("info", info)));
 export!(MPI_Comm_fromint(comm: i32) -> H,
     environment::conversion::handle_from_int::<A>(comm));
 export!(MPI_Comm_toint(comm: H) -> i32,
@@ -266,7 +271,7 @@ running!(MPI_Comm_dup(comm: H, newcomm: *mut H), Blame::Comm(comm),
     communicator::create::comm_dup::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 running!(MPI_Comm_dup_with_info(comm: H, info: H, newcomm: *mut H), Blame::Comm(comm),
     communicator::create::comm_dup_with_info::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Info>::new("info", info), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
-running!(MPI_Comm_free(comm: *mut H), Blame::comm_at(comm),
+running!(MPI_Comm_free(comm: *mut H), Blame::at(comm, Blame::Comm),
     communicator::create::comm_free::<A>(OutHandle::<A, object::Comm>::new("comm", comm)?));
 running!(MPI_Comm_get_info(comm: H, info_used: *mut H), Blame::Comm(comm),
     communicator::query::comm_get_info::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Info>::new("info_used", info_used)?));
@@ -292,29 +297,29 @@ running!(MPI_Comm_split_type(comm: H, split_type: i32, key: i32, info: H, newcom
     topology::resource::comm_split_type::<A>(Handle::<A, object::Comm>::new("comm", comm), split_type, key, Handle::<A, object::Info>::new("info", info), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 running!(MPI_Comm_test_inter(comm: H, flag: *mut i32), Blame::Comm(comm),
     communicator::inter::comm_test_inter::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("flag", flag)?));
-running!(MPI_Group_compare(group1: H, group2: H, result: *mut i32), Blame::Process,
+running!(MPI_Group_compare(group1: H, group2: H, result: *mut i32), Blame::Group(group1),
     communicator::group::group_compare::<A>(Handle::<A, object::Group>::new("group1", group1), Handle::<A, object::Group>::new("group2", group2), Out::new("result", result)?));
-running!(MPI_Group_difference(group1: H, group2: H, newgroup: *mut H), Blame::Process,
+running!(MPI_Group_difference(group1: H, group2: H, newgroup: *mut H), Blame::Group(group1),
     communicator::group::group_difference::<A>(Handle::<A, object::Group>::new("group1", group1), Handle::<A, object::Group>::new("group2", group2), OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
-running!(MPI_Group_excl(group: H, n: i32, ranks: *mut i32, newgroup: *mut H), Blame::Process,
+running!(MPI_Group_excl(group: H, n: i32, ranks: *mut i32, newgroup: *mut H), Blame::Group(group),
     communicator::group::group_excl::<A>(Handle::<A, object::Group>::new("group", group), Array::new("ranks", ranks).sized(Length::new("n", n).get()?)?, OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
-running!(MPI_Group_free(group: *mut H), Blame::Process,
+running!(MPI_Group_free(group: *mut H), Blame::at(group, Blame::Group),
     communicator::group::group_free::<A>(OutHandle::<A, object::Group>::new("group", group)?));
-running!(MPI_Group_incl(group: H, n: i32, ranks: *mut i32, newgroup: *mut H), Blame::Process,
+running!(MPI_Group_incl(group: H, n: i32, ranks: *mut i32, newgroup: *mut H), Blame::Group(group),
     communicator::group::group_incl::<A>(Handle::<A, object::Group>::new("group", group), Array::new("ranks", ranks).sized(Length::new("n", n).get()?)?, OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
-running!(MPI_Group_intersection(group1: H, group2: H, newgroup: *mut H), Blame::Process,
+running!(MPI_Group_intersection(group1: H, group2: H, newgroup: *mut H), Blame::Group(group1),
     communicator::group::group_intersection::<A>(Handle::<A, object::Group>::new("group1", group1), Handle::<A, object::Group>::new("group2", group2), OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
-running!(MPI_Group_range_excl(group: H, n: i32, ranges: *mut [i32; 3], newgroup: *mut H), Blame::Process,
+running!(MPI_Group_range_excl(group: H, n: i32, ranges: *mut [i32; 3], newgroup: *mut H), Blame::Group(group),
     communicator::group::group_range_excl::<A>(Handle::<A, object::Group>::new("group", group), Array::new("ranges", ranges).sized(Length::new("n", n).get()?)?, OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
-running!(MPI_Group_range_incl(group: H, n: i32, ranges: *mut [i32; 3], newgroup: *mut H), Blame::Process,
+running!(MPI_Group_range_incl(group: H, n: i32, ranges: *mut [i32; 3], newgroup: *mut H), Blame::Group(group),
     communicator::group::group_range_incl::<A>(Handle::<A, object::Group>::new("group", group), Array::new("ranges", ranges).sized(Length::new("n", n).get()?)?, OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
-running!(MPI_Group_rank(group: H, rank: *mut i32), Blame::Process,
+running!(MPI_Group_rank(group: H, rank: *mut i32), Blame::Group(group),
     communicator::group::group_rank::<A>(Handle::<A, object::Group>::new("group", group), Out::new("rank", rank)?));
-running!(MPI_Group_size(group: H, size: *mut i32), Blame::Process,
+running!(MPI_Group_size(group: H, size: *mut i32), Blame::Group(group),
     communicator::group::group_size::<A>(Handle::<A, object::Group>::new("group", group), Out::new("size", size)?));
-running!(MPI_Group_translate_ranks(group1: H, n: i32, ranks1: *mut i32, group2: H, ranks2: *mut i32), Blame::Process,
+running!(MPI_Group_translate_ranks(group1: H, n: i32, ranks1: *mut i32, group2: H, ranks2: *mut i32), Blame::Group(group1),
     communicator::group::group_translate_ranks::<A>(Handle::<A, object::Group>::new("group1", group1), Array::new("ranks1", ranks1).sized(Length::new("n", n).get()?)?, Handle::<A, object::Group>::new("group2", group2), Array::new("ranks2", ranks2).sized(Length::new("n", n).get()?)?));
-running!(MPI_Group_union(group1: H, group2: H, newgroup: *mut H), Blame::Process,
+running!(MPI_Group_union(group1: H, group2: H, newgroup: *mut H), Blame::Group(group1),
     communicator::group::group_union::<A>(Handle::<A, object::Group>::new("group1", group1), Handle::<A, object::Group>::new("group2", group2), OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
 running!(MPI_Intercomm_create(local_comm: H, local_leader: i32, peer_comm: H, remote_leader: i32, tag: i32, newintercomm: *mut H), Blame::Comm(local_comm),
     communicator::inter::intercomm_create::<A>(Handle::<A, object::Comm>::new("local_comm", local_comm), local_leader, Handle::<A, object::Comm>::new("peer_comm", peer_comm), remote_leader, Tag::new("tag", tag), OutHandle::<A, object::Comm>::new("newintercomm", newintercomm)?));
@@ -447,18 +452,18 @@ running!(MPIX_Type_iov_len(datatype: H, max_iov_bytes: i64, iov_len: *mut i64, a
 anytime!(MPI_Abort(comm: H, errorcode: i32), Blame::Comm(comm),
     environment::process::abort::<A>(Handle::<A, object::Comm>::new("comm", comm), errorcode));
 running!(MPI_Alloc_mem(size: i64, info: H, baseptr: *mut u8), Blame::Process,
-    environment::process::alloc_mem::<A>(size, Handle::<A, object::Info>::new("info", info), OutPointer::new("baseptr", baseptr)?));
+    environment::memory::alloc_mem::<A>(size, Handle::<A, object::Info>::new("info", info), OutPointer::new("baseptr", baseptr)?));
 running!(MPI_Finalize(), Blame::Process,
     environment::process::finalize::<A>());
 anytime!(MPI_Finalized(flag: *mut i32), Blame::Process,
     environment::process::finalized(Out::new("flag", flag)?));
 running!(MPI_Free_mem(base: Pointer), Blame::Process,
-    environment::process::free_mem(Address::new("base", base)));
+    environment::memory::free_mem(Address::new("base", base)));
 anytime!(MPI_Get_hw_resource_info(hw_info: *mut H), Blame::Process,
     topology::resource::get_hw_resource_info::<A>(OutHandle::<A, object::Info>::new("hw_info", hw_info)?));
 anytime!(MPI_Get_library_version(version: *mut u8, resultlen: *mut i32), Blame::Process,
     environment::process::get_library_version::<A>(OutText::new("version", version)?, Out::new("resultlen", resultlen)?));
-running!(MPI_Get_processor_name(name: *mut u8, resultlen: *mut i32), Blame::Process,
+anytime!(MPI_Get_processor_name(name: *mut u8, resultlen: *mut i32), Blame::Process,
     environment::process::get_processor_name::<A>(OutText::new("name", name)?, Out::new("resultlen", resultlen)?));
 anytime!(MPI_Get_version(version: *mut i32, subversion: *mut i32), Blame::Process,
     environment::process::get_version::<A>(Out::new("version", version)?, Out::new("subversion", subversion)?));
@@ -478,36 +483,51 @@ export!(MPI_Wtime() -> f64,
     environment::process::wtime());
 
 // Error handling
-missing!(MPI_Add_error_class(), Blame::Process);
-missing!(MPI_Add_error_code(), Blame::Process);
-missing!(MPI_Add_error_string(), Blame::Process);
+anytime!(MPI_Add_error_class(errorclass: *mut i32), Blame::Process,
+    environment::errors::add_error_class::<A>(Out::new("errorclass", errorclass)?));
+anytime!(MPI_Add_error_code(errorclass: i32, errorcode: *mut i32), Blame::Process,
+    environment::errors::add_error_code::<A>(errorclass, Out::new("errorcode", errorcode)?));
+anytime!(MPI_Add_error_string(errorcode: i32, string: *mut u8), Blame::Process,
+    environment::errors::add_error_string::<A>(errorcode, Text::new("string", string)?));
 running!(MPI_Comm_call_errhandler(comm: H, errorcode: i32), Blame::Comm(comm),
-    environment::errors::comm_call_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), errorcode));
-running!(MPI_Comm_create_errhandler(comm_errhandler_fn: Pointer, errhandler: *mut H), Blame::Process,
-    environment::errors::comm_create_errhandler::<A>(Callback::new("comm_errhandler_fn", comm_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+    environment::errhandler::comm_call_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), errorcode));
+anytime!(MPI_Comm_create_errhandler(comm_errhandler_fn: Pointer, errhandler: *mut H), Blame::Process,
+    environment::errhandler::create_errhandler::<A>(Subject::Comm, Callback::new("comm_errhandler_fn", comm_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
 running!(MPI_Comm_get_errhandler(comm: H, errhandler: *mut H), Blame::Comm(comm),
-    environment::errors::comm_get_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+    environment::errhandler::comm_get_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
 running!(MPI_Comm_set_errhandler(comm: H, errhandler: H), Blame::Comm(comm),
-    environment::errors::comm_set_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
+    environment::errhandler::comm_set_errhandler::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
 anytime!(MPI_Errhandler_free(errhandler: *mut H), Blame::Process,
-    environment::errors::errhandler_free::<A>(OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+    environment::errhandler::errhandler_free::<A>(OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
 anytime!(MPI_Error_class(errorcode: i32, errorclass: *mut i32), Blame::Process,
     environment::errors::error_class::<A>(errorcode, Out::new("errorclass", errorclass)?));
 anytime!(MPI_Error_string(errorcode: i32, string: *mut u8, resultlen: *mut i32), Blame::Process,
     environment::errors::error_string::<A>(errorcode, OutText::new("string", string)?, Out::new("resultlen", resultlen)?));
-missing!(MPI_File_call_errhandler(), Blame::Nobody);
-missing!(MPI_File_create_errhandler(), Blame::Nobody);
-missing!(MPI_File_get_errhandler(), Blame::Nobody);
-missing!(MPI_File_set_errhandler(), Blame::Nobody);
-missing!(MPI_Remove_error_class(), Blame::Process);
-missing!(MPI_Remove_error_code(), Blame::Process);
-missing!(MPI_Remove_error_string(), Blame::Process);
-missing!(MPI_Session_call_errhandler(), Blame::Process);
-missing!(MPI_Session_create_errhandler(), Blame::Process);
-missing!(MPI_Session_get_errhandler(), Blame::Process);
-missing!(MPI_Session_set_errhandler(), Blame::Process);
+running!(MPI_File_call_errhandler(fh: Pointer, errorcode: i32), Blame::File,
+    environment::errhandler::file_call_errhandler::<A>(fh, errorcode));
+anytime!(MPI_File_create_errhandler(file_errhandler_fn: Pointer, errhandler: *mut H), Blame::Process,
+    environment::errhandler::create_errhandler::<A>(Subject::File, Callback::new("file_errhandler_fn", file_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+running!(MPI_File_get_errhandler(file: Pointer, errhandler: *mut H), Blame::File,
+    environment::errhandler::file_get_errhandler::<A>(file, OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+running!(MPI_File_set_errhandler(file: Pointer, errhandler: H), Blame::File,
+    environment::errhandler::file_set_errhandler::<A>(file, Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
+anytime!(MPI_Remove_error_class(errorclass: i32), Blame::Process,
+    environment::errors::remove_error_class::<A>(errorclass));
+anytime!(MPI_Remove_error_code(errorcode: i32), Blame::Process,
+    environment::errors::remove_error_code(errorcode));
+anytime!(MPI_Remove_error_string(errorcode: i32), Blame::Process,
+    environment::errors::remove_error_string(errorcode));
+anytime!(MPI_Session_call_errhandler(session: H, errorcode: i32), Blame::Session(session),
+    environment::errhandler::session_call_errhandler::<A>(Handle::<A, object::Session>::new("session", session), errorcode));
+anytime!(MPI_Session_create_errhandler(session_errhandler_fn: Pointer, errhandler: *mut H), Blame::Process,
+    environment::errhandler::create_errhandler::<A>(Subject::Session, Callback::new("session_errhandler_fn", session_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+running!(MPI_Session_get_errhandler(session: H, errhandler: *mut H), Blame::Session(session),
+    environment::errhandler::session_get_errhandler::<A>(Handle::<A, object::Session>::new("session", session), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+running!(MPI_Session_set_errhandler(session: H, errhandler: H), Blame::Session(session),
+    environment::errhandler::session_set_errhandler::<A>(Handle::<A, object::Session>::new("session", session), Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
 missing!(MPI_Win_call_errhandler(), Blame::Process);
-missing!(MPI_Win_create_errhandler(), Blame::Process);
+anytime!(MPI_Win_create_errhandler(win_errhandler_fn: Pointer, errhandler: *mut H), Blame::Process,
+    environment::errhandler::create_errhandler::<A>(Subject::Win, Callback::new("win_errhandler_fn", win_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
 missing!(MPI_Win_get_errhandler(), Blame::Process);
 missing!(MPI_Win_set_errhandler(), Blame::Process);
 
@@ -526,92 +546,92 @@ running!(MPI_Status_set_elements_x(status: *mut <A as Abi>::Status, datatype: H,
     status::status_set_elements_x::<A>(OutStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), count));
 
 // Files
-missing!(MPI_File_close(), Blame::Nobody);
-missing!(MPI_File_delete(), Blame::Nobody);
-missing!(MPI_File_get_amode(), Blame::Nobody);
-missing!(MPI_File_get_atomicity(), Blame::Nobody);
-missing!(MPI_File_get_byte_offset(), Blame::Nobody);
-missing!(MPI_File_get_group(), Blame::Nobody);
-missing!(MPI_File_get_info(), Blame::Nobody);
-missing!(MPI_File_get_position(), Blame::Nobody);
-missing!(MPI_File_get_position_shared(), Blame::Nobody);
-missing!(MPI_File_get_size(), Blame::Nobody);
-missing!(MPI_File_get_type_extent(), Blame::Nobody);
-missing!(MPI_File_get_type_extent_c(), Blame::Nobody);
-missing!(MPI_File_get_view(), Blame::Nobody);
-missing!(MPI_File_iread(), Blame::Nobody);
-missing!(MPI_File_iread_c(), Blame::Nobody);
-missing!(MPI_File_iread_all(), Blame::Nobody);
-missing!(MPI_File_iread_all_c(), Blame::Nobody);
-missing!(MPI_File_iread_at(), Blame::Nobody);
-missing!(MPI_File_iread_at_c(), Blame::Nobody);
-missing!(MPI_File_iread_at_all(), Blame::Nobody);
-missing!(MPI_File_iread_at_all_c(), Blame::Nobody);
-missing!(MPI_File_iread_shared(), Blame::Nobody);
-missing!(MPI_File_iread_shared_c(), Blame::Nobody);
-missing!(MPI_File_iwrite(), Blame::Nobody);
-missing!(MPI_File_iwrite_c(), Blame::Nobody);
-missing!(MPI_File_iwrite_all(), Blame::Nobody);
-missing!(MPI_File_iwrite_all_c(), Blame::Nobody);
-missing!(MPI_File_iwrite_at(), Blame::Nobody);
-missing!(MPI_File_iwrite_at_c(), Blame::Nobody);
-missing!(MPI_File_iwrite_at_all(), Blame::Nobody);
-missing!(MPI_File_iwrite_at_all_c(), Blame::Nobody);
-missing!(MPI_File_iwrite_shared(), Blame::Nobody);
-missing!(MPI_File_iwrite_shared_c(), Blame::Nobody);
-missing!(MPI_File_open(), Blame::Nobody);
-missing!(MPI_File_preallocate(), Blame::Nobody);
-missing!(MPI_File_read(), Blame::Nobody);
-missing!(MPI_File_read_c(), Blame::Nobody);
-missing!(MPI_File_read_all(), Blame::Nobody);
-missing!(MPI_File_read_all_c(), Blame::Nobody);
-missing!(MPI_File_read_all_begin(), Blame::Nobody);
-missing!(MPI_File_read_all_begin_c(), Blame::Nobody);
-missing!(MPI_File_read_all_end(), Blame::Nobody);
-missing!(MPI_File_read_at(), Blame::Nobody);
-missing!(MPI_File_read_at_c(), Blame::Nobody);
-missing!(MPI_File_read_at_all(), Blame::Nobody);
-missing!(MPI_File_read_at_all_c(), Blame::Nobody);
-missing!(MPI_File_read_at_all_begin(), Blame::Nobody);
-missing!(MPI_File_read_at_all_begin_c(), Blame::Nobody);
-missing!(MPI_File_read_at_all_end(), Blame::Nobody);
-missing!(MPI_File_read_ordered(), Blame::Nobody);
-missing!(MPI_File_read_ordered_c(), Blame::Nobody);
-missing!(MPI_File_read_ordered_begin(), Blame::Nobody);
-missing!(MPI_File_read_ordered_begin_c(), Blame::Nobody);
-missing!(MPI_File_read_ordered_end(), Blame::Nobody);
-missing!(MPI_File_read_shared(), Blame::Nobody);
-missing!(MPI_File_read_shared_c(), Blame::Nobody);
-missing!(MPI_File_seek(), Blame::Nobody);
-missing!(MPI_File_seek_shared(), Blame::Nobody);
-missing!(MPI_File_set_atomicity(), Blame::Nobody);
-missing!(MPI_File_set_info(), Blame::Nobody);
-missing!(MPI_File_set_size(), Blame::Nobody);
-missing!(MPI_File_set_view(), Blame::Nobody);
-missing!(MPI_File_sync(), Blame::Nobody);
-missing!(MPI_File_write(), Blame::Nobody);
-missing!(MPI_File_write_c(), Blame::Nobody);
-missing!(MPI_File_write_all(), Blame::Nobody);
-missing!(MPI_File_write_all_c(), Blame::Nobody);
-missing!(MPI_File_write_all_begin(), Blame::Nobody);
-missing!(MPI_File_write_all_begin_c(), Blame::Nobody);
-missing!(MPI_File_write_all_end(), Blame::Nobody);
-missing!(MPI_File_write_at(), Blame::Nobody);
-missing!(MPI_File_write_at_c(), Blame::Nobody);
-missing!(MPI_File_write_at_all(), Blame::Nobody);
-missing!(MPI_File_write_at_all_c(), Blame::Nobody);
-missing!(MPI_File_write_at_all_begin(), Blame::Nobody);
-missing!(MPI_File_write_at_all_begin_c(), Blame::Nobody);
-missing!(MPI_File_write_at_all_end(), Blame::Nobody);
-missing!(MPI_File_write_ordered(), Blame::Nobody);
-missing!(MPI_File_write_ordered_c(), Blame::Nobody);
-missing!(MPI_File_write_ordered_begin(), Blame::Nobody);
-missing!(MPI_File_write_ordered_begin_c(), Blame::Nobody);
-missing!(MPI_File_write_ordered_end(), Blame::Nobody);
-missing!(MPI_File_write_shared(), Blame::Nobody);
-missing!(MPI_File_write_shared_c(), Blame::Nobody);
-missing!(MPI_Register_datarep(), Blame::Nobody);
-missing!(MPI_Register_datarep_c(), Blame::Nobody);
+missing!(MPI_File_close(), Blame::File);
+missing!(MPI_File_delete(), Blame::File);
+missing!(MPI_File_get_amode(), Blame::File);
+missing!(MPI_File_get_atomicity(), Blame::File);
+missing!(MPI_File_get_byte_offset(), Blame::File);
+missing!(MPI_File_get_group(), Blame::File);
+missing!(MPI_File_get_info(), Blame::File);
+missing!(MPI_File_get_position(), Blame::File);
+missing!(MPI_File_get_position_shared(), Blame::File);
+missing!(MPI_File_get_size(), Blame::File);
+missing!(MPI_File_get_type_extent(), Blame::File);
+missing!(MPI_File_get_type_extent_c(), Blame::File);
+missing!(MPI_File_get_view(), Blame::File);
+missing!(MPI_File_iread(), Blame::File);
+missing!(MPI_File_iread_c(), Blame::File);
+missing!(MPI_File_iread_all(), Blame::File);
+missing!(MPI_File_iread_all_c(), Blame::File);
+missing!(MPI_File_iread_at(), Blame::File);
+missing!(MPI_File_iread_at_c(), Blame::File);
+missing!(MPI_File_iread_at_all(), Blame::File);
+missing!(MPI_File_iread_at_all_c(), Blame::File);
+missing!(MPI_File_iread_shared(), Blame::File);
+missing!(MPI_File_iread_shared_c(), Blame::File);
+missing!(MPI_File_iwrite(), Blame::File);
+missing!(MPI_File_iwrite_c(), Blame::File);
+missing!(MPI_File_iwrite_all(), Blame::File);
+missing!(MPI_File_iwrite_all_c(), Blame::File);
+missing!(MPI_File_iwrite_at(), Blame::File);
+missing!(MPI_File_iwrite_at_c(), Blame::File);
+missing!(MPI_File_iwrite_at_all(), Blame::File);
+missing!(MPI_File_iwrite_at_all_c(), Blame::File);
+missing!(MPI_File_iwrite_shared(), Blame::File);
+missing!(MPI_File_iwrite_shared_c(), Blame::File);
+missing!(MPI_File_open(), Blame::File);
+missing!(MPI_File_preallocate(), Blame::File);
+missing!(MPI_File_read(), Blame::File);
+missing!(MPI_File_read_c(), Blame::File);
+missing!(MPI_File_read_all(), Blame::File);
+missing!(MPI_File_read_all_c(), Blame::File);
+missing!(MPI_File_read_all_begin(), Blame::File);
+missing!(MPI_File_read_all_begin_c(), Blame::File);
+missing!(MPI_File_read_all_end(), Blame::File);
+missing!(MPI_File_read_at(), Blame::File);
+missing!(MPI_File_read_at_c(), Blame::File);
+missing!(MPI_File_read_at_all(), Blame::File);
+missing!(MPI_File_read_at_all_c(), Blame::File);
+missing!(MPI_File_read_at_all_begin(), Blame::File);
+missing!(MPI_File_read_at_all_begin_c(), Blame::File);
+missing!(MPI_File_read_at_all_end(), Blame::File);
+missing!(MPI_File_read_ordered(), Blame::File);
+missing!(MPI_File_read_ordered_c(), Blame::File);
+missing!(MPI_File_read_ordered_begin(), Blame::File);
+missing!(MPI_File_read_ordered_begin_c(), Blame::File);
+missing!(MPI_File_read_ordered_end(), Blame::File);
+missing!(MPI_File_read_shared(), Blame::File);
+missing!(MPI_File_read_shared_c(), Blame::File);
+missing!(MPI_File_seek(), Blame::File);
+missing!(MPI_File_seek_shared(), Blame::File);
+missing!(MPI_File_set_atomicity(), Blame::File);
+missing!(MPI_File_set_info(), Blame::File);
+missing!(MPI_File_set_size(), Blame::File);
+missing!(MPI_File_set_view(), Blame::File);
+missing!(MPI_File_sync(), Blame::File);
+missing!(MPI_File_write(), Blame::File);
+missing!(MPI_File_write_c(), Blame::File);
+missing!(MPI_File_write_all(), Blame::File);
+missing!(MPI_File_write_all_c(), Blame::File);
+missing!(MPI_File_write_all_begin(), Blame::File);
+missing!(MPI_File_write_all_begin_c(), Blame::File);
+missing!(MPI_File_write_all_end(), Blame::File);
+missing!(MPI_File_write_at(), Blame::File);
+missing!(MPI_File_write_at_c(), Blame::File);
+missing!(MPI_File_write_at_all(), Blame::File);
+missing!(MPI_File_write_at_all_c(), Blame::File);
+missing!(MPI_File_write_at_all_begin(), Blame::File);
+missing!(MPI_File_write_at_all_begin_c(), Blame::File);
+missing!(MPI_File_write_at_all_end(), Blame::File);
+missing!(MPI_File_write_ordered(), Blame::File);
+missing!(MPI_File_write_ordered_c(), Blame::File);
+missing!(MPI_File_write_ordered_begin(), Blame::File);
+missing!(MPI_File_write_ordered_begin_c(), Blame::File);
+missing!(MPI_File_write_ordered_end(), Blame::File);
+missing!(MPI_File_write_shared(), Blame::File);
+missing!(MPI_File_write_shared_c(), Blame::File);
+missing!(MPI_Register_datarep(), Blame::File);
+missing!(MPI_Register_datarep_c(), Blame::File);
 
 // Info objects
 anytime!(MPI_Info_create(info: *mut H), Blame::Process,
@@ -676,11 +696,11 @@ missing!(MPI_Win_get_group(), Blame::Process);
 missing!(MPI_Win_get_info(), Blame::Process);
 missing!(MPI_Win_lock(), Blame::Process);
 missing!(MPI_Win_lock_all(), Blame::Process);
-missing!(MPI_Win_post(), Blame::Process);
+missing!(MPI_Win_post(group: H), Blame::Group(group));
 missing!(MPI_Win_set_info(), Blame::Process);
 missing!(MPI_Win_shared_query(), Blame::Process);
 missing!(MPI_Win_shared_query_c(), Blame::Process);
-missing!(MPI_Win_start(), Blame::Process);
+missing!(MPI_Win_start(group: H), Blame::Group(group));
 missing!(MPI_Win_sync(), Blame::Process);
 missing!(MPI_Win_test(), Blame::Process);
 missing!(MPI_Win_unlock(), Blame::Process);
@@ -822,12 +842,18 @@ running!(MPI_Sendrecv_replace(buf: *mut u8, count: i32, datatype: H, dest: i32, 
     send::sendrecv_replace::<A>(Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Rank::new("dest", dest), Tag::new("sendtag", sendtag), Source::new("source", source), RecvTag::new("recvtag", recvtag), Handle::<A, object::Comm>::new("comm", comm), OutStatus::new("status", status)?));
 running!(MPI_Sendrecv_replace_c(buf: *mut u8, count: i64, datatype: H, dest: i32, sendtag: i32, source: i32, recvtag: i32, comm: H, status: *mut <A as Abi>::Status), Blame::Comm(comm),
     send::sendrecv_replace::<A>(Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Rank::new("dest", dest), Tag::new("sendtag", sendtag), Source::new("source", source), RecvTag::new("recvtag", recvtag), Handle::<A, object::Comm>::new("comm", comm), OutStatus::new("status", status)?));
-missing!(MPI_Session_attach_buffer(), Blame::Process);
-missing!(MPI_Session_attach_buffer_c(), Blame::Process);
-missing!(MPI_Session_detach_buffer(), Blame::Process);
-missing!(MPI_Session_detach_buffer_c(), Blame::Process);
-missing!(MPI_Session_flush_buffer(), Blame::Process);
-missing!(MPI_Session_iflush_buffer(), Blame::Process);
+running!(MPI_Session_attach_buffer(session: H, buffer: Pointer, size: i32), Blame::Session(session),
+    buffered::session_attach_buffer::<A>(Handle::<A, object::Session>::new("session", session), Address::new("buffer", buffer), Size::new("size", size)));
+running!(MPI_Session_attach_buffer_c(session: H, buffer: Pointer, size: i64), Blame::Session(session),
+    buffered::session_attach_buffer::<A>(Handle::<A, object::Session>::new("session", session), Address::new("buffer", buffer), Size::large("size", size)));
+running!(MPI_Session_detach_buffer(session: H, buffer_addr: *mut u8, size: *mut i32), Blame::Session(session),
+    buffered::session_detach_buffer::<A>(Handle::<A, object::Session>::new("session", session), OutPointer::new("buffer_addr", buffer_addr)?, OutCount::new("size", size)?));
+running!(MPI_Session_detach_buffer_c(session: H, buffer_addr: *mut u8, size: *mut i64), Blame::Session(session),
+    buffered::session_detach_buffer::<A>(Handle::<A, object::Session>::new("session", session), OutPointer::new("buffer_addr", buffer_addr)?, OutCount::large("size", size)?));
+running!(MPI_Session_flush_buffer(session: H), Blame::Session(session),
+    buffered::session_flush_buffer::<A>(Handle::<A, object::Session>::new("session", session)));
+running!(MPI_Session_iflush_buffer(session: H, request: *mut H), Blame::Session(session),
+    buffered::session_iflush_buffer::<A>(Handle::<A, object::Session>::new("session", session), OutHandle::<A, object::Request>::new("request", request)?));
 running!(MPI_Ssend(buf: *mut u8, count: i32, datatype: H, dest: i32, tag: i32, comm: H), Blame::Comm(comm),
     send::blocking_send::<A>(SendMode::Synchronous, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Rank::new("dest", dest), Tag::new("tag", tag), Handle::<A, object::Comm>::new("comm", comm)));
 running!(MPI_Ssend_c(buf: *mut u8, count: i64, datatype: H, dest: i32, tag: i32, comm: H), Blame::Comm(comm),
@@ -875,23 +901,30 @@ running!(MPI_Waitsome(incount: i32, array_of_requests: *mut H, outcount: *mut i3
 missing!(MPI_Close_port(), Blame::Process);
 missing!(MPI_Comm_accept(port_name: *mut u8, info: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(MPI_Comm_connect(port_name: *mut u8, info: H, root: i32, comm: H), Blame::Comm(comm));
-running!(MPI_Comm_disconnect(comm: *mut H), Blame::comm_at(comm),
+running!(MPI_Comm_disconnect(comm: *mut H), Blame::at(comm, Blame::Comm),
     communicator::create::comm_disconnect::<A>(OutHandle::<A, object::Comm>::new("comm", comm)?));
 running!(MPI_Comm_get_parent(parent: *mut H), Blame::Process,
     communicator::inter::comm_get_parent::<A>(OutHandle::<A, object::Comm>::new("parent", parent)?));
 missing!(MPI_Comm_join(), Blame::Process);
 missing!(MPI_Comm_spawn(command: *mut u8, argv: *mut Pointer, maxprocs: i32, info: H, root: i32, comm: H), Blame::Comm(comm));
 missing!(MPI_Comm_spawn_multiple(count: i32, array_of_commands: *mut Pointer, array_of_argv: *mut Pointer, array_of_maxprocs: *mut i32, array_of_info: *mut H, root: i32, comm: H), Blame::Comm(comm));
-missing!(MPI_Group_from_session_pset(), Blame::Process);
+running!(MPI_Group_from_session_pset(session: H, pset_name: *mut u8, newgroup: *mut H), Blame::Session(session),
+    environment::session::group_from_session_pset::<A>(Handle::<A, object::Session>::new("session", session), Text::new("pset_name", pset_name)?, OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
 missing!(MPI_Lookup_name(), Blame::Process);
 missing!(MPI_Open_port(), Blame::Process);
 missing!(MPI_Publish_name(), Blame::Process);
-missing!(MPI_Session_finalize(), Blame::Process);
-missing!(MPI_Session_get_info(), Blame::Process);
-missing!(MPI_Session_get_nth_pset(), Blame::Process);
-missing!(MPI_Session_get_num_psets(), Blame::Process);
-missing!(MPI_Session_get_pset_info(), Blame::Process);
-missing!(MPI_Session_init(info: H, errhandler: H), Blame::Handler(errhandler));
+running!(MPI_Session_finalize(session: *mut H), Blame::at(session, Blame::Session),
+    environment::session::session_finalize::<A>(OutHandle::<A, object::Session>::new("session", session)?));
+running!(MPI_Session_get_info(session: H, info_used: *mut H), Blame::Session(session),
+    environment::session::session_get_info::<A>(Handle::<A, object::Session>::new("session", session), OutHandle::<A, object::Info>::new("info_used", info_used)?));
+running!(MPI_Session_get_nth_pset(session: H, info: H, n: i32, pset_len: *mut i32, pset_name: *mut u8), Blame::Session(session),
+    environment::session::session_get_nth_pset::<A>(Handle::<A, object::Session>::new("session", session), Handle::<A, object::Info>::new("info", info), Length::new("n", n), Out::new("pset_len", pset_len)?, TextRoom::new("pset_name", pset_name)?));
+running!(MPI_Session_get_num_psets(session: H, info: H, npset_names: *mut i32), Blame::Session(session),
+    environment::session::session_get_num_psets::<A>(Handle::<A, object::Session>::new("session", session), Handle::<A, object::Info>::new("info", info), Out::new("npset_names", npset_names)?));
+running!(MPI_Session_get_pset_info(session: H, pset_name: *mut u8, info: *mut H), Blame::Session(session),
+    environment::session::session_get_pset_info::<A>(Handle::<A, object::Session>::new("session", session), Text::new("pset_name", pset_name)?, OutHandle::<A, object::Info>::new("info", info)?));
+anytime!(MPI_Session_init(info: H, errhandler: H, session: *mut H), Blame::Handler(errhandler),
+    environment::session::session_init::<A>(Handle::<A, object::Info>::new("info", info), Handle::<A, object::Errhandler>::new("errhandler", errhandler), OutHandle::<A, object::Session>::new("session", session)?));
 missing!(MPI_Unpublish_name(), Blame::Process);
 
 // Tool support

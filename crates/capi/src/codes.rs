@@ -4,6 +4,9 @@
 //! the latest [`KEPT`]. An older code keeps its class, and loses its message.
 #![forbid(unsafe_code)]
 
+pub mod added;
+mod meanings;
+
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
@@ -47,22 +50,28 @@ pub fn annotate(code: i32, call: &str, error: &Error) {
     messages.push_front((code, format!("{call}: {error}")));
 }
 
-/// The class of a code and that class's name, unless it is no code.
-pub fn class_of<A: Abi>(code: i32) -> Option<(i32, &'static str)> {
-    let find = |class| A::ERROR_CLASSES.iter().copied().find(|entry| entry.0 == class);
-    let issued = || find(code % (1 << CLASS_BITS)).filter(|entry| entry.0 != A::SUCCESS);
-    find(code).or_else(|| issued().filter(|_| code <= A::ERR_LASTCODE))
+fn name_of<A: Abi>(class: i32) -> Option<&'static str> {
+    A::ERROR_CLASSES.iter().find(|entry| entry.0 == class).map(|entry| entry.1)
+}
+
+/// The class of a code, unless it is no code.
+pub fn class_of<A: Abi>(code: i32) -> Option<i32> {
+    if code > A::ERR_LASTCODE {
+        return added::look_up(code).map(|(class, _)| class);
+    }
+    let issued = Some(code % (1 << CLASS_BITS)).filter(|&class| class != A::SUCCESS);
+    [code].into_iter().chain(issued).find(|&class| name_of::<A>(class).is_some())
 }
 
 /// What `MPI_Error_string` says, unless it is no code.
-pub fn describe<A: Abi>(code: i32) -> Option<String> {
-    let (_, class) = class_of::<A>(code)?;
+pub fn describe<A: Abi>(code: i32) -> Option<Vec<u8>> {
+    if code > A::ERR_LASTCODE {
+        return added::look_up(code).map(|(_, string)| string);
+    }
+    let class = name_of::<A>(class_of::<A>(code)?)?;
     let recent = RECENT.lock().unwrap();
-    Some(match recent.messages.iter().find(|entry| entry.0 == code) {
-        Some((_, message)) => format!("{message} ({class})"),
-        None if code == A::SUCCESS => format!("no error ({class})"),
-        None => format!("an error of class {class}"),
-    })
+    let message = recent.messages.iter().find(|entry| entry.0 == code).map(|entry| &*entry.1);
+    Some(format!("{} ({class})", message.or(meanings::of(class))?).into())
 }
 
 /// The ABI's number for a class.
@@ -77,6 +86,7 @@ pub fn number<A: Abi>(class: ErrorClass) -> i32 {
         ErrorClass::Count => A::ERR_COUNT,
         ErrorClass::Dims => A::ERR_DIMS,
         ErrorClass::Errhandler => A::ERR_ERRHANDLER,
+        ErrorClass::File => A::ERR_FILE,
         ErrorClass::Group => A::ERR_GROUP,
         ErrorClass::Info => A::ERR_INFO,
         ErrorClass::InfoKey => A::ERR_INFO_KEY,
@@ -109,15 +119,22 @@ mod tests {
     use crate::abi::Standard as A;
 
     #[test]
+    fn every_class_has_a_meaning() {
+        for (_, name) in A::ERROR_CLASSES.iter().chain(crate::abi::Mpich::ERROR_CLASSES) {
+            assert!(meanings::of(name).is_some(), "{name}");
+        }
+    }
+
+    #[test]
     fn codes_keep_their_class_and_the_latest_keep_their_message() {
         let issue = |n: usize| issue::<A>("MPI_Send", &Error::new(ErrorClass::Tag, n.to_string()));
         let codes: Vec<_> = (0..1000).map(issue).collect();
         for &code in &codes {
             assert!(code <= A::ERR_LASTCODE);
-            assert_eq!(class_of::<A>(code), Some((A::ERR_TAG, "MPI_ERR_TAG")));
+            assert_eq!(class_of::<A>(code), Some(A::ERR_TAG));
         }
-        assert_eq!(describe::<A>(codes[900]).unwrap(), "MPI_Send: 900 (MPI_ERR_TAG)");
-        assert_eq!(describe::<A>(codes[899]).unwrap(), "an error of class MPI_ERR_TAG");
+        assert_eq!(describe::<A>(codes[900]).unwrap(), b"MPI_Send: 900 (MPI_ERR_TAG)");
+        assert_eq!(describe::<A>(codes[899]).unwrap(), b"invalid tag (MPI_ERR_TAG)");
         for code in [-1, 127, 128, A::ERR_LASTCODE + 2] {
             assert_eq!(class_of::<A>(code), None);
         }

@@ -6,7 +6,7 @@ pub use crate::abi::Abi;
 pub use crate::args::*;
 pub use crate::calls::completion::Completion;
 pub use crate::calls::*;
-pub use crate::object;
+pub use crate::object::{self, Subject};
 pub use crate::raise::{Blame, raise, unwritten};
 pub use crate::state::require_running;
 pub use crate::{anytime, export, missing, running};
@@ -54,7 +54,7 @@ macro_rules! anytime {
     };
 }
 
-/// An entry point that works only between `MPI_Init` and `MPI_Finalize`.
+/// An entry point that works only while a session or the world model is open.
 #[macro_export]
 macro_rules! running {
     ($name:ident $arguments:tt, $blame:expr, $body:expr) => {

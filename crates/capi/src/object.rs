@@ -9,19 +9,21 @@ mod info;
 #[allow(unsafe_code, reason = "it calls the application")]
 mod keyval;
 mod op;
+mod session;
 
 use std::sync::LazyLock;
 
 pub use attributes::Attributes;
 pub use comm::{Comm, CommFace};
 pub use datatype::dense_size;
-pub use errhandler::{Errhandler, UserHandler};
+pub use errhandler::{Errhandler, FILE_DEFAULT, Subject, UserHandler};
 use flint_core::ErrorClass;
 pub use flint_core::{Group, Message, Request};
 pub use flint_datatype::Datatype;
 pub use info::Info;
 pub use keyval::Keyval;
 pub use op::Op;
+pub use session::{Session, SessionFace};
 
 use crate::abi::Abi;
 use crate::table::Table;
@@ -61,9 +63,6 @@ pub trait Stored: Kind {
 
 /// A window. No written call makes one.
 pub enum Win {}
-
-/// A session. No written call makes one.
-pub enum Session {}
 
 macro_rules! kinds {
     ($($kind:ident $class:ident $null:ident $noun:literal;)*) => {$(

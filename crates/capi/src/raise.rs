@@ -1,35 +1,43 @@
 //! Takes a failed call's error to its error handler.
 
+use std::ffi::c_void;
 use std::sync::Arc;
 
-use flint_core::{Error, ErrorClass, Runtime};
+use flint_core::{Error, ErrorClass, Face, Runtime};
 
 use crate::abi::Abi;
 use crate::args::Handle;
-use crate::codes;
-use crate::object::{Comm, CommFace, Errhandler};
-use crate::state::Phase;
+use crate::object::{
+    Comm, CommFace, Errhandler, FILE_DEFAULT, Group, Session, SessionFace, Subject,
+};
+use crate::{codes, state};
 
 /// Whose handler hears of an error, unless that comes from a request with a communicator.
 pub enum Blame<H> {
     /// This communicator's, or the process's if the handle is bad.
     Comm(H),
+    /// This session's, or the process's if the handle is bad.
+    Session(H),
+    /// That of the session that this group came from, or else the process's.
+    Group(H),
+    /// That of `MPI_FILE_NULL`.
+    File,
     /// The call is given the handler.
     Handler(H),
     /// The one that [`Comm::for_process_errors`] names.
     Process,
-    /// The code is just returned, as for files and the tool interface.
+    /// The code is just returned, as for the tool interface.
     Nobody,
 }
 
 impl<H: Copy> Blame<H> {
-    /// The communicator whose handle the call was to change.
+    /// Blames the object whose handle the call was to change.
     ///
     /// # Safety
     /// `handle` is null or readable.
-    pub unsafe fn comm_at(handle: *mut H) -> Self {
+    pub unsafe fn at(handle: *mut H, blame: fn(H) -> Self) -> Self {
         // SAFETY: by the contract.
-        unsafe { handle.as_ref() }.map_or(Self::Process, |&handle| Self::Comm(handle))
+        unsafe { handle.as_ref() }.map_or(Self::Process, |&handle| blame(handle))
     }
 }
 
@@ -57,41 +65,81 @@ pub fn unwritten<A: Abi>(call: &str, blame: Blame<A::Handle>) -> i32 {
     A::ERR_UNSUPPORTED_OPERATION
 }
 
+/// A handler, and the handle of its object if it has one.
+type Listener = (Errhandler, Option<u32>);
+
 fn notify<A: Abi>(blame: Blame<A::Handle>, error: &Error, code: i32) {
+    let of_process = || {
+        let comm = Comm::for_process_errors().filter(|_| state::is_open());
+        comm.map_or_else(|| (Errhandler::initial(), None), |comm| of_comm(&comm.face))
+    };
+    let origin = error.origin().and_then(downcast).map(|face| of_comm(&face));
     // SAFETY: the handles are arguments of the call that is failing.
-    let (comm, given) = unsafe {
+    let blamed = unsafe {
         match blame {
-            Blame::Comm(comm) => (Handle::<A, Comm>::new("", comm).get().ok(), None),
-            Blame::Handler(handler) => (None, Handle::<A, Errhandler>::new("", handler).get().ok()),
-            Blame::Process => (None, None),
             Blame::Nobody => return,
+            Blame::File => Some((FILE_DEFAULT.lock().unwrap().clone(), None)),
+            Blame::Handler(given) => {
+                Handle::<A, Errhandler>::new("", given).get().ok().map(|it| (it.clone(), None))
+            }
+            _ if !state::is_open() => None,
+            _ if origin.is_some() => origin,
+            Blame::Comm(comm) => {
+                Handle::<A, Comm>::new("", comm).get().ok().map(|it| of_comm(&it.face))
+            }
+            Blame::Session(session) => {
+                Handle::<A, Session>::new("", session).get().ok().map(|it| of_session(&it.face))
+            }
+            Blame::Group(group) => {
+                let session =
+                    Handle::<A, Group>::new("", group).get().ok().and_then(Group::session);
+                session.and_then(|it| downcast(it.face().get()?)).map(|face| of_session(&face))
+            }
+            Blame::Process => None,
         }
     };
-    let origin = error.origin().and_then(|face| Arc::clone(face).downcast::<CommFace>().ok());
-    let face = origin.or_else(|| Some(comm.or_else(Comm::for_process_errors)?.face.clone()));
-    match (given, face) {
-        (Some(handler), _) => invoke::<A>(Some(handler.clone()), A::COMM_NULL, code),
-        (None, Some(face)) if Phase::Running.is_current() => {
-            invoke::<A>(face.errhandler(), face.handle(), code)
-        }
-        (None, _) => invoke::<A>(None, A::COMM_NULL, code),
-    }
+    let (handler, handle) = blamed.unwrap_or_else(of_process);
+    invoke::<A>(handler, handle, code)
 }
 
-/// Runs a communicator's handler. No lock is held, since the handler may call MPI.
-pub fn invoke<A: Abi>(handler: Option<Errhandler>, comm: u32, mut code: i32) {
+fn downcast<T: Send + Sync + 'static>(face: &Face) -> Option<Arc<T>> {
+    Arc::clone(face).downcast().ok()
+}
+
+fn of_comm(face: &CommFace) -> Listener {
+    (face.errhandler().unwrap_or_else(Errhandler::initial), Some(face.handle()))
+}
+
+fn of_session(face: &SessionFace) -> Listener {
+    (face.errhandler(), Some(face.handle()))
+}
+
+/// Runs a handler for the object with this handle, or else for the null handle of its subject.
+/// No lock is held, since the handler may call MPI.
+pub fn invoke<A: Abi>(handler: Errhandler, handle: Option<u32>, mut code: i32) {
     match handler {
-        Some(Errhandler::Return) => {}
-        Some(Errhandler::User(handler)) => {
-            let mut comm = A::Handle::from(comm);
-            // SAFETY: the application gave this function as an `MPI_Comm_errhandler_function`.
-            unsafe { (handler.function)((&raw mut comm).cast(), &raw mut code) }
+        Errhandler::Return => {}
+        Errhandler::User(handler) => {
+            // A file's handle is a pointer in every ABI.
+            let mut file = handle.map_or(A::FILE_NULL, |handle| handle as isize);
+            let mut other = A::Handle::from(handle.unwrap_or(match handler.subject {
+                Subject::Session => A::SESSION_NULL,
+                Subject::Win => A::WIN_NULL,
+                Subject::Comm | Subject::File => A::COMM_NULL,
+            }));
+            let object: *mut c_void = match handler.subject {
+                Subject::File => (&raw mut file).cast(),
+                _ => (&raw mut other).cast(),
+            };
+            // SAFETY: the application gave this function as a handler for its subject.
+            unsafe { (handler.function)(object, &raw mut code) }
         }
-        Some(Errhandler::Fatal | Errhandler::Abort) | None => {
-            let message = codes::describe::<A>(code).unwrap_or(format!("error code {code}"));
-            // A class is small enough for an exit status, which must not be 0.
-            let status = codes::class_of::<A>(code).map_or(A::ERR_UNKNOWN, |class| class.0);
-            abort(status.clamp(1, 125), &message)
+        Errhandler::Fatal | Errhandler::Abort => {
+            let message = codes::describe::<A>(code).filter(|text| !text.is_empty());
+            let message = message.unwrap_or_else(|| format!("error code {code}").into());
+            // The class, unless it reads as success or as what shells and `timeout` report.
+            let status = codes::class_of::<A>(code).filter(|class| (1..124).contains(class));
+            abort(status.unwrap_or(1), &String::from_utf8_lossy(&message))
         }
     }
 }

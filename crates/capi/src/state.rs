@@ -1,12 +1,17 @@
-//! How far the process is between `MPI_Init` and `MPI_Finalize`.
+//! Whether MPI is open, and how far the process is between `MPI_Init` and `MPI_Finalize`.
 #![forbid(unsafe_code)]
 
-use std::sync::atomic::AtomicU8;
+use std::sync::Once;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
+use std::sync::atomic::{AtomicU8, AtomicUsize};
 
 use flint_core::{Error, ErrorClass, Result, Runtime};
 
-/// The phases, in the order in which a process passes through them.
+use crate::abi::Abi;
+use crate::object::{Comm, Info};
+use crate::raise;
+
+/// The phases of the world model, in the order in which a process passes through them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
     Fresh,
@@ -15,11 +20,11 @@ pub enum Phase {
     Finalized,
 }
 
-/// Entering `Running` publishes the predefined communicators.
 static PHASE: AtomicU8 = AtomicU8::new(Phase::Fresh as u8);
+/// The open sessions, of which the world model is one. Raising it publishes the runtime.
+static OPEN: AtomicUsize = AtomicUsize::new(0);
 
 impl Phase {
-    #[inline(always)]
     pub fn is_current(self) -> bool {
         PHASE.load(Acquire) == self as u8
     }
@@ -29,7 +34,7 @@ impl Phase {
     }
 }
 
-/// Lets one call, ever, go on to initialise MPI.
+/// Lets one call, ever, go on to initialise the world model.
 pub fn begin_starting() -> Result<()> {
     match PHASE.compare_exchange(Phase::Fresh as u8, Phase::Starting as u8, AcqRel, Acquire) {
         Ok(_) => Ok(()),
@@ -38,20 +43,54 @@ pub fn begin_starting() -> Result<()> {
     }
 }
 
-/// Fails before `MPI_Init` and after `MPI_Finalize`.
+/// Opens a session or the world model with `start`. MPI is then open until the matching [`close`].
+pub fn open<A: Abi, T>(start: impl FnOnce() -> Result<T>) -> Result<T> {
+    static FIRST: Once = Once::new();
+    FIRST.call_once(|| {
+        // The library has its own copy of the standard library, so a Rust application keeps its hook.
+        std::panic::set_hook(Box::new(|panic| {
+            raise::abort(A::ERR_INTERN, &format!("internal error: {panic}"))
+        }));
+        Info::environment();
+    });
+    let started = start()?;
+    Comm::predefine_self::<A>(runtime());
+    OPEN.fetch_add(1, Release);
+    Ok(started)
+}
+
+/// Notes that a session or the world model has ended, and passes on how that went.
+pub fn close(outcome: Result<()>) -> Result<()> {
+    OPEN.fetch_sub(1, Release);
+    outcome
+}
+
+/// Whether a session or the world model is open.
+#[inline(always)]
+pub fn is_open() -> bool {
+    OPEN.load(Acquire) != 0
+}
+
+/// Fails unless MPI [`is_open`].
 #[inline(always)]
 pub fn require_running() -> Result<()> {
+    if is_open() { Ok(()) } else { Err(not_running()) }
+}
+
+/// Fails before `MPI_Init` and after `MPI_Finalize`, whatever sessions are open.
+pub fn require_world() -> Result<()> {
     if Phase::Running.is_current() { Ok(()) } else { Err(not_running()) }
 }
 
 /// The runtime, for a body whose shim has called [`require_running`].
 pub fn runtime() -> &'static Runtime {
-    Runtime::get().expect("MPI_Init has started the runtime")
+    Runtime::get().expect("opening MPI has started the runtime")
 }
 
 #[cold]
 #[inline(never)]
 fn not_running() -> Error {
     let when = if Phase::Finalized.is_current() { "after MPI_Finalize" } else { "before MPI_Init" };
-    Error::new(ErrorClass::Other, format!("called {when}"))
+    let sessions = if is_open() { "" } else { ", with no session open" };
+    Error::new(ErrorClass::Other, format!("called {when}{sessions}"))
 }

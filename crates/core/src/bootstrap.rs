@@ -1,37 +1,103 @@
-//! Finding the other ranks: rank 0 makes the arena, and the launcher tells the rest where to ask.
+//! Finding the other ranks, without waiting for any of them.
+//!
+//! The ranks know one socket name from their launcher. The first to come binds it and makes the
+//! arena. Each later one connects, and is given the arena and the listening socket itself: the
+//! **door**. So whoever is there can let the next one in, whichever ranks have left or never come.
+//! If all have left, the next one starts afresh, which loses no message: a communicator exists only
+//! once all its members have come.
 #![forbid(unsafe_code)]
 
 use std::error::Error;
-use std::os::fd::AsFd;
+use std::time::Duration;
 
-use flint_os::handover::{self, Giver};
+use flint_os::handover::{Door, Entry};
+use flint_os::process;
 use flint_pmi::Client;
 use flint_transport::Arena;
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
 
-const ARENA_KEY: &str = "flint-arena";
+use crate::Runtime;
+use crate::membership::MEMBERSHIP;
+use crate::runtime::locked;
 
-pub(crate) fn meet(launcher: Option<&mut Client>) -> Result<Arena, Box<dyn Error>> {
+const TOKEN_KEY: &str = "flint-token";
+const ONE_HOST: &str = "all ranks must run as one user on one host, in one network namespace";
+/// Between looks for what rings no doorbell.
+const NAP: Duration = Duration::from_millis(1);
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// This process's duty to let in the ranks that come after it.
+pub(crate) struct Duty {
+    door: Door,
+    is_first: bool,
+}
+
+pub(crate) fn enter(launcher: Option<&Client>) -> Result<(Arena, Option<Duty>)> {
     let Some(launcher) = launcher.filter(|launcher| launcher.size() > 1) else {
-        return Ok(Arena::create(1)?.0);
+        return Ok((Arena::create(0, 1)?.0, None));
     };
     let (rank, size) = (launcher.rank(), launcher.size());
+    if flint_pmi::spans_hosts(size) {
+        return Err(format!("the launcher has placed ranks on several hosts; {ONE_HOST}").into());
+    }
     if let Some(pid) = launcher.launcher_pid() {
-        flint_os::process::admit_readers(pid);
+        process::admit_readers(pid);
     }
-    if rank == 0 {
-        let (arena, file) = Arena::create(size)?;
-        let giver = Giver::listen()?;
-        launcher.put(ARENA_KEY, giver.name())?;
-        launcher.barrier()?;
-        giver.give(file.as_fd(), size as usize - 1)?;
-        return Ok(arena);
+    let entry = Door::enter(&launcher.job_name())
+        .map_err(|error| format!("rank {rank} cannot reach the others ({error}); {ONE_HOST}"))?;
+    let (arena, door, is_first) = match entry {
+        Entry::First(doorway) => {
+            let (arena, file) = Arena::create(rank, size)?;
+            (arena, doorway.offer(file), true)
+        }
+        Entry::Later(door) => (Arena::join(door.file(), rank, size)?, door, false),
+    };
+    if arena.all_have_joined() {
+        door.shut();
+        return Ok((arena, None));
     }
-    launcher.barrier()?;
-    let file = handover::take(&launcher.get(ARENA_KEY)?).map_err(|error| {
-        format!(
-            "rank {rank} cannot reach rank 0 ({error}); \
-             all ranks must run as one user on one host, in one network namespace"
-        )
-    })?;
-    Ok(Arena::join(file.as_fd(), rank, size)?)
+    Ok((arena, Some(Duty { door, is_first })))
+}
+
+impl Duty {
+    /// Keeps the door on a thread, which ends when the last rank is in.
+    pub fn delegate(self) -> Result<()> {
+        // If it fails, the door closes with this process, and late ranks then meet the others.
+        process::spawn_without_signals("flint-door", move || _ = self.door.keep(None))?;
+        Ok(())
+    }
+}
+
+impl Runtime {
+    /// Waits for all ranks in the launcher's barrier, where the launcher notices one that never comes.
+    pub(crate) fn meet_all(&'static self, duty: Option<Duty>) -> Result<()> {
+        let rank = self.process();
+        let socket = with_launcher(|launcher| {
+            if rank == 0 {
+                launcher.put(TOKEN_KEY, &self.arena.identity(0).token.to_string())?;
+            }
+            launcher.enter_barrier()
+        })?;
+        // The first rank stays until the barrier ends, so the others need not keep the door.
+        if let Some(duty) = duty.filter(|duty| duty.is_first) {
+            duty.door.keep(Some(socket))?;
+        }
+        // Another rank may have to finish a transfer of an earlier session before it comes.
+        let nap = self.lanes().next().map(|_| NAP.try_into()).transpose()?;
+        let mut watched = [PollFd::from_borrowed_fd(socket, PollFlags::IN)];
+        while retry_on_intr(|| poll(&mut watched, nap.as_ref()))? == 0 {
+            while self.poll_thoroughly() {}
+        }
+        let token = with_launcher(|it| it.leave_barrier().and_then(|()| it.get(TOKEN_KEY)))?;
+        if token != self.arena.identity(0).token.to_string() {
+            return Err(format!("rank {rank} cannot reach rank 0; {ONE_HOST}").into());
+        }
+        Ok(())
+    }
+}
+
+fn with_launcher<T>(action: impl FnOnce(&mut Client) -> T) -> T {
+    action(locked(&MEMBERSHIP).launcher.as_mut().expect("a job of several ranks has a launcher"))
 }

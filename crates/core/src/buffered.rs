@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use crate::buffer::Snapshot;
 use crate::lane::{Extra, LaneState, Task};
 use crate::runtime::locked;
-use crate::{Context, Error, ErrorClass, Request, Result, Runtime};
+use crate::{Context, Error, ErrorClass, Request, Result, Runtime, Session};
 
 /// What the application has attached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub enum Attachment {
     Automatic,
 }
 
-/// The place where a process or a communicator attaches its buffer.
+/// The place where a process, a session or a communicator attaches its buffer.
 #[derive(Clone, Default)]
 pub struct SendBuffer(Arc<Mutex<Ledger>>);
 
@@ -156,9 +156,14 @@ impl Runtime {
 impl LaneState {
     pub(crate) fn deposit(&mut self, task: &Task<'_>) -> Result<()> {
         let (origin, bytes) = (task.origin, task.buffer.bytes());
-        let buffers = [origin.send_buffer(), origin.lane.runtime.send_buffer()];
-        let deposit =
-            buffers.into_iter().find_map(|buffer| buffer.deposit(bytes)).unwrap_or_else(|| {
+        let session = origin.session().map(Session::send_buffer);
+        let buffers =
+            [Some(origin.send_buffer()), session, Some(origin.lane.runtime.send_buffer())];
+        let deposit = buffers
+            .into_iter()
+            .flatten()
+            .find_map(|buffer| buffer.deposit(bytes))
+            .unwrap_or_else(|| {
                 let message = format!("no buffer is attached for a buffered send of {bytes} bytes");
                 Err(Error::new(ErrorClass::Buffer, message))
             });

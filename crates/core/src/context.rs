@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::envelope::Envelope;
 use crate::lane::{Lane, OwnedOrigin};
-use crate::{Error, ErrorClass, Group, Rank, Result, SendBuffer, Status, Tag};
+use crate::{Error, ErrorClass, Group, Rank, Result, SendBuffer, Session, Status, Tag};
 
 /// What a face keeps with a communicator, and gets back with the errors of its requests.
 pub type Face = Arc<dyn Any + Send + Sync>;
@@ -102,7 +102,7 @@ impl Context {
         &self.origin.face
     }
 
-    /// The buffer for buffered sends that takes precedence over the process's.
+    /// The buffer for buffered sends that takes precedence over the session's and the process's.
     pub fn send_buffer(&self) -> &SendBuffer {
         self.origin.send_buffer()
     }
@@ -140,6 +140,10 @@ impl Context {
 }
 
 impl Origin {
+    pub fn session(&self) -> Option<&Session> {
+        self.group.session()
+    }
+
     pub fn send_buffer(&self) -> &SendBuffer {
         self.send_buffer.get_or_init(SendBuffer::default)
     }

@@ -21,6 +21,7 @@ pub enum ErrorClass {
     Count,
     Dims,
     Errhandler,
+    File,
     Group,
     Info,
     InfoKey,

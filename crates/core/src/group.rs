@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::algebra::{Likeness, RankRange};
 use self::run::Run;
+use crate::Session;
 
 /// A group of more runs than this lists its members, which keeps [`Group::process`] quick.
 const FEW_RUNS: usize = 8;
@@ -23,6 +24,7 @@ const SMALL: u32 = 64;
 pub struct Group {
     size: u32,
     members: Members,
+    session: Option<Session>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +43,7 @@ struct List {
 impl Group {
     /// `size` consecutive processes.
     pub fn consecutive(first: u32, size: u32) -> Self {
-        Self { size, members: Members::Spaced { first, step: 1 } }
+        Self { size, members: Members::Spaced { first, step: 1 }, session: None }
     }
 
     /// These distinct processes, in this order.
@@ -60,7 +62,7 @@ impl Group {
     }
 
     fn spaced(Run { first, step, len }: Run) -> Self {
-        Self { size: len, members: Members::Spaced { first, step } }
+        Self { size: len, members: Members::Spaced { first, step }, session: None }
     }
 
     fn of_runs(runs: Vec<Run>) -> Self {
@@ -72,7 +74,21 @@ impl Group {
             processes.extend(runs.into_iter().flat_map(Run::processes));
             Members::Listed(Arc::new(List { processes, ranks: OnceLock::new() }))
         };
-        Self { size, members }
+        Self { size, members, session: None }
+    }
+
+    /// The session that the group came from, or none for the world model.
+    pub fn session(&self) -> Option<&Session> {
+        self.session.as_ref()
+    }
+
+    pub(crate) fn in_session(self, session: Option<&Session>) -> Self {
+        Self { session: session.cloned(), ..self }
+    }
+
+    /// Like [`new`](Self::new), in this group's session.
+    pub(crate) fn derive(&self, processes: impl IntoIterator<Item = u32>) -> Self {
+        Self::new(processes).in_session(self.session())
     }
 
     /// The number of members.

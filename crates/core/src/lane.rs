@@ -159,10 +159,11 @@ impl LaneState {
         self.no_busy_flow(|flow| flow.outbound.has_backlog())
     }
 
-    /// Takes in all that has arrived, and says whether every matched receive is then complete.
+    /// Takes in all that has arrived, and says whether every matched transfer is then complete and
+    /// answered.
     pub fn has_received_all(&mut self) -> bool {
         while self.poll_thoroughly() {}
-        self.no_busy_flow(|flow| flow.inbound.awaits_data())
+        self.no_busy_flow(|flow| flow.inbound.awaits_data() || flow.outbound.has_work())
     }
 
     fn no_busy_flow(&mut self, is: fn(&Flow) -> bool) -> bool {

@@ -3,16 +3,44 @@
 
 use std::env;
 use std::os::unix::ffi::OsStringExt;
+use std::sync::LazyLock;
 
-use crate::{Info, Runtime};
+use crate::settings::{INITIAL_ERRHANDLER, Setting};
+use crate::{Error, ErrorClass, Info, Result, Runtime};
 
 /// The longest value that C can be given.
 const VALUE_LIMIT: usize = 1023;
 
+/// What the predefined error handlers do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the standard defines them")]
+pub enum Reaction {
+    Fatal,
+    Abort,
+    Return,
+}
+
+/// The initial error handler.
+pub fn initial_reaction() -> Result<Reaction> {
+    static VALUE: LazyLock<String> = LazyLock::new(|| INITIAL_ERRHANDLER.value().to_lowercase());
+    match VALUE.as_str() {
+        "mpi_errors_are_fatal" => Ok(Reaction::Fatal),
+        "mpi_errors_abort" => Ok(Reaction::Abort),
+        "mpi_errors_return" => Ok(Reaction::Return),
+        other => {
+            let Setting { name, description, .. } = INITIAL_ERRHANDLER;
+            Err(Error::new(ErrorClass::Arg, format!("{name} is {other:?}; it is {description}")))
+        }
+    }
+}
+
 /// The contents of `MPI_INFO_ENV`, for this command line or else the process's own.
 pub fn describe(command_line: Option<Vec<Vec<u8>>>) -> Info {
     let words = command_line.unwrap_or_else(|| env::args_os().map(OsStringExt::into_vec).collect());
-    let size = Runtime::get().map_or_else(flint_pmi::offered_size, |it| it.arena.ranks());
+    let joined = Runtime::get().map(|runtime| (runtime.process(), runtime.arena.ranks()));
+    let (rank, size) = joined.unwrap_or_else(flint_pmi::offered_place);
+    let program = flint_pmi::programs(size).into_iter().find(|ranks| ranks.contains(&rank));
+    let size = program.unwrap_or(0..size).len();
     let system = rustix::system::uname();
     let pairs = [
         ("command", words.first().cloned()),
@@ -21,6 +49,7 @@ pub fn describe(command_line: Option<Vec<Vec<u8>>>) -> Info {
         ("host", Some(system.nodename().to_bytes().into())),
         ("arch", Some(system.machine().to_bytes().into())),
         ("wdir", env::current_dir().ok().map(|path| path.into_os_string().into_vec())),
+        ("mpi_initial_errhandler", Some(INITIAL_ERRHANDLER.value().to_lowercase().into())),
     ];
     let mut info = Info::default();
     for (key, value) in pairs {

@@ -1,6 +1,7 @@
 //! This process's place in the job.
 #![forbid(unsafe_code)]
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -9,12 +10,13 @@ use flint_os::{Doorbell, process};
 use flint_pmi::Client;
 use flint_transport::{Arena, LANES};
 
+use crate::bootstrap::Duty;
 use crate::lane::{Lane, LaneState};
+use crate::membership::{self, MEMBERSHIP, Membership};
 use crate::service::Service;
-use crate::{Error, ErrorClass, Result, SendBuffer, bootstrap, settings};
+use crate::{Error, ErrorClass, Result, SendBuffer, bootstrap, launch, settings};
 
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();
-static LAUNCHER: Mutex<Option<Client>> = Mutex::new(None);
 
 /// How the application uses threads. Every level is safe; it only guides the use of lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +28,24 @@ pub enum ThreadLevel {
     Multiple,
 }
 
+impl ThreadLevel {
+    /// The levels, from the lowest.
+    pub const ALL: [Self; 4] = [Self::Single, Self::Funneled, Self::Serialized, Self::Multiple];
+
+    /// The standard's name.
+    pub fn name(self) -> String {
+        format!("MPI_THREAD_{self:?}").to_uppercase()
+    }
+
+    pub(crate) fn named(name: &[u8]) -> Result<Self> {
+        let is_named = |level: &Self| level.name().as_bytes() == name.trim_ascii();
+        Self::ALL.into_iter().find(is_named).ok_or_else(|| {
+            let (name, all) = (name.escape_ascii(), Self::ALL.map(Self::name).join(", "));
+            Error::new(ErrorClass::Arg, format!("thread_level is \"{name}\", not one of {all}"))
+        })
+    }
+}
+
 /// Everything that a process shares among its communicators. It lives until the process ends.
 pub struct Runtime {
     pub(crate) arena: Arena,
@@ -35,37 +55,73 @@ pub struct Runtime {
     pub(crate) service: Service,
     /// Falls for good when the kernel refuses.
     pub(crate) may_read_peers: AtomicBool,
-    level: ThreadLevel,
+    /// Rises for good with the first session, or world model, at [`ThreadLevel::Multiple`].
+    is_threaded: AtomicBool,
+    /// The ranks of each of the launcher's programs, if it says and there are several.
+    pub(crate) programs: Vec<Range<u32>>,
     appnum: Option<u32>,
     universe_size: Option<u32>,
     send_buffer: SendBuffer,
 }
 
 impl Runtime {
-    /// Joins the job, or makes a job of one where there is no launcher. Later calls only return it.
+    /// Opens the world model, once all ranks have called this. Without a launcher the job is this
+    /// process alone. Call it once.
     pub fn start(level: ThreadLevel) -> Result<&'static Self> {
-        let mut launcher = locked(&LAUNCHER);
-        if let Some(runtime) = Self::get() {
-            return Ok(runtime);
+        let (runtime, duty) = Self::enter(level)?;
+        if runtime.arena.ranks() > 1 {
+            runtime.meet_all(duty).map_err(other_error)?;
         }
-        *launcher = Client::from_environment().map_err(other_error)?;
+        locked(&MEMBERSHIP).may_meet_all = false;
+        Ok(runtime)
+    }
+
+    /// Counts one more user until [`close`](Self::close), and waits for no other rank.
+    pub(crate) fn open(level: ThreadLevel) -> Result<&'static Self> {
+        let (runtime, duty) = Self::enter(level)?;
+        duty.map_or(Ok(()), Duty::delegate).map_err(other_error)?;
+        Ok(runtime)
+    }
+
+    fn enter(level: ThreadLevel) -> Result<(&'static Self, Option<Duty>)> {
+        let mut membership = locked(&MEMBERSHIP);
+        let (runtime, duty) = match Self::get() {
+            Some(runtime) => (runtime, None),
+            None => Self::join(&mut membership)?,
+        };
+        membership.note_opening().map_err(other_error)?;
+        runtime.is_threaded.fetch_or(level == ThreadLevel::Multiple, Relaxed);
+        Ok((runtime, duty))
+    }
+
+    fn join(membership: &mut Membership) -> Result<(&'static Self, Option<Duty>)> {
+        // A second attempt must not lose the launcher, and then pass for a job of one.
+        if membership.launcher.is_none() {
+            membership.launcher = Client::from_environment().map_err(other_error)?;
+        }
+        let launcher = membership.launcher.as_ref();
         if launcher.is_some() {
             // The launcher's pipe would hold back what a rank prints, and a crash would lose it.
             process::buffer_stdout_by_line();
+            process::at_exit(membership::at_exit);
         }
+        launch::initial_reaction()?;
+        let may_read_peers = settings::CROSS_PROCESS_COPY.is_on()?.into();
+        let (arena, duty) = bootstrap::enter(launcher).map_err(other_error)?;
         let runtime = Self {
-            may_read_peers: settings::CROSS_PROCESS_COPY.is_on()?.into(),
-            arena: bootstrap::meet(launcher.as_mut()).map_err(other_error)?,
+            may_read_peers,
+            programs: flint_pmi::programs(arena.ranks()),
+            arena,
             lanes: Default::default(),
             lanes_in_reach: AtomicUsize::new(0),
             service: Service::default(),
-            level,
-            appnum: launcher.as_ref().and_then(Client::appnum),
-            universe_size: launcher.as_ref().and_then(Client::universe_size),
+            is_threaded: false.into(),
+            appnum: launcher.and_then(Client::appnum),
+            universe_size: launcher.and_then(Client::universe_size),
             send_buffer: SendBuffer::default(),
         };
         crate::topology::Place::publish(&runtime.arena)?;
-        Ok(RUNTIME.get_or_init(|| runtime))
+        Ok((RUNTIME.get_or_init(|| runtime), duty))
     }
 
     /// The runtime, once it has started.
@@ -74,7 +130,7 @@ impl Runtime {
         RUNTIME.get()
     }
 
-    /// Serves the other ranks until all have called this, then leaves the job. Call it once.
+    /// Serves the other ranks until all have called this, then closes the world model. Call it once.
     pub fn finalize(&'static self) -> Result<()> {
         // Freed requests may be under way. First all envelopes leave, then all that they matched ends.
         let steps = [LaneState::has_sent_all_envelopes, LaneState::has_received_all];
@@ -83,15 +139,25 @@ impl Runtime {
             self.arena.start_leaving();
             self.wait_until(|| self.arena.all_are_leaving(step).then_some(()));
         }
-        locked(&LAUNCHER).as_mut().map_or(Ok(()), Client::finalize).map_err(other_error)
+        locked(&MEMBERSHIP).note_closing().map_err(other_error)
+    }
+
+    /// Counts one user less. After the last, nothing depends on this process, which may exit.
+    pub(crate) fn close(&'static self) -> Result<()> {
+        let has_no_debts = || self.lanes().all(|lane| lane.lock().has_received_all());
+        let closed = self.wait_until(|| {
+            let mut membership = locked(&MEMBERSHIP);
+            (membership.open > 1 || has_no_debts()).then(|| membership.note_closing())
+        });
+        closed.map_err(other_error)
     }
 
     /// Ends the whole job, and has `message` shown once. Works before [`start`](Self::start) too.
     pub fn abort(code: i32, message: &str) -> ! {
         process::flush_c_streams();
         // The lock may be this very thread's, after a panic.
-        match LAUNCHER.try_lock().as_deref_mut() {
-            Ok(Some(launcher)) => launcher.abort(code, message),
+        match MEMBERSHIP.try_lock().as_deref_mut() {
+            Ok(Membership { launcher: Some(launcher), .. }) => launcher.abort(code, message),
             _ => {
                 _ = std::io::Write::write_all(
                     &mut std::io::stderr(),
@@ -107,9 +173,9 @@ impl Runtime {
         self.arena.rank()
     }
 
-    /// The level given to [`start`](Self::start).
-    pub fn thread_level(&self) -> ThreadLevel {
-        self.level
+    /// Whether threads may communicate at the same time, in any session so far.
+    pub(crate) fn is_threaded(&self) -> bool {
+        self.is_threaded.load(Relaxed)
     }
 
     /// Which of the launcher's programs this is, if it says.

@@ -31,8 +31,14 @@ pub(crate) const REORDER: Setting = Setting {
     description: "0 keeps the old ranks in a new topology, even where the program allows reordering",
 };
 
+pub(crate) const INITIAL_ERRHANDLER: Setting = Setting {
+    name: "FLINT_INITIAL_ERRHANDLER",
+    default: "mpi_errors_are_fatal",
+    description: "the initial error handler: mpi_errors_are_fatal, mpi_errors_abort or mpi_errors_return",
+};
+
 /// Every setting.
-pub const TABLE: &[Setting] = &[CACHE_DOMAINS, CROSS_PROCESS_COPY, REORDER];
+pub const TABLE: &[Setting] = &[CACHE_DOMAINS, CROSS_PROCESS_COPY, INITIAL_ERRHANDLER, REORDER];
 
 impl Setting {
     /// The value in force.

@@ -121,6 +121,12 @@ pub fn flush_c_streams() {
     let _ = news.recv_timeout(std::time::Duration::from_millis(200));
 }
 
+/// Has `handler` run when the process exits, or the library is unloaded.
+pub fn at_exit(handler: extern "C" fn()) {
+    // SAFETY: `atexit` has no preconditions. It fails only for want of memory.
+    unsafe { libc::atexit(handler) };
+}
+
 /// Ends the process without running exit handlers, which might call MPI.
 pub fn exit_at_once(code: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.

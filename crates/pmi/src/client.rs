@@ -1,6 +1,7 @@
 //! A rank's side of PMI-1. Each request is one write and waits for its reply, as Slurm needs.
 
 use std::io::Write;
+use std::os::fd::BorrowedFd;
 
 use crate::identity::{self, Identity};
 use crate::socket::Socket;
@@ -12,9 +13,11 @@ use crate::{Error, MAX_KEY_LEN, MAX_VALUE_LEN};
 pub struct Client {
     socket: Socket,
     input: Vec<u8>,
-    /// The process that may use the socket; `None` after `finalize`. A fork holds a dead copy.
-    owner: Option<u32>,
-    under_flint: bool,
+    /// The process that may use the socket. A fork holds a dead copy.
+    owner: u32,
+    has_left: bool,
+    /// Under Flint's launcher, which of the rank's successive MPI programs this is.
+    flint_run: Option<String>,
     store: String,
     rank: u32,
     size: u32,
@@ -35,8 +38,9 @@ impl Client {
         let mut client = Client {
             socket,
             input: Vec::new(),
-            owner: Some(std::process::id()),
-            under_flint: false,
+            owner: std::process::id(),
+            has_left: false,
+            flint_run: None,
             store: String::new(),
             rank,
             size,
@@ -44,7 +48,7 @@ impl Client {
             universe_size: None,
         };
         let greeting = client.ask("init pmi_version=1 pmi_subversion=1", "response_to_init")?;
-        client.under_flint = field(&greeting, wire::FLINT_SERVER).is_some();
+        client.flint_run = field(&greeting, wire::FLINT_SERVER).map(str::to_owned);
         let mut fact = |request, reply, key| match field(&greeting, key) {
             Some(value) => Ok(Some(value.to_owned())),
             None => Ok(field(&client.ask(request, reply)?, key).map(str::to_owned)),
@@ -68,6 +72,14 @@ impl Client {
     /// The number of ranks in the job.
     pub fn size(&self) -> u32 {
         self.size
+    }
+
+    /// A short name that all ranks of this job share, and no other job.
+    pub fn job_name(&self) -> String {
+        // The ranks' libraries may come from different compilers, so this is no `DefaultHasher`.
+        let words = [&self.store, "/", self.flint_run.as_deref().unwrap_or_default()].concat();
+        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        format!("{:016x}-{}", words.bytes().fold(0xcbf2_9ce4_8422_2325, mix), self.size)
     }
 
     /// Which of the launcher's programs this rank runs, if the launcher says.
@@ -96,7 +108,18 @@ impl Client {
 
     /// Waits until every rank has called it.
     pub fn barrier(&mut self) -> Result<(), Error> {
-        self.ask("barrier_in", "barrier_out").map(drop)
+        self.enter_barrier()?;
+        self.leave_barrier()
+    }
+
+    /// The first half of [`barrier`](Self::barrier). Returns what is readable once all are in it.
+    pub fn enter_barrier(&mut self) -> Result<BorrowedFd<'static>, Error> {
+        self.send("barrier_in").map(|()| self.socket.fd())
+    }
+
+    /// The second half. No request but an abort may come between the two.
+    pub fn leave_barrier(&mut self) -> Result<(), Error> {
+        self.reply_to("barrier_in", "barrier_out").map(drop)
     }
 
     /// The value that some rank has `put` under `key`.
@@ -110,7 +133,25 @@ impl Client {
     /// Tells the launcher that this rank may now exit. No request works afterwards.
     pub fn finalize(&mut self) -> Result<(), Error> {
         self.ask("finalize", "finalize_ack")?;
-        self.owner = None;
+        self.has_left = true;
+        Ok(())
+    }
+
+    /// Whether [`finalize`](Self::finalize) is in force.
+    pub fn has_left(&self) -> bool {
+        self.has_left
+    }
+
+    /// Whether [`resume`](Self::resume) does anything under this launcher.
+    pub fn can_resume(&self) -> bool {
+        self.flint_run.is_some()
+    }
+
+    /// Takes a [`finalize`](Self::finalize) back, where the launcher allows that.
+    pub fn resume(&mut self) -> Result<(), Error> {
+        if self.can_resume() && std::mem::take(&mut self.has_left) {
+            self.ask(wire::RESUME, wire::RESUME)?;
+        }
         Ok(())
     }
 
@@ -121,7 +162,7 @@ impl Client {
     pub fn abort(&mut self, code: i32, message: &str) {
         let message = message.trim_end();
         let request = format!("abort exitcode={code}");
-        if self.under_flint {
+        if self.flint_run.is_some() {
             let text = wire::to_hex(message);
             if self.send(&format!("{request} {}={text}", wire::ABORT_TEXT)).is_ok() {
                 return;
@@ -137,18 +178,22 @@ impl Client {
     }
 
     fn send(&self, request: &str) -> Result<(), Error> {
-        match self.owner {
-            None => Err(Error("this rank has already left the job".into())),
-            Some(pid) if pid != std::process::id() => {
-                Err(Error("a process forked from a rank is not part of the job".into()))
-            }
-            Some(_) => self.socket.send(format!("cmd={request}\n").as_bytes()).map_err(lost),
+        if self.has_left {
+            return Err(Error("this rank has already left the job".into()));
         }
+        if self.owner != std::process::id() {
+            return Err(Error("a process forked from a rank is not part of the job".into()));
+        }
+        self.socket.send(format!("cmd={request}\n").as_bytes()).map_err(lost)
     }
 
     /// Sends `request`, and returns the reply if it is a successful `expected`.
     fn ask(&mut self, request: &str, expected: &str) -> Result<String, Error> {
         self.send(request)?;
+        self.reply_to(request, expected)
+    }
+
+    fn reply_to(&mut self, request: &str, expected: &str) -> Result<String, Error> {
         let reply = loop {
             if let Some(line) = wire::take_line(&mut self.input) {
                 break line;

@@ -7,11 +7,12 @@
 //! the soft `RLIMIT_LOCKS`, which Linux has not enforced since 2.4.25.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::Error;
 use crate::socket::Socket;
+use crate::{Error, PROGRAM_SIZES};
 
 /// A launcher that is started by a rank changes at least one of these, or offers a new socket.
 const IDENTITY_VARIABLES: [&str; 9] = [
@@ -42,9 +43,31 @@ pub fn claim() -> Result<Option<Identity>, Error> {
     Ok(Some(identity))
 }
 
-/// The size of the job that this process has yet to join.
-pub fn offered_size() -> u32 {
-    offer().ok().flatten().map_or(1, |identity| identity.size)
+/// This process's rank and the size of the job that it has yet to join.
+pub fn offered_place() -> (u32, u32) {
+    offer().ok().flatten().map_or((0, 1), |identity| (identity.rank, identity.size))
+}
+
+/// The ranks of each program in this job of `size`, if the launcher says and there are several.
+pub fn programs(size: u32) -> Vec<Range<u32>> {
+    let list = std::env::var(PROGRAM_SIZES).unwrap_or_default();
+    let mut end = 0u32;
+    let ranks = |count: &str| {
+        let start = end;
+        end = end.checked_add(count.parse().ok()?)?;
+        Some(start..end)
+    };
+    let programs: Option<Vec<_>> = list.split(',').map(ranks).collect();
+    // A rank's child inherits the variable, and is a job of one.
+    programs.filter(|programs| programs.len() > 1 && end == size).unwrap_or_default()
+}
+
+/// Whether the launcher's variables say that fewer than `size` ranks are on this host.
+pub fn spans_hosts(size: u32) -> bool {
+    match number("MPI_LOCALNRANKS") {
+        Some(here) => here < size,
+        None => number("SLURM_STEP_NUM_NODES").is_some_and(|hosts| hosts > 1),
+    }
 }
 
 fn offer() -> Result<Option<Identity>, Error> {

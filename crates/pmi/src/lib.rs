@@ -13,8 +13,10 @@ mod socket;
 mod wire;
 
 pub use client::Client;
-pub use identity::{disown_identity, offered_size};
+pub use identity::{disown_identity, offered_place, programs, spans_hosts};
 
+/// The variable in which Flint's launcher lists how many ranks each program has, as in `2,3`.
+pub const PROGRAM_SIZES: &str = "PMI_FLINT_PROGRAMS";
 /// The longest key that every launcher stores.
 pub const MAX_KEY_LEN: usize = 63;
 /// The longest value that every launcher stores: Slurm allows 1024 bytes for a whole request.

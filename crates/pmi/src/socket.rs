@@ -30,6 +30,10 @@ impl Socket {
         unnamed && self.peer_pid() != Some(std::process::id())
     }
 
+    pub fn fd(&self) -> BorrowedFd<'static> {
+        self.0
+    }
+
     /// Keeps the socket from programs that this process starts.
     pub fn claim(&self) -> Result<(), Errno> {
         fcntl_setfd(self.0, FdFlags::CLOEXEC)

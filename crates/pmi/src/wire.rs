@@ -4,8 +4,11 @@
 pub const MAX_LINE_LEN: usize = 16 << 10;
 
 /// Present in the reply to `init` from Flint's server, which then also holds the answers to
-/// `get_my_kvsname`, `get_appnum` and `get_universe_size`.
+/// `get_my_kvsname`, `get_appnum` and `get_universe_size`. Its value counts the MPI programs that
+/// this rank has run, one after another.
 pub const FLINT_SERVER: &str = "flint";
+/// The request with which a rank takes its `finalize` back, for Flint's server.
+pub const RESUME: &str = "flint_resume";
 /// Text in an `abort` for Flint's server to show, in hex.
 pub const ABORT_TEXT: &str = "flint_text";
 

@@ -68,18 +68,18 @@ pub struct Arena {
 }
 
 impl Arena {
-    /// Makes the arena for `ranks` processes, as rank 0. The others [`join`](Self::join) it.
-    pub fn create(ranks: u32) -> io::Result<(Self, OwnedFd)> {
+    /// Makes the arena for `ranks` processes, as the first to come. The others [`join`](Self::join) it.
+    pub fn create(rank: u32, ranks: u32) -> io::Result<(Self, OwnedFd)> {
         let count = ranks as usize;
         let rings = LANES * count * Geometry::for_job(ranks).footprint();
         let len = regions(ranks)[1].end() + TICKET_BYTES + count * (TICKET_BYTES_PER_RANK + rings);
         let (segment, file) = Segment::create(len).map_err(|error| {
             io::Error::other(format!("cannot reserve {} MB of address space for shared memory, which ulimit -v and ulimit -f must allow: {error}", len >> 20))
         })?;
-        Ok((Self::enter(segment, 0, ranks)?, file))
+        Ok((Self::enter(segment, rank, ranks)?, file))
     }
 
-    /// Maps the arena that rank 0 made.
+    /// Maps the arena that another rank made.
     pub fn join(file: BorrowedFd<'_>, rank: u32, ranks: u32) -> io::Result<Self> {
         Self::enter(Segment::map(file)?, rank, ranks)
     }
@@ -135,6 +135,11 @@ impl Arena {
         process.place.each_ref().map(|word| word.load(Relaxed))
     }
 
+    /// Whether every process has the arena.
+    pub fn all_have_joined(&self) -> bool {
+        self.job().joined.load(Acquire) >= self.ranks
+    }
+
     /// Whether the ranks outnumber their CPUs or their quota. True until all have started.
     #[inline]
     pub fn is_crowded(&self) -> bool {
@@ -143,7 +148,7 @@ impl Arena {
 
     #[cold]
     fn count_cpus(&self) -> bool {
-        self.job().joined.load(Acquire) < self.ranks
+        !self.all_have_joined()
             || *self.crowded.get_or_init(|| {
                 let cpus: u32 =
                     self.job().cpus.iter().map(|set| set.load(Relaxed).count_ones()).sum();

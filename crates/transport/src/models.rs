@@ -8,7 +8,7 @@ use crate::{Arena, Endpoint, Header};
 
 /// Runs the two ranks on a thread each.
 fn pair(lower: fn(&mut Endpoint<()>), higher: fn(&mut Endpoint<()>)) {
-    let (first, file) = Arena::create(256).unwrap();
+    let (first, file) = Arena::create(0, 256).unwrap();
     let arenas = Box::into_raw(Box::new([first, Arena::join(file.as_fd(), 1, 256).unwrap()]));
     // SAFETY: the endpoints are gone before the box is freed.
     let [mut first, mut second] =

@@ -5,7 +5,7 @@ use std::os::fd::AsFd;
 use crate::{Arena, CHUNK, Endpoint, Header};
 
 fn job(ranks: u32, present: u32) -> Vec<Endpoint<()>> {
-    let (first, file) = Arena::create(ranks).unwrap();
+    let (first, file) = Arena::create(0, ranks).unwrap();
     let others = (1..present).map(|rank| Arena::join(file.as_fd(), rank, ranks).unwrap());
     let open = |arena| Endpoint::open(Box::leak(Box::new(arena)), 0);
     std::iter::once(first).chain(others).map(open).collect()

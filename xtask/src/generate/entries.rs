@@ -57,19 +57,26 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
 /// Whose error handler hears of a failure, and how many leading parameters it takes to know.
 fn blame(form: Form) -> (String, usize) {
     let name = &form.function.name;
-    if name.starts_with("T_") || name.starts_with("File_") || name == "Register_datarep" {
+    if name.starts_with("T_") {
         return ("Blame::Nobody".into(), 0);
+    }
+    if name.starts_with("File_") && name != "File_create_errhandler" || name == "Register_datarep" {
+        return ("Blame::File".into(), 0);
     }
     let first = |kind: &str| {
         let mut parameters = (1..).zip(form.parameters());
         parameters.find(|(_, parameter)| parameter.kind.name == kind && parameter.read)
     };
     let creates = form.parameters().any(|parameter| !parameter.read);
-    match (first("comm"), first("errhandler")) {
-        (Some((n, comm)), _) if comm.written => (format!("Blame::comm_at({})", comm.name), n),
-        (Some((n, comm)), _) => (format!("Blame::Comm({})", comm.name), n),
-        (None, Some((n, handler))) if creates => (format!("Blame::Handler({})", handler.name), n),
-        (None, _) => ("Blame::Process".into(), 0),
+    let suspects =
+        [("comm", "Comm"), ("session", "Session"), ("errhandler", "Handler"), ("group", "Group")];
+    let mut suspects = suspects.into_iter().filter(|&(kind, _)| kind != "errhandler" || creates);
+    match suspects.find_map(|(kind, blame)| Some((first(kind)?, blame))) {
+        Some(((n, it), blame)) if it.written => {
+            (format!("Blame::at({}, Blame::{blame})", it.name), n)
+        }
+        Some(((n, it), blame)) => (format!("Blame::{blame}({})", it.name), n),
+        None => ("Blame::Process".into(), 0),
     }
 }
 

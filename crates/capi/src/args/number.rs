@@ -141,9 +141,7 @@ impl<A: Abi> RecvTag<A> {
 impl<A: Abi> Level<A> {
     /// The level.
     pub fn get(self) -> Result<ThreadLevel> {
-        use ThreadLevel::{Funneled, Multiple, Serialized, Single};
-        let mut levels = [Single, Funneled, Serialized, Multiple].into_iter();
-        let level = levels.find(|&level| Self::encode(level) == self.value);
+        let level = ThreadLevel::ALL.into_iter().find(|&level| Self::encode(level) == self.value);
         level.ok_or_else(|| invalid(ErrorClass::Arg, self.name, self.value, "not a thread level"))
     }
 

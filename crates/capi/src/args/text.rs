@@ -4,24 +4,32 @@ use std::ffi::CStr;
 use std::fmt;
 use std::ptr::NonNull;
 
-use flint_core::Result;
+use flint_core::{ErrorClass, Result};
 
-use super::{Length, Out, non_null};
+use super::{Length, Out, invalid, non_null};
 
 /// A string that the call reads.
-pub struct Text(NonNull<u8>);
+pub struct Text(NonNull<u8>, &'static str);
 
 impl Text {
     /// # Safety
     /// `pointer` is null, or a C string that lives until the call returns.
     pub unsafe fn new(name: &'static str, pointer: *mut u8) -> Result<Self> {
-        non_null(name, pointer).map(Self)
+        non_null(name, pointer).map(|text| Self(text, name))
     }
 
     /// The string without its terminator.
     pub fn bytes(&self) -> &[u8] {
         // SAFETY: by `new`.
         unsafe { CStr::from_ptr(self.0.as_ptr().cast()) }.to_bytes()
+    }
+
+    /// The string, or an error of this class if it is longer than `limit`.
+    pub fn at_most(&self, limit: i32, class: ErrorClass) -> Result<&[u8]> {
+        let complaint = format_args!("but must have at most {limit} characters");
+        Some(self.bytes())
+            .filter(|bytes| bytes.len() <= limit as usize)
+            .ok_or_else(|| invalid(class, self.1, self, complaint))
     }
 }
 

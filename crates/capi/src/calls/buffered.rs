@@ -1,4 +1,4 @@
-//! The buffers for buffered sends, of the process and of a communicator.
+//! The buffers for buffered sends, of the process, of a session and of a communicator.
 #![forbid(unsafe_code)]
 
 use flint_core::{Attachment, Result, SendBuffer};
@@ -6,7 +6,7 @@ use flint_core::{Attachment, Result, SendBuffer};
 use crate::abi::Abi;
 use crate::args::{Address, Handle, Out, OutCount, OutHandle, Size};
 use crate::entry::Pointer;
-use crate::object::{Comm, Request};
+use crate::object::{Comm, Request, Session};
 use crate::state::runtime;
 
 fn attach<A: Abi>(to: &SendBuffer, buffer: Address, size: Size) -> Result<()> {
@@ -71,4 +71,31 @@ pub fn comm_iflush_buffer<A: Abi>(
 ) -> Result<()> {
     let comm = comm.get()?;
     request.set_request(comm.send_buffer().iflush(comm)?)
+}
+
+pub fn session_attach_buffer<A: Abi>(
+    session: Handle<A, Session>,
+    buffer: Address,
+    size: Size,
+) -> Result<()> {
+    attach::<A>(session.get()?.send_buffer(), buffer, size)
+}
+
+pub fn session_detach_buffer<A: Abi>(
+    session: Handle<A, Session>,
+    buffer: Out<Pointer>,
+    size: OutCount,
+) -> Result<()> {
+    detach::<A>(session.get()?.send_buffer(), buffer, size)
+}
+
+pub fn session_flush_buffer<A: Abi>(session: Handle<A, Session>) -> Result<()> {
+    session.get().map(|session| session.send_buffer().flush(runtime()))
+}
+
+pub fn session_iflush_buffer<A: Abi>(
+    session: Handle<A, Session>,
+    request: OutHandle<A, Request>,
+) -> Result<()> {
+    request.set_request(session.get()?.send_buffer().iflush(Comm::alone())?)
 }

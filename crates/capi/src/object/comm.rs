@@ -27,21 +27,28 @@ pub struct Comm {
 #[derive(Default)]
 pub struct CommFace {
     handle: AtomicU32,
-    /// Empty until one is set, which acts as `MPI_ERRORS_ARE_FATAL`.
+    /// Empty until one is set, which acts as the initial handler.
     pub errhandler: Mutex<Option<Errhandler>>,
     /// What `MPI_Comm_set_name` was given.
     pub name: Mutex<Vec<u8>>,
 }
 
 impl Comm {
-    /// Makes `MPI_COMM_WORLD` and `MPI_COMM_SELF` valid.
-    pub fn predefine<A: Abi>(runtime: &'static Runtime) {
-        let named = |core: core::Comm, handle: u32, name: &str| {
-            let name = Mutex::new(name.into());
-            Self::new(core, CommFace { handle: handle.into(), name, ..CommFace::default() })
-        };
-        WORLD.get_or_init(|| named(core::Comm::world(runtime), A::COMM_WORLD, "MPI_COMM_WORLD"));
-        SELF.get_or_init(|| named(core::Comm::alone(runtime), A::COMM_SELF, "MPI_COMM_SELF"));
+    /// Makes `MPI_COMM_WORLD` valid.
+    pub fn predefine_world<A: Abi>(runtime: &'static Runtime) {
+        WORLD.get_or_init(|| {
+            Self::named(core::Comm::world(runtime), A::COMM_WORLD, "MPI_COMM_WORLD")
+        });
+    }
+
+    /// Makes `MPI_COMM_SELF` valid, which sessions need too.
+    pub fn predefine_self<A: Abi>(runtime: &'static Runtime) {
+        SELF.get_or_init(|| Self::named(core::Comm::alone(runtime), A::COMM_SELF, "MPI_COMM_SELF"));
+    }
+
+    fn named(core: core::Comm, handle: u32, name: &str) -> Self {
+        let name = Mutex::new(name.into());
+        Self::new(core, CommFace { handle: handle.into(), name, ..CommFace::default() })
     }
 
     /// Deletes the attributes of `MPI_COMM_SELF`, then those of `MPI_COMM_WORLD`. This is the first
@@ -53,7 +60,7 @@ impl Comm {
 
     /// `MPI_COMM_SELF`, for requests that belong to no other communicator.
     pub fn alone() -> &'static Self {
-        SELF.get().expect("MPI_Init has made it")
+        SELF.get().expect("opening MPI has made it")
     }
 
     /// Wraps a communicator that was made from this one, and so inherits its error handler.

@@ -3,8 +3,15 @@
 use std::ffi::c_void;
 use std::sync::{Arc, Mutex};
 
+use flint_core::Result;
+use flint_core::launch::{self, Reaction};
+
 use super::{Stored, stored};
 use crate::abi::Abi;
+use crate::args::Handle;
+
+/// The handler of `MPI_FILE_NULL`, which hears of errors before a file is open.
+pub static FILE_DEFAULT: Mutex<Errhandler> = Mutex::new(Errhandler::Return);
 
 /// What happens on an error.
 #[derive(Clone)]
@@ -19,12 +26,57 @@ pub enum Errhandler {
     User(Arc<UserHandler>),
 }
 
-/// A handler that the application made. Communicators keep it alive after its handles are freed.
+/// A kind of object that has an error handler.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the standard defines them")]
+pub enum Subject {
+    Comm,
+    File,
+    Session,
+    Win,
+}
+
+/// A handler that the application made. Its objects keep it alive after its handles are freed.
 pub struct UserHandler {
-    /// Takes the addresses of a communicator's handle and of the error code.
+    /// Takes the addresses of the object's handle and of the error code.
     pub function: unsafe extern "C" fn(*mut c_void, *mut i32, ...),
+    /// What it was made for.
+    pub subject: Subject,
     /// Its handle, and how many copies of that the application has yet to free.
     pub issued: Mutex<(u32, usize)>,
+}
+
+impl Errhandler {
+    /// What holds until the application sets a handler, and while MPI is not open.
+    pub fn initial() -> Self {
+        match launch::initial_reaction() {
+            Ok(Reaction::Return) => Self::Return,
+            Ok(Reaction::Abort) => Self::Abort,
+            Ok(Reaction::Fatal) | Err(_) => Self::Fatal,
+        }
+    }
+}
+
+impl<A: Abi> Handle<A, Errhandler> {
+    /// Like [`suiting`](Self::suiting), where the null handle is allowed.
+    pub fn suiting_if_given(self, subject: Subject) -> Result<Option<Errhandler>> {
+        (!self.is_null()).then(|| self.suiting(subject)).transpose()
+    }
+
+    /// The handler, unless it was made for another kind of object.
+    pub fn suiting(self, subject: Subject) -> Result<Errhandler> {
+        match self.get()? {
+            Errhandler::User(user) if user.subject != subject => {
+                Err(self.error(match user.subject {
+                    Subject::Comm => "which was made for communicators",
+                    Subject::File => "which was made for files",
+                    Subject::Session => "which was made for sessions",
+                    Subject::Win => "which was made for windows",
+                }))
+            }
+            handler => Ok(handler.clone()),
+        }
+    }
 }
 
 impl Stored for Errhandler {

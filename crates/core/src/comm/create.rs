@@ -50,7 +50,7 @@ impl Comm {
             ranks.sort_by_key(|&rank| bids[rank as usize]);
             let own = ranks.iter().position(|&rank| rank == self.hidden.rank());
             let processes = ranks.into_iter().filter_map(|rank| self.hidden.group().process(rank));
-            (Group::new(processes), own.unwrap_or(0) as u32)
+            (self.group().derive(processes), own.unwrap_or(0) as u32)
         };
         let Some(sides) = self.sides() else {
             let (group, rank) = part(0..self.size());

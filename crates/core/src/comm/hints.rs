@@ -4,6 +4,7 @@
 use super::Comm;
 use crate::Info;
 use crate::runtime::locked;
+use crate::session;
 
 const ASSERTIONS: [&str; 5] = [
     "mpi_assert_no_any_tag",
@@ -29,6 +30,6 @@ impl Comm {
     pub fn hints(&self) -> Info {
         let hints = ASSERTIONS.into_iter().zip(locked(&self.hints).0);
         let info = hints.fold(Info::default(), |info, (key, hint)| info.with(key, hint));
-        info.with("mpi_memory_alloc_kinds", "mpi,system")
+        info.with(session::MEMORY_KINDS, session::memory_kinds(self.group().session()))
     }
 }

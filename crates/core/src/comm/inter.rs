@@ -84,6 +84,7 @@ impl Comm {
         remote: Group,
         leads: bool,
     ) -> Self {
+        let remote = remote.in_session(local.session());
         let (ours, theirs) = (local.size(), remote.size());
         let (all, sides) = if leads {
             (local.union(&remote), Sides { local: 0..ours, remote: ours..ours + theirs })

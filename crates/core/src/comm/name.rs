@@ -14,7 +14,7 @@ use flint_transport::LANES;
 
 use super::{Comm, Party};
 use crate::runtime::locked;
-use crate::{ContextId, Error, ErrorClass, Result, Runtime, ThreadLevel};
+use crate::{ContextId, Error, ErrorClass, Result, Runtime};
 
 /// Most communicators have few children, so blocks start at this size, and grow by this factor.
 const FIRST_BLOCK: u64 = 8;
@@ -47,7 +47,7 @@ impl Name {
     /// A name that no process has proposed before.
     pub fn propose(runtime: &Runtime) -> Result<Self> {
         static TURN: AtomicUsize = AtomicUsize::new(1);
-        let spreads = has_threads(runtime);
+        let spreads = runtime.is_threaded();
         let lane = if spreads { TURN.fetch_add(1, Relaxed) % LANES } else { 0 };
         Ok(Self { id: ContextId::numbered(fresh_numbers(runtime, 1)?), lane, spreads })
     }
@@ -88,17 +88,13 @@ impl Comm {
         if supply.block.is_empty() {
             let (runtime, count) = (self.runtime(), supply.next_block);
             let agreed = Party::within(self).confer(0, Vec::new(), |_| {
-                Ok(vec![fresh_numbers(runtime, count)?, has_threads(runtime).into()])
+                Ok(vec![fresh_numbers(runtime, count)?, runtime.is_threaded().into()])
             })?;
             (supply.block, supply.spreads) = (agreed[0]..agreed[0] + count, agreed[1] == 1);
             supply.next_block = LARGEST_BLOCK.min(count * FIRST_BLOCK);
         }
         Ok(supply.take())
     }
-}
-
-fn has_threads(runtime: &Runtime) -> bool {
-    runtime.thread_level() == ThreadLevel::Multiple
 }
 
 /// The first of `count` consecutive numbers for ids. The job's size decides how many bits name the

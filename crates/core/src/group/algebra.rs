@@ -46,30 +46,31 @@ impl Group {
 
     /// These members, then the further ones of `other`.
     pub fn union(&self, other: &Self) -> Self {
-        Self::new(self.processes().chain(other.processes().filter(|&it| !self.contains(it))))
+        let further = other.processes().filter(|&it| !self.contains(it));
+        Self::new(self.processes().chain(further)).in_session(self.session().or(other.session()))
     }
 
     /// The members that `other` has too, in this group's order.
     pub fn intersection(&self, other: &Self) -> Self {
-        Self::new(self.processes().filter(|&process| other.contains(process)))
+        self.derive(self.processes().filter(|&process| other.contains(process)))
     }
 
     /// The members that `other` lacks.
     pub fn difference(&self, other: &Self) -> Self {
-        Self::new(self.processes().filter(|&process| !other.contains(process)))
+        self.derive(self.processes().filter(|&process| !other.contains(process)))
     }
 
     /// The members with these ranks, in this order.
     pub fn include(&self, ranks: impl Iterator<Item = i32> + Clone) -> Result<Self> {
         self.sorted(ranks.clone())?;
-        Ok(Self::new(ranks.filter_map(|rank| self.process(rank as u32))))
+        Ok(self.derive(ranks.filter_map(|rank| self.process(rank as u32))))
     }
 
     /// The members with other ranks than these.
     pub fn exclude(&self, ranks: impl Iterator<Item = i32>) -> Result<Self> {
         let mut excluded = self.sorted(ranks)?.into_iter().peekable();
         let kept = (0..self.size()).filter(|&rank| excluded.next_if_eq(&(rank as i32)).is_none());
-        Ok(Self::new(kept.filter_map(|rank| self.process(rank))))
+        Ok(self.derive(kept.filter_map(|rank| self.process(rank))))
     }
 
     /// The ranks in rising order, if they are distinct ranks of this group.

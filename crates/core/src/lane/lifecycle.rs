@@ -235,6 +235,10 @@ impl LaneState {
             return self.slots.release(slot);
         }
         operation.owner = Owner::Nobody;
+        if let Some(session) = operation.origin.as_ref().and_then(|origin| origin.session()) {
+            let (_earlier, _unfinished) = (operation.extra.take(), session.note_unfinished());
+            operation.extra = Some(Extra::Abandoned { _earlier, _unfinished }.into());
+        }
         if operation.role != Role::Receive {
             self.hold();
         }

@@ -12,6 +12,7 @@ use crate::comm::Naming;
 use crate::context::Origin;
 use crate::envelope::Envelope;
 use crate::request::Generalised;
+use crate::session::Unfinished;
 use crate::{Buffer, Rank, Result, SendMode, Status, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +62,11 @@ pub(crate) enum Extra {
     Copy {
         _bytes: Snapshot,
         _deposit: Option<Deposit>,
+    },
+    /// Of a session's operation that has been given up, around what it had before.
+    Abandoned {
+        _earlier: Option<Box<Extra>>,
+        _unfinished: Unfinished,
     },
     Message(Arrival),
     Exchange {

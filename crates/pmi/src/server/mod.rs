@@ -36,7 +36,7 @@ pub enum Stage {
     /// Before `init`; a program that does not use MPI stays here.
     #[default]
     Started,
-    /// Between `init` and `finalize`.
+    /// Between `init` and `finalize`, or resumed since.
     Joined,
     /// After `finalize`.
     Finalized,
@@ -65,7 +65,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// A job with one rank per entry of `appnums`. `name` has no spaces.
+    /// A job with one rank per entry of `appnums`. `name` has no spaces, and no other job has it.
     pub fn new(name: String, appnums: impl Iterator<Item = u32>, universe_size: u32) -> Server {
         Server {
             name,
@@ -126,6 +126,11 @@ impl Server {
                 self.join(rank, field(line, "pmi_version")?);
                 return Some(());
             }
+            wire::RESUME if stage == Stage::Finalized => {
+                self.ranks[rank].stage = Stage::Joined;
+                self.events.push_back((rank, Event::Joined));
+                format!("{} rc=0", wire::RESUME)
+            }
             _ if stage != Stage::Joined || waiting => return None,
             "get_maxes" => "maxes rc=0 kvsname_max=256 keylen_max=64 vallen_max=1024".into(),
             "get_my_kvsname" => format!("my_kvsname rc=0 kvsname={}", self.name),
@@ -170,8 +175,9 @@ impl Server {
         }
         state.stage = Stage::Joined;
         state.run += 1;
-        let (name, appnum, size) = (&self.name, state.appnum, self.universe_size);
-        let facts = format!("{}=1 kvsname={name} appnum={appnum} size={size}", wire::FLINT_SERVER);
+        let (name, run, appnum, size) = (&self.name, state.run, state.appnum, self.universe_size);
+        let facts =
+            format!("{}={run} kvsname={name} appnum={appnum} size={size}", wire::FLINT_SERVER);
         self.events.push_back((rank, Event::Joined));
         self.reply(rank, &format!("{GREETING} rc=0 {facts}"));
     }

@@ -66,6 +66,15 @@ fn a_second_program_does_not_disturb_the_values_of_the_first() {
 }
 
 #[test]
+fn a_rank_may_take_its_finalize_back_and_stays_in_its_run() {
+    let server = &mut job(1, 1);
+    send(server, 0, "cmd=put key=a value=1\ncmd=finalize\n");
+    assert_eq!(send(server, 0, "cmd=flint_resume\n")[0], (0, Event::Joined));
+    assert_eq!(server.stage(0), Stage::Joined);
+    assert_eq!(ask(server, 0, "get key=a", "value").as_deref(), Some("1"));
+}
+
+#[test]
 fn a_rank_that_is_gone_is_missed_whichever_comes_first() {
     let server = &mut job(2, 1);
     server.handle_exit(1);

@@ -7,6 +7,7 @@ use flint_core::Result;
 
 use crate::abi::Abi;
 use crate::args::{Address, Callback, Handle, Out};
+use crate::codes::added;
 use crate::entry::Pointer;
 use crate::object::{Comm, Keyval};
 use crate::state::runtime;
@@ -41,15 +42,17 @@ pub fn comm_get_attr<A: Abi>(
     value: Out<Pointer>,
     flag: Out<i32>,
 ) -> Result<()> {
-    static PREDEFINED: OnceLock<[(i32, Option<i32>); 7]> = OnceLock::new();
+    static PREDEFINED: OnceLock<[(i32, Option<i32>); 6]> = OnceLock::new();
     let comm = comm.get()?;
+    if key == A::LASTUSEDCODE {
+        return value.set(added::last_class::<A>().as_ptr().cast()).and(flag.set(true));
+    }
     let predefined = PREDEFINED.get_or_init(|| {
         [
             (A::TAG_UB, Some(i32::MAX)),
             (A::HOST, Some(A::PROC_NULL)),
             (A::IO, Some(A::ANY_SOURCE)),
             (A::WTIME_IS_GLOBAL, Some(0)),
-            (A::LASTUSEDCODE, Some(A::ERR_LASTCODE)),
             (A::APPNUM, runtime().appnum().map(|number| number as i32)),
             (A::UNIVERSE_SIZE, runtime().universe_size().map(|size| size as i32)),
         ]

@@ -5,7 +5,7 @@ use flint_core::{self as core, ErrorClass, Result};
 
 use crate::abi::Abi;
 use crate::args::{Handle, OutHandle, Tag, Text, invalid};
-use crate::object::{Comm, Errhandler, Group, Info, Request};
+use crate::object::{Comm, Errhandler, Group, Info, Request, Subject};
 use crate::state::runtime;
 
 /// Stores a communicator that was made from `parent`, or the null handle.
@@ -25,14 +25,15 @@ pub(super) fn set_orphan<A: Abi>(
     new: OutHandle<A, Comm>,
     make: impl FnOnce(&[u8]) -> Result<Option<core::Comm>>,
 ) -> Result<()> {
-    let (tag, hints, errhandler) = (tag.bytes(), info.hints()?, errhandler.optional()?);
+    let (tag, hints, errhandler) =
+        (tag.bytes(), info.hints()?, errhandler.suiting_if_given(Subject::Comm)?);
     if tag.len() > A::MAX_STRINGTAG_LEN as usize {
         let complaint = format_args!("but MPI_MAX_STRINGTAG_LEN is {}", A::MAX_STRINGTAG_LEN);
         return Err(invalid(ErrorClass::Arg, "the length of stringtag", tag.len(), complaint));
     }
     let Some(made) = make(tag)? else { return new.set_null() };
     made.set_hints(&hints);
-    new.set(Comm::with_errhandler(made, errhandler.cloned()))
+    new.set(Comm::with_errhandler(made, errhandler))
 }
 
 /// Stores a duplicate with its copies of the attributes, or the null handle if a callback fails.

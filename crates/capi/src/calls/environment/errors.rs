@@ -1,68 +1,14 @@
-//! Error handlers and error codes.
+//! Error classes, codes and strings.
+#![forbid(unsafe_code)]
 
 use flint_core::{Error, ErrorClass, Result};
 
 use crate::abi::Abi;
-use crate::args::{Callback, Handle, Out, OutHandle, OutText, invalid};
-use crate::object::{Comm, Errhandler, UserHandler};
-use crate::{codes, raise};
-
-/// Gives out a handle, equal to any others that the application holds for the handler.
-fn issue<A: Abi>(handler: Errhandler, out: OutHandle<A, Errhandler>) -> Result<()> {
-    let Errhandler::User(user) = handler.clone() else { return out.set(handler) };
-    let (handle, copies) = &mut *user.issued.lock().unwrap();
-    if *copies == 0 {
-        out.set(handler)?;
-        *handle = out.handle().bits() as u32;
-    }
-    *copies += 1;
-    out.set_bits(*handle)
-}
-
-pub fn comm_create_errhandler<A: Abi>(
-    function: Callback,
-    errhandler: OutHandle<A, Errhandler>,
-) -> Result<()> {
-    // SAFETY: the field has the type of an `MPI_Comm_errhandler_function *`.
-    let user = UserHandler { function: unsafe { function.get() }?, issued: Default::default() };
-    issue(Errhandler::User(user.into()), errhandler)
-}
-
-pub fn comm_get_errhandler<A: Abi>(
-    comm: Handle<A, Comm>,
-    errhandler: OutHandle<A, Errhandler>,
-) -> Result<()> {
-    issue(comm.get()?.face.errhandler().unwrap_or(Errhandler::Fatal), errhandler)
-}
-
-pub fn comm_set_errhandler<A: Abi>(
-    comm: Handle<A, Comm>,
-    errhandler: Handle<A, Errhandler>,
-) -> Result<()> {
-    let face = &comm.get()?.face;
-    *face.errhandler.lock().unwrap() = Some(errhandler.get()?.clone());
-    Ok(())
-}
-
-pub fn comm_call_errhandler<A: Abi>(comm: Handle<A, Comm>, code: i32) -> Result<()> {
-    let face = &comm.get()?.face;
-    raise::invoke::<A>(face.errhandler(), face.handle(), code);
-    Ok(())
-}
-
-pub fn errhandler_free<A: Abi>(errhandler: OutHandle<A, Errhandler>) -> Result<()> {
-    if let Errhandler::User(user) = errhandler.handle().get()?.clone() {
-        let (_, copies) = &mut *user.issued.lock().unwrap();
-        if *copies <= 1 {
-            errhandler.free()?;
-        }
-        *copies -= 1;
-    }
-    errhandler.set_null()
-}
+use crate::args::{Out, OutText, Text, invalid};
+use crate::codes::{self, added};
 
 pub fn error_class<A: Abi>(code: i32, class: Out<i32>) -> Result<()> {
-    class.set(codes::class_of::<A>(code).ok_or_else(|| no_code(code))?.0)
+    class.set(codes::class_of::<A>(code).ok_or_else(|| no_code(code))?)
 }
 
 pub fn error_string<A: Abi>(code: i32, string: OutText, length: Out<i32>) -> Result<()> {
@@ -72,4 +18,28 @@ pub fn error_string<A: Abi>(code: i32, string: OutText, length: Out<i32>) -> Res
 
 fn no_code(code: i32) -> Error {
     invalid(ErrorClass::Arg, "errorcode", code, "which is not an error code")
+}
+
+pub fn add_error_class<A: Abi>(class: Out<i32>) -> Result<()> {
+    class.set(added::add_class::<A>()?)
+}
+
+pub fn add_error_code<A: Abi>(class: i32, code: Out<i32>) -> Result<()> {
+    code.set(added::add_code::<A>(class)?)
+}
+
+pub fn add_error_string<A: Abi>(code: i32, string: Text) -> Result<()> {
+    string.at_most(A::MAX_ERROR_STRING, ErrorClass::Arg).and_then(|it| added::add_string(code, it))
+}
+
+pub fn remove_error_class<A: Abi>(class: i32) -> Result<()> {
+    added::remove_class::<A>(class)
+}
+
+pub fn remove_error_code(code: i32) -> Result<()> {
+    added::remove_code(code)
+}
+
+pub fn remove_error_string(code: i32) -> Result<()> {
+    added::remove_string(code)
 }

@@ -62,11 +62,8 @@ pub fn info_free<A: Abi>(info: OutHandle<A, Info>) -> Result<()> {
 
 pub fn info_set<A: Abi>(info: Handle<A, Info>, key: Text, value: Text) -> Result<()> {
     let (info, key) = (info.get()?, checked(&key)?);
-    if value.bytes().len() > A::MAX_INFO_VAL as usize {
-        let complaint = format_args!("but must have at most {} characters", A::MAX_INFO_VAL);
-        return Err(invalid(ErrorClass::InfoValue, "value", value, complaint));
-    }
-    info.lock().set(key, value.bytes());
+    let value = value.at_most(A::MAX_INFO_VAL, ErrorClass::InfoValue)?;
+    info.lock().set(key, value);
     Ok(())
 }
 

@@ -1,30 +1,27 @@
 //! Starting and ending MPI, and what it says about itself and the machine.
+#![forbid(unsafe_code)]
 
 use std::sync::{LazyLock, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::Instant;
 
-use flint_core::{ErrorClass, Result, Runtime, ThreadLevel};
+use flint_core::{Result, Runtime, ThreadLevel};
 use rustix::time::{ClockId, clock_getres};
 
 use crate::abi::Abi;
-use crate::args::{Address, Handle, Level, Out, OutText, Size, invalid};
+use crate::args::{Handle, Level, Out, OutText};
 use crate::entry::Pointer;
-use crate::object::{Comm, Info};
+use crate::object::Comm;
 use crate::raise;
 use crate::state::{self, Phase, runtime};
 
-static MAIN_THREAD: OnceLock<ThreadId> = OnceLock::new();
+/// The thread that called `MPI_Init`, and its level.
+static MAIN_THREAD: OnceLock<(ThreadId, ThreadLevel)> = OnceLock::new();
 
 fn start<A: Abi>(level: ThreadLevel) -> Result<()> {
     state::begin_starting()?;
-    // The library has its own copy of the standard library, so a Rust application keeps its hook.
-    std::panic::set_hook(Box::new(|panic| {
-        raise::abort(A::ERR_INTERN, &format!("internal error: {panic}"))
-    }));
-    Comm::predefine::<A>(Runtime::start(level)?);
-    Info::environment();
-    MAIN_THREAD.get_or_init(|| thread::current().id());
+    Comm::predefine_world::<A>(state::open::<A, _>(|| Runtime::start(level))?);
+    MAIN_THREAD.get_or_init(|| (thread::current().id(), level));
     Phase::Running.enter();
     Ok(())
 }
@@ -44,10 +41,11 @@ pub fn init_thread<A: Abi>(
 }
 
 pub fn finalize<A: Abi>() -> Result<()> {
+    state::require_world()?;
     Comm::clear_predefined::<A>()?;
-    runtime().finalize()?;
+    let outcome = runtime().finalize();
     Phase::Finalized.enter();
-    Ok(())
+    state::close(outcome)
 }
 
 pub fn initialized(flag: Out<i32>) -> Result<()> {
@@ -65,20 +63,17 @@ pub fn abort<A: Abi>(_comm: Handle<A, Comm>, code: i32) -> Result<()> {
     )
 }
 
+/// Libraries ask this under sessions too, where every level works.
 pub fn query_thread<A: Abi>(provided: Out<i32>) -> Result<()> {
-    provided.set(Level::<A>::encode(runtime().thread_level()))
+    provided.set(Level::<A>::encode(MAIN_THREAD.get().map_or(ThreadLevel::Multiple, |main| main.1)))
 }
 
 pub fn is_thread_main(flag: Out<i32>) -> Result<()> {
-    flag.set(MAIN_THREAD.get() == Some(&thread::current().id()))
+    flag.set(MAIN_THREAD.get().is_some_and(|main| main.0 == thread::current().id()))
 }
 
 pub fn get_version<A: Abi>(version: Out<i32>, subversion: Out<i32>) -> Result<()> {
     version.set(A::VERSION).and(subversion.set(A::SUBVERSION))
-}
-
-pub fn abi_get_version<A: Abi>(major: Out<i32>, minor: Out<i32>) -> Result<()> {
-    major.set(A::ABI_VERSION.0).and(minor.set(A::ABI_VERSION.1))
 }
 
 pub fn get_library_version<A: Abi>(version: OutText, length: Out<i32>) -> Result<()> {
@@ -103,25 +98,5 @@ pub fn wtick() -> f64 {
 
 /// The standard defines this to do nothing: it exists for profilers to replace.
 pub fn pcontrol(_level: i32) -> Result<()> {
-    Ok(())
-}
-
-pub fn alloc_mem<A: Abi>(size: i64, info: Handle<A, Info>, base: Out<Pointer>) -> Result<()> {
-    const CACHE_LINE: usize = 64;
-    let bytes = Size::large("size", size).get()?;
-    info.optional()?;
-    let mut memory = std::ptr::null_mut();
-    // SAFETY: the alignment is a power of two, and a multiple of a pointer's size.
-    if unsafe { libc::posix_memalign(&raw mut memory, CACHE_LINE, bytes.max(1)) } != 0 {
-        return Err(invalid(ErrorClass::NoMem, "size", size, "and that much memory is not free"));
-    }
-    base.set(memory.cast())
-}
-
-/// # Safety
-/// `base` is null, or came from [`alloc_mem`] and is not freed yet.
-pub unsafe fn free_mem(base: Address) -> Result<()> {
-    // SAFETY: by the contract.
-    unsafe { libc::free(base.pointer.cast()) };
     Ok(())
 }

@@ -124,6 +124,8 @@ impl Launcher {
         for name in ["PMI_SIZE", "MPI_LOCALNRANKS", "OMPI_COMM_WORLD_LOCAL_SIZE"] {
             command.env(name, self.appnums.len().to_string());
         }
+        let sizes = self.options.programs.iter().map(|program| program.ranks.to_string());
+        command.env(flint_pmi::PROGRAM_SIZES, sizes.collect::<Vec<_>>().join(","));
 
         let mut cpus = CpuSet::new();
         self.cpus[rank].iter().for_each(|&cpu| cpus.set(cpu));

@@ -137,7 +137,7 @@ impl Job<'_> {
             ranks.push(Rank { pid, running: true, socket, wrapped: None, wrapped_gone: false });
             pipes.push(output);
         }
-        let name = format!("flint_{}", std::process::id());
+        let name = format!("flint_{:016x}", flint_os::process::random_word()?);
         let appnums = launcher.appnums.iter().map(|&appnum| appnum as u32);
         Ok(Job {
             launcher,
@@ -277,7 +277,10 @@ impl Job<'_> {
             }
             (Some(signal), _) => self.fail(Failure::killed(&who, signal)),
             (None, Stage::Joined) => {
-                self.fail(Failure::new(code.max(1), exited + " without calling MPI_Finalize"));
+                self.fail(Failure::new(
+                    code.max(1),
+                    exited + " without calling MPI_Finalize or MPI_Session_finalize",
+                ));
             }
             (None, Stage::Started) if code != 0 => {
                 self.fail(Failure { ordinary: true, ..Failure::new(code, exited) });

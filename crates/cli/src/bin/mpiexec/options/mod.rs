@@ -121,6 +121,10 @@ impl Parser {
                 let like = if self.options.programs.is_empty() { "genv" } else { "env" };
                 self.scope(like).variables.extend(variable);
             }
+            "initial-errhandler" => {
+                let variable = ("FLINT_INITIAL_ERRHANDLER".into(), self.value()?);
+                self.scope("env").variables.push(variable);
+            }
             "envall" | "genvall" => self.scope(flag).inherit = Some(Inherit::AllBut(Vec::new())),
             "envnone" | "genvnone" => self.scope(flag).inherit = Some(Inherit::Only(Vec::new())),
             "envlist" | "genvlist" => self.scope(flag).inherit = Some(Inherit::Only(self.names()?)),

@@ -1,0 +1,38 @@
+//! Memory for the application.
+
+use flint_core::{ErrorClass, Result};
+
+use crate::abi::Abi;
+use crate::args::{Address, Handle, Out, Size, invalid};
+use crate::entry::Pointer;
+use crate::object::Info;
+
+const ALIGNMENT: &str = "mpi_minimum_memory_alignment";
+const CACHE_LINE: usize = 64;
+
+pub fn alloc_mem<A: Abi>(size: i64, info: Handle<A, Info>, base: Out<Pointer>) -> Result<()> {
+    let (bytes, hints) = (Size::large("size", size).get()?, info.hints()?);
+    let alignment = match (hints.get(ALIGNMENT), hints.parse::<usize>(ALIGNMENT)) {
+        (None, _) | (_, Some(0)) => CACHE_LINE,
+        (_, Some(asked)) if asked.is_power_of_two() => asked.max(CACHE_LINE),
+        (Some(text), _) => {
+            let (text, complaint) = (text.escape_ascii(), "which is not a power of two");
+            return Err(invalid(ErrorClass::InfoValue, ALIGNMENT, text, complaint));
+        }
+    };
+    let mut memory = std::ptr::null_mut();
+    // SAFETY: the alignment is a power of two, and a multiple of a pointer's size.
+    if unsafe { libc::posix_memalign(&raw mut memory, alignment, bytes.max(1)) } != 0 {
+        let complaint = format_args!("and that much memory is not free at alignment {alignment}");
+        return Err(invalid(ErrorClass::NoMem, "size", size, complaint));
+    }
+    base.set(memory.cast())
+}
+
+/// # Safety
+/// `base` is null, or came from [`alloc_mem`] and is not freed yet.
+pub unsafe fn free_mem(base: Address) -> Result<()> {
+    // SAFETY: by the contract.
+    unsafe { libc::free(base.pointer.cast()) };
+    Ok(())
+}
