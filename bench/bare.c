@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "payload.h"
+#include "layouts.h"
 
 enum { MOST_RANKS = 8, LONGEST_SLOT = 128 };
 
@@ -152,11 +152,48 @@ static double match(size_t depth, long count)
     return rate(8, count);
 }
 
+/* Scattered data that is written, copied once and checked, all on one core. */
+INLINE double copy_layout(enum kind kind, size_t n, long count)
+{
+    const struct layout *layout = layout_of(kind, n);
+    uint64_t stamp = take_stamps(count);
+    double start = now();
+    for (long i = 0; i < count; i++, stamp++) {
+        walk(kind, layout, FILL, stamp);
+        walk(kind, layout, COPY, 0);
+        walk(kind, layout, CHECK, stamp);
+    }
+    return (now() - start) / count;
+}
+
+INLINE double packing(enum kind kind, size_t n, long count, enum action timed)
+{
+    const struct layout *layout = layout_of(kind, n);
+    uint64_t stamp = before_packing(kind, layout, timed);
+    double start = now();
+    for (long i = 0; i < count; i++)
+        walk(kind, layout, timed, 0);
+    double seconds = (now() - start) / count;
+    after_packing(kind, layout, timed, stamp);
+    return seconds;
+}
+
+#define pack_layout(kind, n, count) packing(kind, n, count, PACK)
+#define unpack_layout(kind, n, count) packing(kind, n, count, UNPACK)
+
+LAYOUTS(DEFINE, copy_layout)
+LAYOUTS(DEFINE, pack_layout)
+LAYOUTS(DEFINE, unpack_layout)
+
 /* The arguments are the number of ranks, and then the harness's. */
 int main(int argc, char **argv)
 {
     static const struct workload workloads[] = {
-        {"pingpong", pingpong}, {"halo", halo}, {"rate", rate}, {"match", match}, {0}};
+        {"pingpong", pingpong}, {"halo", halo}, {"rate", rate}, {"match", match},
+        LAYOUTS(SEND_ENTRY, copy_layout)
+        LAYOUTS(PACK_ENTRY, pack_layout)
+        LAYOUTS(UNPACK_ENTRY, unpack_layout)
+        {0}};
     if (argc != 6 || (ranks = atoi(argv[1])) < 2 || ranks > MOST_RANKS)
         fail("run this through `cargo xtask bench`");
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

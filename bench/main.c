@@ -24,6 +24,12 @@ static const struct workload workloads[] = {
     {"halo-persistent", persistent_halo},
     {"match-posted", match_posted},
     {"match-unexpected", match_unexpected},
+    LAYOUTS(SEND_ENTRY, bounce_layout)
+    LAYOUTS(PACK_ENTRY, pack_layout)
+    LAYOUTS(UNPACK_ENTRY, unpack_layout)
+    LAYOUTS(TYPE_ENTRY, make_type)
+    {"comm-dup", comm_dup},
+    {"comm-split", comm_split},
     {"waiting", waiting_cpu_share},
     {"resident", resident},
     {"shared", shared_bytes},

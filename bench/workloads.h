@@ -4,7 +4,7 @@
 
 #include <mpi.h>
 
-#include "payload.h"
+#include "layouts.h"
 
 /* transfers.c: seconds per message, or per exchange for the halos. */
 double pingpong(size_t size, long count);
@@ -18,6 +18,16 @@ double persistent_halo(size_t size, long count);
 /* matching.c: seconds per message, with `depth` of them outstanding. */
 double match_posted(size_t depth, long count);
 double match_unexpected(size_t depth, long count);
+
+/* datatypes.c: seconds per message, per call, and per type made, committed and freed. */
+LAYOUTS(DECLARE, bounce_layout)
+LAYOUTS(DECLARE, pack_layout)
+LAYOUTS(DECLARE, unpack_layout)
+LAYOUTS(DECLARE, make_type)
+
+/* communicators.c: seconds per communicator made and freed. */
+double comm_dup(size_t size, long count);
+double comm_split(size_t size, long count);
 
 /* resources.c */
 double waiting_cpu_share(size_t seconds, long count);

@@ -125,10 +125,18 @@ impl Programs {
         };
         let sources: &[&str] = match library {
             Library::Bare => &["bare.c"],
-            _ => &["main.c", "transfers.c", "matching.c", "resources.c"],
+            _ => &[
+                "main.c",
+                "transfers.c",
+                "matching.c",
+                "datatypes.c",
+                "communicators.c",
+                "resources.c",
+            ],
         };
         compiler.current_dir(workspace::root().join("bench"));
-        compiler.args(["-O3", "-march=native", "-Wall", "-Wextra", "-Werror", "harness.c"]);
+        compiler.args(["-O3", "-march=native", "-Wall", "-Wextra", "-Werror"]);
+        compiler.args(["harness.c", "layouts.c"]);
         workspace::run(compiler.args(sources).arg("-o").arg(self.executable(library, setting)))
     }
 

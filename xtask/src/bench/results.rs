@@ -43,6 +43,11 @@ impl<'a> Line<'a> {
         self.figures.get(&Library::Flint).copied()
     }
 
+    /// Flint's figure over the floor.
+    pub fn over_floor(&self) -> Option<f64> {
+        Some(self.flint()? / self.figures.get(&Library::Bare)?)
+    }
+
     /// The best peer's figure over Flint's.
     pub fn ratio(&self) -> Option<f64> {
         let peers = self.figures.iter().filter(|(library, _)| matches!(library, Library::Peer(_)));

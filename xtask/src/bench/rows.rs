@@ -56,10 +56,37 @@ impl Row {
             "halo" | "halo-persistent" => Some("halo"),
             "rate" => Some("rate"),
             "match-posted" | "match-unexpected" => Some("match"),
+            _ if self.is_typed_send() || self.is_packing() => Some(self.workload),
             _ => None,
         }
     }
+
+    pub fn is_typed_send(&self) -> bool {
+        self.workload.starts_with("send-")
+    }
+
+    pub fn is_packing(&self) -> bool {
+        self.workload.starts_with("pack-") || self.workload.starts_with("unpack-")
+    }
 }
+
+/// A layout of `bench/layouts.h`: its workloads that send, pack and unpack, and its sizes.
+macro_rules! layout {
+    ($name:literal, $sizes:expr) => {
+        ([concat!("send-", $name), concat!("pack-", $name), concat!("unpack-", $name)], &$sizes)
+    };
+}
+
+const LAYOUTS: [([&str; 3], &[usize]); 8] = [
+    layout!("column", [64, 5003]),
+    layout!("face-x", [14, 151]),
+    layout!("face-y", [14, 151]),
+    layout!("face-z", [14, 151]),
+    layout!("struct", [21, 4 * K, 100_003]),
+    layout!("fields", [32, 10_007]),
+    layout!("indexed", [101, 16 * K, 300_007]),
+    layout!("ragged", [50, 10_007]),
+];
 
 /// Every row, in the order of the report.
 pub fn all() -> Vec<Row> {
@@ -83,6 +110,16 @@ pub fn all() -> Vec<Row> {
         ("halo-persistent", Pair, &faces),
         ("halo", Crowded, &[K, 10_007, 128 * K]),
     ];
+    let typed = (0..3).flat_map(|at| LAYOUTS.map(|(names, sizes)| (names[at], Pair, sizes)));
+    let objects: [(_, _, &[usize]); _] = [
+        ("type-column", Pair, &[5003]),
+        ("type-face-x", Pair, &[151]),
+        ("type-struct", Pair, &[1]),
+        ("type-indexed", Pair, &[1001]),
+        ("type-ragged", Pair, &[1001]),
+        ("comm-dup", Pair, &[2]),
+        ("comm-split", Pair, &[2]),
+    ];
     let others = [
         ("launch/2", "launch", 0, Pair, Quantity::Launch),
         ("launch/256", "launch", 0, FlintAlone(256), Quantity::Launch),
@@ -92,7 +129,7 @@ pub fn all() -> Vec<Row> {
     ];
 
     let mut rows = Vec::new();
-    for (workload, setting, sizes) in operations {
+    for (workload, setting, sizes) in operations.into_iter().chain(typed).chain(objects) {
         let variant = match setting {
             ThreadMultiple => "-multiple",
             StandardAbi => "-abi",

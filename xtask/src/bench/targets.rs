@@ -18,6 +18,8 @@ enum Goal {
         near: f64,
         far: f64,
     },
+    /// In every row, Flint's figure is at most this many times the floor.
+    NearFloor(f64),
     /// Flint's own figure stays below this.
     Under(f64),
 }
@@ -25,7 +27,7 @@ enum Goal {
 /// A description, the rows that it covers, and their goal.
 type Target = (&'static str, fn(&Row) -> bool, Goal);
 
-const TARGETS: [Target; 13] = [
+const TARGETS: [Target; 19] = [
     ("point to point", is_point_to_point, Goal::Mean(2.0)),
     ("no size behind", |row| matches!(row.workload, "pingpong" | "bandwidth"), Goal::Each(1.0)),
     (
@@ -41,6 +43,12 @@ const TARGETS: [Target; 13] = [
         Goal::Each(1.5),
     ),
     ("halo, 8 ranks on 2 cores", |row| row.setting == Setting::Crowded, Goal::Each(2.0)),
+    ("sending datatypes", Row::is_typed_send, Goal::Mean(2.0)),
+    ("no datatype behind", Row::is_typed_send, Goal::Each(1.0)),
+    ("packing", Row::is_packing, Goal::Each(1.0)),
+    ("packing against a C loop", Row::is_packing, Goal::NearFloor(1.2)),
+    ("making datatypes", |row| row.workload.starts_with("type-"), Goal::Each(1.0)),
+    ("making communicators", |row| row.workload.starts_with("comm-"), Goal::Each(5.0)),
     ("all rows of operations", |row| row.quantity == Quantity::Operation, Goal::Mean(2.0)),
     ("launch to exit, 2 ranks", |row| row.name == "launch/2", Goal::Each(20.0)),
     ("launch to exit, 256 ranks", |row| row.name == "launch/256", Goal::Under(2.0)),
@@ -91,6 +99,11 @@ impl Goal {
                 let goal = format!("under {}", figure(limit, quantity));
                 return Some((goal, figure(flint, quantity), flint < limit));
             }
+            Self::NearFloor(most) => {
+                let excess: Option<Vec<_>> = lines.iter().map(|line| line.over_floor()).collect();
+                let (worst, measured) = worst_and_median(&excess?, lines, f64::gt)?;
+                return Some((format!("{most}x the floor"), measured, worst <= most));
+            }
             Self::Mean(least) => (least, false),
             Self::Each(least) => (least, true),
             Self::EachByDistance { near, far } => {
@@ -98,17 +111,27 @@ impl Goal {
             }
         };
         let ratios: Vec<_> = lines.iter().map(|line| line.ratio()).collect::<Option<_>>()?;
-        let (worst, line) = ratios.iter().zip(lines).min_by(|a, b| a.0.total_cmp(b.0))?;
-        let (mean, median) = (capped_mean(&ratios)?, median(ratios.iter().copied())?);
-        let worst_row = format!("{} ({})", times(*worst), line.row.name);
         Some(if each {
-            let measured = format!("worst {worst_row}, median {}", times(median));
-            (format!("{least}x each"), measured, *worst >= least)
+            let (worst, measured) = worst_and_median(&ratios, lines, f64::lt)?;
+            (format!("{least}x each"), measured, worst >= least)
         } else {
+            let (mean, median) = (capped_mean(&ratios)?, median(ratios)?);
             let measured = format!("mean {}, median {}", times(mean), times(median));
             (format!("{least}x mean"), measured, mean >= least)
         })
     }
+}
+
+/// The worst of the lines' ratios; and in words, with its row and the median.
+fn worst_and_median(
+    ratios: &[f64],
+    lines: &[&Line],
+    is_worse: fn(&f64, &f64) -> bool,
+) -> Option<(f64, String)> {
+    let pairs = ratios.iter().copied().zip(lines);
+    let (worst, line) = pairs.reduce(|a, b| if is_worse(&b.0, &a.0) { b } else { a })?;
+    let median = times(median(ratios.iter().copied())?);
+    Some((worst, format!("worst {} ({}), median {median}", times(worst), line.row.name)))
 }
 
 #[cfg(test)]
@@ -143,6 +166,18 @@ mod tests {
             .map(|(row, peer)| [(row, Library::Flint, FAR, 1.0), (row, PEER, FAR, peer)]);
         for target in ["point to point", "small-message rate"] {
             assert!(outcomes(target, entries.as_flattened())[0].starts_with("missed"));
+        }
+    }
+
+    #[test]
+    fn the_row_furthest_above_its_floor_decides() {
+        for (slowest, outcome) in [(1.15, "met"), (1.25, "missed")] {
+            let entries =
+                [("pack-column/64", 0.5), ("pack-ragged/50", slowest)].map(|(row, own)| {
+                    [(row, Library::Flint, FAR, own), (row, Library::Bare, FAR, 1.0)]
+                });
+            let found = outcomes("packing against a C loop", entries.as_flattened());
+            assert!(found[0].starts_with(outcome));
         }
     }
 
