@@ -1,136 +1,197 @@
 //! Runs a copy program, in either direction, over any byte range of its packed stream.
 //!
-//! Every function here has one contract. `stream` is valid for `len` bytes, the typed bytes that
-//! the range selects at `base` are valid, and the two do not overlap. `PACK` writes the stream;
-//! otherwise the typed bytes are written. `base` itself need not point at anything.
+//! Every function here and below has one contract. The typed bytes that it is to copy at `base` are
+//! valid, so is `stream` for as many, and the two do not overlap. `PACK` writes the stream;
+//! otherwise the typed bytes are written. `base` itself need not point at anything. No other byte
+//! is read or written, and of two writes to one byte the later in the stream wins.
 
-use std::ptr::copy_nonoverlapping;
+mod blocks;
+mod record;
+#[cfg(test)]
+mod tests;
+#[cfg(target_arch = "x86_64")]
+mod wide;
 
-use crate::program::{Part, Program, Shape};
+use std::ops::Range;
+
+use self::blocks::{Blocks, Stride};
+pub(crate) use self::record::Record;
+use crate::program::{Form, Program, View};
 
 /// Copies bytes `skip..skip + len` of the stream of items that lie `stride` apart.
 /// `item` is not empty.
+#[inline(always)]
 pub(crate) unsafe fn strided<const PACK: bool>(
     item: &Program,
     stride: isize,
     base: *mut u8,
     skip: usize,
-    mut stream: *mut u8,
-    mut len: usize,
+    stream: *mut u8,
+    len: usize,
 ) {
-    let (first, within) = if skip == 0 { (0, 0) } else { (skip / item.size, skip % item.size) };
-    let mut base = base.wrapping_offset(stride.wrapping_mul(first as isize));
-    // SAFETY: the head, the whole items and the tail partition the caller's range.
+    let item = item.view();
+    // SAFETY: the caller's range, of which `split` picks the whole items.
     unsafe {
-        if within != 0 {
-            let head = len.min(item.size - within);
-            one::<PACK>(item, base, within, stream, head);
-            (base, stream, len) = (base.wrapping_offset(stride), stream.add(head), len - head);
+        if skip == 0 && len == item.size {
+            return whole::<PACK>(item, base, stream);
         }
-        let (count, tail) = (len / item.size, len % item.size);
-        whole_items::<PACK>(item, stride, base, stream, count);
-        if tail != 0 {
-            let last = base.wrapping_offset(stride.wrapping_mul(count as isize));
-            one::<PACK>(item, last, 0, stream.add(len - tail), tail);
-        }
+        let find = |bytes| if bytes == 0 { (0, 0) } else { (bytes / item.size, bytes % item.size) };
+        let middle = |items: Range<usize>, stream| {
+            repeated::<PACK>(item.nth(items.start, stride), items.len(), stride, base, stream);
+        };
+        split::<PACK>(
+            [find(skip), find(skip + len)],
+            |at| item.nth(at, stride),
+            middle,
+            base,
+            stream,
+            len,
+        );
     }
 }
 
-unsafe fn whole_items<const PACK: bool>(
-    item: &Program,
-    stride: isize,
+/// Copies `len` bytes between two places, each given as a part's index and a byte of that part:
+/// the rest of one part, whole parts by `middle`, and the start of another.
+#[inline(always)]
+unsafe fn split<'a, const PACK: bool>(
+    [(mut first, within), (last, tail)]: [(usize, usize); 2],
+    part: impl Fn(usize) -> View<'a>,
+    middle: impl FnOnce(Range<usize>, *mut u8),
     base: *mut u8,
     stream: *mut u8,
-    count: usize,
+    len: usize,
 ) {
-    // With a constant size, the copy of one block is a load and a store.
-    macro_rules! each {
-        ($size:expr, $start:expr, |$typed:ident, $packed:ident| $copy:expr) => {{
-            let (mut $typed, mut $packed) = ($start, stream);
-            for _ in 0..count {
-                // SAFETY: this is one of the `count` items that the caller selected.
-                unsafe { $copy };
-                ($typed, $packed) = ($typed.wrapping_offset(stride), $packed.wrapping_add($size));
-            }
-        }};
-    }
-    macro_rules! runs {
-        ($($size:literal)*) => {{
-            let start = base.wrapping_offset(item.offset);
-            match item.size {
-                $($size => each!($size, start, |at, to| exact::<PACK>(at, to, $size)),)*
-                size => each!(size, start, |at, to| run::<PACK>(at, to, size)),
-            }
-        }};
-    }
-    match item.shape {
-        None => runs!(1 2 4 8 12 16 24 32),
-        Some(_) => each!(item.size, base, |at, to| one::<PACK>(item, at, 0, to, item.size)),
+    let mut head = 0;
+    // SAFETY: the head, the middle and the tail partition the caller's range.
+    unsafe {
+        if within != 0 {
+            let item = part(first);
+            head = len.min(item.size - within);
+            partial::<PACK>(item, base, within, stream, head);
+            first += 1;
+        }
+        if first < last {
+            middle(first..last, stream.add(head));
+        }
+        if first <= last && tail != 0 {
+            partial::<PACK>(part(last), base, 0, stream.add(len - tail), tail);
+        }
     }
 }
 
-/// Copies bytes `skip..skip + len` of a single item.
-#[inline]
-unsafe fn one<const PACK: bool>(
-    item: &Program,
+/// Copies bytes `skip..skip + len` of one item.
+#[inline(never)]
+unsafe fn partial<const PACK: bool>(
+    item: View<'_>,
     base: *mut u8,
     skip: usize,
     stream: *mut u8,
     len: usize,
 ) {
     let base = base.wrapping_offset(item.offset);
-    // SAFETY: each arm copies exactly the caller's range.
+    // SAFETY: the caller's range, of which `split` picks the whole parts.
     unsafe {
-        match item.shape.as_deref() {
-            None => run::<PACK>(base.wrapping_add(skip), stream, len),
-            Some(Shape::Strided { stride, item, .. }) => {
-                strided::<PACK>(item, *stride, base, skip, stream, len);
-            }
-            Some(Shape::Sequence(parts, _)) => sequence::<PACK>(parts, base, skip, stream, len),
+        let Some(form) = item.shape.map(|shape| &shape.form) else {
+            return run::<PACK>(base.wrapping_add(skip), stream, len);
+        };
+        let ends = [form.find(skip), form.find(skip + len)];
+        let middle = |range, stream| parts::<PACK>(form, range, base, stream);
+        split::<PACK>(ends, |at| form.part(at), middle, base, stream, len);
+    }
+}
+
+#[inline(always)]
+unsafe fn whole<const PACK: bool>(item: View<'_>, base: *mut u8, stream: *mut u8) {
+    let base = base.wrapping_offset(item.offset);
+    // SAFETY: either way this is the caller's item.
+    unsafe {
+        match item.shape {
+            None => run::<PACK>(base, stream, item.size),
+            Some(shape) => parts::<PACK>(&shape.form, 0..shape.form.parts(), base, stream),
         }
     }
 }
 
-unsafe fn sequence<const PACK: bool>(
-    parts: &[Part],
+/// Copies whole items one after another.
+#[inline(never)]
+unsafe fn each<'a, const PACK: bool>(
+    items: impl Iterator<Item = View<'a>>,
     base: *mut u8,
-    skip: usize,
     mut stream: *mut u8,
-    mut len: usize,
 ) {
-    let first = if skip == 0 { 0 } else { parts.partition_point(|part| part.start <= skip) - 1 };
-    let mut within = skip - parts[first].start;
-    for Part { program, .. } in &parts[first..] {
-        let take = len.min(program.size - within);
-        // SAFETY: these are the next `take` bytes of the caller's range.
-        unsafe { one::<PACK>(program, base, within, stream, take) };
-        (stream, len, within) = (stream.wrapping_add(take), len - take, 0);
-        if len == 0 {
-            break;
+    for item in items {
+        // SAFETY: this is the caller's next item.
+        unsafe { whole::<PACK>(item, base, stream) };
+        stream = stream.wrapping_add(item.size);
+    }
+}
+
+unsafe fn parts<const PACK: bool>(
+    form: &Form,
+    range: Range<usize>,
+    base: *mut u8,
+    stream: *mut u8,
+) {
+    // SAFETY: each arm copies the parts in the caller's range.
+    unsafe {
+        match form {
+            Form::Strided { stride, item, .. } => {
+                let first = item.view().nth(range.start, *stride);
+                repeated::<PACK>(first, range.len(), *stride, base, stream);
+            }
+            Form::Indexed { offsets, item: Program { size, shape: None, .. } } => {
+                Blocks::row(*size, &offsets[range]).copy::<PACK>(base, stream);
+            }
+            Form::Runs(runs) => {
+                let start = form.bytes_before(range.start) as u32;
+                blocks::ragged::<PACK>(&runs[range], start, base, stream);
+            }
+            _ => each::<PACK>(range.map(|at| form.part(at)), base, stream),
         }
     }
 }
 
-/// Copies a short run as two overlapping words, which is quicker than calling `memcpy`.
+/// Copies `count` whole items that lie `stride` apart, in one loop nest where their shape allows.
+#[inline(always)]
+unsafe fn repeated<const PACK: bool>(
+    item: View<'_>,
+    count: usize,
+    stride: isize,
+    base: *mut u8,
+    stream: *mut u8,
+) {
+    let first = base.wrapping_offset(item.offset);
+    // SAFETY: each way copies the caller's items.
+    unsafe {
+        let Some(shape) = item.shape else {
+            return blocks::strided::<PACK>(item.size, Stride { count, stride }, first, stream);
+        };
+        if let Some(record) = Record::of(shape, item.size).filter(|it| it.fits_within(stride)) {
+            return record.copy::<PACK>(Stride { count, stride }, first, stream);
+        }
+        match shape.form {
+            Form::Strided {
+                count: inner,
+                stride: step,
+                item: Program { size, shape: None, .. },
+            } => {
+                let row = Blocks::row(size, Stride { count: inner, stride: step });
+                Blocks { rows: Stride { count, stride }, ..row }.copy::<PACK>(first, stream);
+            }
+            _ => each::<PACK>((0..count).map(|at| item.nth(at, stride)), base, stream),
+        }
+    }
+}
+
 #[inline(always)]
 pub(crate) unsafe fn run<const PACK: bool>(typed: *mut u8, stream: *mut u8, len: usize) {
-    // SAFETY: `word <= len`, so both words lie within the run.
-    let both_ends = |word: usize| unsafe {
-        exact::<PACK>(typed, stream, word);
-        exact::<PACK>(typed.add(len - word), stream.add(len - word), word);
-    };
-    match len {
-        4..8 => both_ends(4),
-        8..16 => both_ends(8),
-        16..=32 => both_ends(16),
-        // SAFETY: the caller's range.
-        _ => unsafe { exact::<PACK>(typed, stream, len) },
-    }
+    let (from, to) = direct::<PACK>(typed, stream);
+    // SAFETY: the module's contract.
+    unsafe { flint_os::memory::copy(from, to, len) }
 }
 
+/// The source and the destination.
 #[inline(always)]
-unsafe fn exact<const PACK: bool>(typed: *mut u8, stream: *mut u8, len: usize) {
-    let (from, to) = if PACK { (typed, stream) } else { (stream, typed) };
-    // SAFETY: the module's contract.
-    unsafe { copy_nonoverlapping(from, to, len) }
+fn direct<const PACK: bool>(typed: *mut u8, stream: *mut u8) -> (*mut u8, *mut u8) {
+    if PACK { (typed, stream) } else { (stream, typed) }
 }

@@ -5,6 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::copy::Record;
 use crate::runs::Tally;
 
 #[derive(Clone, Debug, Default)]
@@ -17,16 +18,42 @@ pub(crate) struct Program {
     pub shape: Option<Arc<Shape>>,
 }
 
+/// A borrowed [`Program`].
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub offset: isize,
+    pub size: usize,
+    pub shape: Option<&'a Shape>,
+}
+
+/// Two or more parts, and what has been worked out from them on first use.
 #[derive(Debug)]
-pub(crate) enum Shape {
-    Strided { count: usize, stride: isize, item: Program, tally: OnceLock<Tally> },
-    Sequence(Box<[Part]>, OnceLock<Tally>),
+pub(crate) struct Shape {
+    pub form: Form,
+    pub tally: OnceLock<Box<Tally>>,
+    pub record: OnceLock<Option<Box<Record>>>,
+}
+
+/// A repeated `item` has no offset of its own.
+#[derive(Debug)]
+pub(crate) enum Form {
+    Strided { count: usize, stride: isize, item: Program },
+    Indexed { offsets: Box<[i32]>, item: Program },
+    Runs(Box<[Run]>),
+    Sequence(Box<[Part]>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub offset: i32,
+    /// Bytes of data in this run and those before it.
+    pub end: u32,
 }
 
 #[derive(Debug)]
 pub(crate) struct Part {
-    /// Bytes of data in the parts before this one.
-    pub start: usize,
+    /// Bytes of data in this part and those before it.
+    pub end: usize,
     pub program: Program,
 }
 
@@ -35,32 +62,108 @@ impl Program {
         Self { offset: 0, size, shape: None }
     }
 
+    fn of(form: Form, offset: isize, size: usize) -> Self {
+        let shape = Shape { form, tally: OnceLock::new(), record: OnceLock::new() };
+        Self { offset, size, shape: Some(Arc::new(shape)) }
+    }
+
     pub fn moved(mut self, by: isize) -> Self {
         self.offset = self.offset.wrapping_add(by);
         self
     }
 
     /// The caller has checked that `count * self.size` fits.
+    #[inline]
     pub fn repeated(self, count: usize, stride: isize) -> Self {
+        let size = self.size * count;
+        match self.shape {
+            _ if size == 0 => Self::default(),
+            _ if count == 1 => self,
+            None if stride == self.size as isize => Self { size, ..self },
+            _ => self.looped(count, stride),
+        }
+    }
+
+    fn looped(self, count: usize, stride: isize) -> Self {
         let (offset, size) = (self.offset, self.size * count);
-        let tally = OnceLock::new();
-        let shape = match self.shape.as_deref() {
-            _ if size == 0 => return Self::default(),
-            _ if count == 1 => return self,
-            None if stride == self.size as isize => return Self { size, ..self },
-            Some(&Shape::Strided { count: inner, stride: step, ref item, .. })
+        let form = match self.shape.as_deref().map(|shape| &shape.form) {
+            Some(&Form::Strided { count: inner, stride: step, ref item })
                 if step.checked_mul(inner as isize) == Some(stride) =>
             {
-                Shape::Strided { count: count * inner, stride: step, item: item.clone(), tally }
+                Form::Strided { count: count * inner, stride: step, item: item.clone() }
             }
-            _ => Shape::Strided { count, stride, item: Self { offset: 0, ..self }, tally },
+            _ => Form::Strided { count, stride, item: Self { offset: 0, ..self } },
         };
-        Self { offset, size, shape: Some(Arc::new(shape)) }
+        Self::of(form, offset, size)
+    }
+
+    #[inline(always)]
+    pub fn view(&self) -> View<'_> {
+        View { offset: self.offset, size: self.size, shape: self.shape.as_deref() }
     }
 
     fn is_moved_copy_of(&self, other: &Self) -> bool {
         self.size == other.size
             && self.shape.as_ref().map(Arc::as_ptr) == other.shape.as_ref().map(Arc::as_ptr)
+    }
+}
+
+impl View<'_> {
+    #[inline(always)]
+    pub fn moved(self, by: isize) -> Self {
+        Self { offset: self.offset.wrapping_add(by), ..self }
+    }
+
+    /// Copy number `index` of those that lie `stride` apart.
+    #[inline(always)]
+    pub fn nth(self, index: usize, stride: isize) -> Self {
+        self.moved(stride.wrapping_mul(index as isize))
+    }
+}
+
+impl Form {
+    #[inline(always)]
+    pub fn parts(&self) -> usize {
+        match self {
+            Self::Strided { count, .. } => *count,
+            Self::Indexed { offsets, .. } => offsets.len(),
+            Self::Runs(runs) => runs.len(),
+            Self::Sequence(parts) => parts.len(),
+        }
+    }
+
+    #[inline]
+    pub fn part(&self, index: usize) -> View<'_> {
+        match self {
+            Self::Strided { stride, item, .. } => item.view().nth(index, *stride),
+            Self::Indexed { offsets, item } => item.view().moved(offsets[index] as isize),
+            Self::Runs(runs) => {
+                let Run { offset, end } = runs[index];
+                let size = end as usize - self.bytes_before(index);
+                View { offset: offset as isize, size, shape: None }
+            }
+            Self::Sequence(parts) => parts[index].program.view(),
+        }
+    }
+
+    #[inline]
+    pub fn bytes_before(&self, index: usize) -> usize {
+        match self {
+            _ if index == 0 => 0,
+            Self::Strided { item, .. } | Self::Indexed { item, .. } => index * item.size,
+            Self::Runs(runs) => runs[index - 1].end as usize,
+            Self::Sequence(parts) => parts[index - 1].end,
+        }
+    }
+
+    /// How many parts end within the first `bytes` of data, and the bytes that are left over.
+    pub fn find(&self, bytes: usize) -> (usize, usize) {
+        let index = match self {
+            Self::Strided { item, .. } | Self::Indexed { item, .. } => bytes / item.size,
+            Self::Runs(runs) => runs.partition_point(|run| run.end as usize <= bytes),
+            Self::Sequence(parts) => parts.partition_point(|part| part.end <= bytes),
+        };
+        (index, bytes - self.bytes_before(index))
     }
 }
 
@@ -73,19 +176,19 @@ pub(crate) struct Sequence {
 
 impl Sequence {
     /// The caller has checked that the total size fits.
+    #[inline]
     pub fn push(&mut self, program: Program) {
-        let start = self.size;
         self.size += program.size;
-        match self.parts.last_mut().map(|part| &mut part.program) {
+        match self.parts.last_mut() {
             _ if program.size == 0 => {}
-            Some(last)
+            Some(Part { end, program: last })
                 if last.shape.is_none()
                     && program.shape.is_none()
                     && last.offset.wrapping_add_unsigned(last.size) == program.offset =>
             {
-                last.size += program.size;
+                (last.size, *end) = (last.size + program.size, self.size);
             }
-            _ => self.parts.push(Part { start, program }),
+            _ => self.parts.push(Part { end: self.size, program }),
         }
     }
 
@@ -94,13 +197,47 @@ impl Sequence {
         let Some(Part { program: first, .. }) = self.parts.first() else {
             return Program::default();
         };
+        let alike = self.parts.iter().all(|part| part.program.is_moved_copy_of(first));
         let stride = self.parts.get(..2).map_or(0, step);
-        let regular =
-            |pair: &[Part]| step(pair) == stride && pair[1].program.is_moved_copy_of(first);
-        if self.parts.windows(2).all(regular) {
+        if alike && self.parts.windows(2).all(|pair| step(pair) == stride) {
             return first.clone().repeated(self.parts.len(), stride);
         }
-        let shape = Shape::Sequence(self.parts.into(), OnceLock::new());
-        Program { offset: 0, size: self.size, shape: Some(Arc::new(shape)) }
+        match self.compact(first, alike) {
+            Some(form) => Program::of(form, first.offset, self.size),
+            None => Program::of(Form::Sequence(self.parts.into()), 0, self.size),
+        }
+    }
+
+    /// The parts with 32-bit offsets from the first, if they are near it, and alike or all runs.
+    fn compact(&self, first: &Program, alike: bool) -> Option<Form> {
+        let programs = || self.parts.iter().map(|part| &part.program);
+        let offset = |program: &Program| program.offset.wrapping_sub(first.offset);
+        let mut shortest = first.size;
+        for program in programs() {
+            i32::try_from(offset(program)).ok()?;
+            i32::try_from(offset(program).checked_add_unsigned(program.size)?).ok()?;
+            if !alike && program.shape.is_some() {
+                return None;
+            }
+            shortest = shortest.min(program.size);
+        }
+        // Blocks of one length are quickest, so where a few of them have touched, they part again.
+        let blocks = self.size / shortest;
+        let divides = |program: &Program| program.size == shortest || program.size % shortest == 0;
+        if blocks <= 2 * self.parts.len() && programs().all(divides) {
+            let mut offsets = Vec::with_capacity(blocks);
+            for program in programs() {
+                let mut within = 0;
+                while within < program.size {
+                    offsets.push((offset(program) + within as isize) as i32);
+                    within += shortest;
+                }
+            }
+            let item = Program { offset: 0, size: shortest, shape: first.shape.clone() };
+            return Some(Form::Indexed { offsets: offsets.into(), item });
+        }
+        u32::try_from(self.size).ok()?;
+        let run = |part: &Part| Run { offset: offset(&part.program) as i32, end: part.end as u32 };
+        Some(Form::Runs(self.parts.iter().map(run).collect()))
     }
 }
