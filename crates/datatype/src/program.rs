@@ -223,7 +223,8 @@ impl Sequence {
         }
         // Blocks of one length are quickest, so where a few of them have touched, they part again.
         let blocks = self.size / shortest;
-        let divides = |program: &Program| program.size == shortest || program.size % shortest == 0;
+        let divides =
+            |program: &Program| program.size == shortest || program.size.is_multiple_of(shortest);
         if blocks <= 2 * self.parts.len() && programs().all(divides) {
             let mut offsets = Vec::with_capacity(blocks);
             for program in programs() {

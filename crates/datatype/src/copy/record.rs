@@ -89,8 +89,8 @@ impl Record {
         stream: *mut u8,
     ) {
         #[cfg(target_arch = "x86_64")]
-        // SAFETY: the windows select the records' bytes.
         if wide::is_available()
+            // SAFETY: the windows select the records' bytes.
             && unsafe { wide::records::<PACK>(&self.windows, places, base, stream) }
         {
             return;

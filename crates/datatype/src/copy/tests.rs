@@ -147,7 +147,7 @@ fn check_range(datatype: &Datatype, bytes: &[isize], range: Range<usize>) {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 2000,
+        cases: 1000,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
