@@ -155,6 +155,7 @@ int MPIR_Dup_fn(MPI_Comm comm, int keyval, void *extra_state, void *value_in, vo
 #define MPI_COMM_TYPE_HW_UNGUIDED 3
 #define MPI_COMM_TYPE_HW_GUIDED 2
 #define MPI_COMM_TYPE_RESOURCE_GUIDED 4
+#define MPIX_COMM_TYPE_NEIGHBORHOOD 5
 #define MPI_LOCK_EXCLUSIVE 234
 #define MPI_LOCK_SHARED 235
 #define MPI_WIN_FLAVOR_CREATE 1

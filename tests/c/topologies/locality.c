@@ -209,6 +209,46 @@ CASE(both_sides_of_an_intercommunicator_split, RANKS(5), OWN_INIT,
     MPI_Finalize();
 }
 
+CASE(a_session_splits_by_process_set, RANKS(3), FLINT_ONLY("MPICH gives MPI_COMM_NULL")) {
+    const char *names[] = {"mpi://WORLD", "mpi://SELF", "mpi://no such set"};
+    int colors[] = {0, world_rank, MPI_UNDEFINED};
+    MPI_Session session;
+    MPI_Group group;
+    MPI_Comm all, line, part;
+    MPI_Info info;
+    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
+    MPI_Comm_create_from_group(group, "all", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &all);
+    /* A grid stays in the session, even one that leaves a rank out. */
+    MPI_Cart_create(all, 1, INTS(2), INTS(0), false, &line);
+    MPI_Info_create(&info);
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        MPI_Info_set(info, "mpi_pset_name", names[i]);
+        part = MPI_COMM_NULL;
+        if (world_rank < 2)
+            MPI_Comm_split_type(line, MPI_COMM_TYPE_RESOURCE_GUIDED, -world_rank, info, &part);
+        check_part(part, world_rank < 2 ? colors[i] : MPI_UNDEFINED);
+    }
+    check_part(guided(MPI_COMM_TYPE_RESOURCE_GUIDED, "mpi_pset_name", names[0]), MPI_UNDEFINED);
+    if (world_rank < 2) MPI_Comm_free(&line);
+    MPI_Comm_free(&all);
+    MPI_Group_free(&group);
+    MPI_Info_free(&info);
+    MPI_Session_finalize(&session);
+}
+
+CASE(neighbours_share_a_directory, RANKS(5), FLINT_ONLY("MPICH wants one name on all ranks")) {
+#ifdef MPIX_COMM_TYPE_NEIGHBORHOOD
+    const char *paths[] = {"/", "/proc", "/proc/..", "/no such directory", "/proc/."};
+    check_part(guided(MPIX_COMM_TYPE_NEIGHBORHOOD, "nbhd_common_dirname", paths[world_rank]),
+               INTS(0, 1, 0, MPI_UNDEFINED, 1)[world_rank]);
+#else
+    MPI_Comm part;
+    return_errors();
+    CHECK_CLASS(MPI_Comm_split_type(WORLD, 5, 0, MPI_INFO_NULL, &part), MPI_ERR_ARG);
+#endif
+}
+
 CASE(a_rank_that_may_move_has_no_cpu_of_its_own, RANKS(1), FLINT_ONLY("MPICH reports nothing")) {
     char value[8];
     int found;

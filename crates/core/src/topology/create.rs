@@ -8,7 +8,7 @@ use super::exchange::Letters;
 use super::mapping::{Cast, EDGE_LIMIT, Machine, Network};
 use super::{Cartesian, DirectedEdge, DistributedGraph, Edge, Graph, Topology};
 use crate::settings::REORDER;
-use crate::{Comm, Error, ErrorClass, Group, Rank, Result};
+use crate::{Comm, Error, ErrorClass, Rank, Result};
 
 impl Comm {
     /// A communicator for `grid`, which leaves out the highest ranks if it is smaller. Every rank
@@ -176,9 +176,9 @@ impl Comm {
         let old = self.group();
         if !cast.is_empty() {
             self.announce(&mut cast)?;
-            self.create(&Group::new(cast.iter().filter_map(|&rank| old.process(rank))))
+            self.create(&old.derive(cast.iter().filter_map(|&rank| old.process(rank))))
         } else if size < old.size() {
-            self.create(&Group::new(old.processes().take(size as usize)))
+            self.create(&old.derive(old.processes().take(size as usize)))
         } else {
             self.dup().map(Some)
         }

@@ -4,6 +4,9 @@
 //! A rank that takes no part calls `split(None, _)`, which meets the first split of any call here.
 #![forbid(unsafe_code)]
 
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+
 use super::{Place, Unit};
 use crate::{Comm, Group, Info, Likeness, Result};
 
@@ -14,6 +17,8 @@ pub enum Resource {
     Hardware(Unit),
     /// Membership of this process set.
     Set(Group),
+    /// One host, on which each one's path leads to the same directory.
+    Directory(PathBuf),
 }
 
 impl Resource {
@@ -44,6 +49,28 @@ impl Resource {
         let add = |info: Info, unit| info.with(Self::uri(unit), place.domain(unit).is_some());
         Ok(Unit::ALL.into_iter().fold(Info::default(), add))
     }
+
+    /// Colours for successive splits, which are all equal just where processes share this. The
+    /// first tells the kind, so ranks that name different kinds part at once. A process that has
+    /// no such resource has no colours.
+    fn colors(&self, process: u32) -> Result<Vec<u32>> {
+        const KINDS: u32 = Unit::ALL.len() as u32 + 2;
+        let place = Place::current(process)?;
+        let host = place.number(Unit::Host).unwrap_or(0) * KINDS;
+        let colors = match self {
+            Self::Hardware(unit) => place.number(*unit).map(|it| vec![host + *unit as u32, it]),
+            Self::Set(set) => {
+                set.rank_of(process).and(set.process(0)).map(|first| vec![KINDS - 1, first])
+            }
+            Self::Directory(path) => path.metadata().ok().filter(|it| it.is_dir()).map(|found| {
+                let identity = u128::from(found.dev()) << 64 | u128::from(found.ino());
+                let pieces =
+                    (0..128).step_by(31).map(|bit| (identity >> bit) as u32 & (u32::MAX >> 1));
+                [host + KINDS - 2].into_iter().chain(pieces).collect()
+            }),
+        };
+        Ok(colors.unwrap_or_default())
+    }
 }
 
 impl Comm {
@@ -54,20 +81,13 @@ impl Comm {
     }
 
     /// A communicator of the ranks that now share `resource` with this one. There is none for a
-    /// rank that may move among several units, or is outside the set.
+    /// rank that may move among several units, is outside the set, or lacks the directory.
     pub fn split_by(&self, resource: &Resource, key: i32) -> Result<Option<Self>> {
-        const KINDS: u32 = Unit::ALL.len() as u32 + 1;
-        let process = self.lane.runtime.process();
-        // The second colour includes the kind, so ranks that name different kinds never meet.
-        let colors = match *resource {
-            Resource::Hardware(unit) => {
-                let place = Place::current(process)?;
-                place.number(Unit::Host).zip(place.number(unit).map(|it| it * KINDS + unit as u32))
-            }
-            Resource::Set(ref set) => set.rank_of(process).and(set.process(0)).zip(Some(KINDS - 1)),
-        };
-        let wide = self.split(colors.map(|colors| colors.0), key)?;
-        wide.map_or(Ok(None), |wide| wide.split(colors.map(|colors| colors.1), key))
+        let colors = resource.colors(self.lane.runtime.process())?;
+        let Some((&first, rest)) = colors.split_first() else { return self.split(None, key) };
+        rest.iter().try_fold(self.split(Some(first), key)?, |part, &color| {
+            part.map_or(Ok(None), |part| part.split(Some(color), key))
+        })
     }
 
     /// Splits by the widest kind of hardware in which the ranks now differ, and names that kind.
