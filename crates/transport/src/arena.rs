@@ -1,7 +1,7 @@
 //! The memory that the ranks of one job share on one host.
 //!
-//! A fixed part (the job, each process with its inboxes, the chunks) is followed by a heap from
-//! which anyone takes rings and tickets and which never shrinks. Untouched pages cost nothing.
+//! A fixed part (the job, each process with its inboxes, the registry, the chunks) is followed by a
+//! heap from which anyone takes rings, tickets and boards and which never shrinks. Untouched pages cost nothing.
 
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -14,6 +14,7 @@ use flint_os::sync::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use flint_os::sync::{AtomicU32, AtomicU64, back_off};
 use flint_os::{Doorbell, Segment, Shared, cpus};
 
+use crate::registry::{Registry, body_budget};
 use crate::ring::Geometry;
 use crate::stock::{Region, Size, Stock};
 
@@ -72,7 +73,8 @@ impl Arena {
     pub fn create(rank: u32, ranks: u32) -> io::Result<(Self, OwnedFd)> {
         let count = ranks as usize;
         let rings = LANES * count * Geometry::for_job(ranks).footprint();
-        let len = regions(ranks)[1].end() + TICKET_BYTES + count * (TICKET_BYTES_PER_RANK + rings);
+        let heap = TICKET_BYTES + count * (TICKET_BYTES_PER_RANK + rings) + body_budget(ranks);
+        let len = regions(ranks)[1].end() + heap;
         let (segment, file) = Segment::create(len).map_err(|error| {
             io::Error::other(format!("cannot reserve {} MB of address space for shared memory, which ulimit -v and ulimit -f must allow: {error}", len >> 20))
         })?;
@@ -211,6 +213,10 @@ impl Arena {
         self.segment.bytes(offset, len)
     }
 
+    pub(crate) fn registry(&self) -> &Registry {
+        self.get(process_offset(self.ranks))
+    }
+
     fn job(&self) -> &Job {
         self.get(0)
     }
@@ -222,7 +228,7 @@ impl Arena {
 }
 
 fn regions(ranks: u32) -> [Region; 2] {
-    let small = Region::new(process_offset(ranks), Size::Small, ranks);
+    let small = Region::new(process_offset(ranks) + size_of::<Registry>(), Size::Small, ranks);
     [small, Region::new(small.end(), Size::Large, ranks)]
 }
 

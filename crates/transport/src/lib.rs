@@ -2,14 +2,18 @@
 //!
 //! The ranks of a host share one [`Arena`]. Each lane of each rank is an [`Endpoint`], with a
 //! [`Link`] to every peer that it has talked to. A link delivers records whole and in order, and
-//! says so when it is full. What a record means is the caller's business.
+//! says so when it is full. What a record means is the caller's business. A group of endpoints can
+//! also share a board, at which each has a [`Seat`].
 
 mod arena;
+mod board;
+mod channel;
 mod endpoint;
 mod hold_off;
 mod link;
 mod pool;
 mod record;
+mod registry;
 mod ring;
 mod stock;
 #[cfg(test)]
@@ -18,9 +22,12 @@ mod tests;
 mod ticket;
 
 pub use arena::{Arena, LANES, PlaceWords};
+pub use board::{DUET_BYTES, Post, SIGNATURE_BITS, Seat};
+pub use channel::Channel;
 pub use endpoint::{Endpoint, Peer, Peers};
 pub use link::{Incoming, Link};
 pub use pool::{Piece, Pool};
 pub use record::{Header, LINE_PAYLOAD};
-pub use stock::{CHUNK, SMALL_CHUNK};
+pub use registry::BoardKey;
+pub use stock::{BOARD_DEPTH, CHUNK, SMALL_CHUNK};
 pub use ticket::{Ticket, Tickets};

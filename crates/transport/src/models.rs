@@ -1,18 +1,22 @@
-//! Links under every schedule that loom can make. Heads are modelled; payload bytes are not.
+//! Links and boards under every schedule that loom can make. Heads are modelled; payload bytes are not.
 
+use std::mem::ManuallyDrop;
 use std::os::fd::AsFd;
 
-use flint_os::sync::model;
+use flint_os::sync::{AtomicU64, Ordering::Relaxed, model};
 
-use crate::{Arena, Endpoint, Header};
+use crate::{Arena, Endpoint, Header, Pool, Seat};
 
 /// Runs the two ranks on a thread each.
 fn pair(lower: fn(&mut Endpoint<()>), higher: fn(&mut Endpoint<()>)) {
+    pair_of(|arena| Endpoint::open(arena, 0), lower, higher);
+}
+
+fn pair_of<T: 'static>(open: fn(&'static Arena) -> T, lower: fn(&mut T), higher: fn(&mut T)) {
     let (first, file) = Arena::create(0, 256).unwrap();
     let arenas = Box::into_raw(Box::new([first, Arena::join(file.as_fd(), 1, 256).unwrap()]));
-    // SAFETY: the endpoints are gone before the box is freed.
-    let [mut first, mut second] =
-        unsafe { &*arenas }.each_ref().map(|arena| Endpoint::open(arena, 0));
+    // SAFETY: what `open` makes is gone before the box is freed.
+    let [mut first, mut second] = unsafe { &*arenas }.each_ref().map(open);
     let thread = loom::thread::spawn(move || higher(&mut second));
     lower(&mut first);
     thread.join().unwrap();
@@ -69,4 +73,46 @@ fn a_place_is_reused_only_after_its_record_was_read() {
             |higher| (1..=10).for_each(|number| send(higher, 0, number, LEN)),
         );
     });
+}
+
+/// Leaving would touch more atomics than a model has.
+struct Member(ManuallyDrop<Box<Seat>>, Box<Pool>, &'static Arena);
+
+fn sit(arena: &'static Arena) -> Member {
+    let seat = Seat::take(arena, [0; 3], 0..2, arena.rank()).unwrap();
+    Member(ManuallyDrop::new(seat.into()), Pool::new(arena).into(), arena)
+}
+
+/// Swaps numbers with the other member, and sleeps whenever it must wait.
+fn swap(Member(seat, pool, arena): &mut Member, as_duet: bool, number: u64) {
+    let (me, other) = (arena.rank(), 1 - arena.rank());
+    // SAFETY: a slot starts with an atomic.
+    let word = |seat: &Seat, member| unsafe { seat.data(member, 0).cast::<AtomicU64>().as_ref() };
+    if as_duet {
+        seat.sing_duet();
+    }
+    seat.claim(0, 8, None, pool).unwrap();
+    word(seat, me).store(number + u64::from(me), Relaxed);
+    seat.post(0, 1);
+    while seat.read(other, 0).is_none() {
+        let mut alarm = arena.doorbell(me).arm();
+        seat.watch();
+        assert!(seat.has_posted(other, 0) || alarm.sleep());
+    }
+    assert_eq!(word(seat, other).load(Relaxed), number + u64::from(other));
+    seat.release(1, pool);
+    seat.advance(1);
+}
+
+#[test]
+fn a_duet_is_not_overwritten_before_it_is_read() {
+    model(1, || {
+        let sing = |member: &mut Member| (1..=3).for_each(|round| swap(member, true, 10 * round));
+        pair_of(sit, sing, sing);
+    });
+}
+
+#[test]
+fn a_post_brings_its_data_and_wakes_its_watcher() {
+    model(2, || pair_of(sit, |member| swap(member, false, 10), |member| swap(member, false, 10)));
 }

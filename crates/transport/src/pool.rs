@@ -87,17 +87,33 @@ impl Pool {
         if !self.has_room(1, len) {
             return None;
         }
-        let lent = match self.shelves[size as usize].take_warm(len) {
-            Some(chunk) => (chunk, Store::Cached),
-            None => self.take_cold(size)?,
-        };
+        let lent = self.take(len)?;
         let shelf = &mut self.shelves[size as usize];
-        match shelf.loans.last_mut().filter(|loan| std::ptr::eq(loan.consumed, consumed)) {
+        let continues =
+            |loan: &&mut Loan| std::ptr::eq(loan.consumed, consumed) && loan.end == serial;
+        match shelf.loans.last_mut().filter(continues) {
             Some(loan) => loan.end += 1,
             None => shelf.loans.push(Loan { consumed, first: serial, end: serial + 1 }),
         }
         shelf.in_flight += 1;
         Some(lent)
+    }
+
+    /// Stops counting the chunks that wait for `consumed`, which is about to start again from zero.
+    pub(crate) fn write_off(&mut self, consumed: &AtomicUsize) {
+        for shelf in &mut self.shelves {
+            let loans = shelf.loans.extract_if(.., |loan| std::ptr::eq(loan.consumed, consumed));
+            shelf.in_flight -= loans.map(|loan| loan.end - loan.first).sum::<usize>();
+        }
+    }
+
+    /// Like [`lend`](Self::lend) for a chunk that does not count as in flight.
+    #[inline]
+    pub(crate) fn take(&mut self, len: usize) -> Option<(usize, Store)> {
+        match self.shelves[Size::of(len) as usize].take_warm(len) {
+            Some(chunk) => Some((chunk, Store::Cached)),
+            None => self.take_cold(Size::of(len)),
+        }
     }
 
     /// A chunk that another core read last. If that core is far, fetching the chunk's lines only

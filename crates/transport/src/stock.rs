@@ -13,6 +13,9 @@ pub const CHUNK: usize = 32 << 10;
 /// The longest payload in a small chunk.
 pub const SMALL_CHUNK: usize = 4 << 10;
 
+/// How many rounds pass before a member of a board uses the same cell again.
+pub const BOARD_DEPTH: usize = 16;
+
 /// Chunks that move to or from the stock at a time.
 pub(crate) const BATCH: usize = 4;
 
@@ -33,7 +36,7 @@ impl Size {
     }
 
     #[inline(always)]
-    fn bytes(self) -> usize {
+    pub fn bytes(self) -> usize {
         [SMALL_CHUNK, CHUNK][self as usize]
     }
 }
@@ -54,6 +57,14 @@ impl Share {
             Size::Large => Self { kept: 12 * scale, in_flight: 16 * scale.min(4) },
         }
     }
+
+    /// How many writers at boards may each have a chunk for every cell.
+    pub fn board_writers(size: Size, ranks: u32) -> usize {
+        match size {
+            Size::Small => 512 + 128 * ranks as usize,
+            Size::Large => 64 + 32 * ranks as usize,
+        }
+    }
 }
 
 /// A bit for each of 64 chunks, set while an endpoint has it.
@@ -63,7 +74,8 @@ struct Word(AtomicU64);
 // SAFETY: an atomic.
 unsafe impl Shared for Word {}
 
-/// Where the chunks of one size lie in the arena. There are enough for every endpoint's share.
+/// Where the chunks of one size lie in the arena. There are enough for every endpoint's share, and
+/// for every board that has a grant.
 #[derive(Clone, Copy)]
 pub(crate) struct Region {
     words: usize,
@@ -76,7 +88,9 @@ impl Region {
     /// A region from `start` on.
     pub fn new(start: usize, size: Size, ranks: u32) -> Self {
         let Share { kept, in_flight } = Share::of(size, ranks);
-        let word_count = (ranks as usize * LANES * (kept + in_flight + BATCH)).div_ceil(64);
+        let at_boards = Share::board_writers(size, ranks) * BOARD_DEPTH;
+        let word_count =
+            (ranks as usize * LANES * (kept + in_flight + BATCH) + at_boards).div_ceil(64);
         let chunks = (start + word_count * size_of::<Word>()).next_multiple_of(SMALL_CHUNK);
         Self { words: start, word_count, chunks, size }
     }

@@ -4,14 +4,17 @@ use std::os::fd::AsFd;
 
 use crate::{Arena, CHUNK, Endpoint, Header};
 
-fn job(ranks: u32, present: u32) -> Vec<Endpoint<()>> {
+pub fn arenas(ranks: u32, present: u32) -> Vec<&'static Arena> {
     let (first, file) = Arena::create(0, ranks).unwrap();
     let others = (1..present).map(|rank| Arena::join(file.as_fd(), rank, ranks).unwrap());
-    let open = |arena| Endpoint::open(Box::leak(Box::new(arena)), 0);
-    std::iter::once(first).chain(others).map(open).collect()
+    std::iter::once(first).chain(others).map(|arena| &*Box::leak(Box::new(arena))).collect()
 }
 
-fn scramble(number: u64) -> u64 {
+fn job(ranks: u32, present: u32) -> Vec<Endpoint<()>> {
+    arenas(ranks, present).into_iter().map(|arena| Endpoint::open(arena, 0)).collect()
+}
+
+pub fn scramble(number: u64) -> u64 {
     let mixed = (number + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 16
 }
