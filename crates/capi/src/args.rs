@@ -16,7 +16,7 @@ use std::fmt::Display;
 use std::ptr::NonNull;
 
 pub use array::{Array, Numbers, Slice};
-pub use blocks::{Listed, PerRank, packed_size};
+pub use blocks::{Listed, Listing, Types, packed_size};
 pub use data::{Address, Callback, Data};
 use flint_core::{Error, ErrorClass, Result};
 pub use handle::{Handle, HandleArray, Handles, OutHandle};

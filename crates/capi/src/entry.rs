@@ -1,9 +1,11 @@
 //! Everything that the generated entry points use.
 
-pub use flint_core::SendMode;
+pub use flint_core::{Collective, SendMode};
 
 pub use crate::abi::Abi;
 pub use crate::args::*;
+pub use crate::calls::collective::Form;
+pub use crate::calls::collective::exchange::Among;
 pub use crate::calls::completion::Completion;
 pub use crate::calls::*;
 pub use crate::object::{self, Subject};

@@ -74,6 +74,14 @@ impl Buffer {
         self.layout.is_none().then_some(self.address)
     }
 
+    /// `len` packed bytes from `offset` on, if that is the start of an item of a type with gaps.
+    pub(crate) fn items_from(&self, offset: usize, len: usize) -> Option<Self> {
+        assert!(offset <= self.bytes && len <= self.bytes - offset);
+        let layout = self.layout.as_ref().filter(|layout| offset.is_multiple_of(layout.size()))?;
+        let distance = layout.extent().wrapping_mul((offset / layout.size()) as isize);
+        Some(Self { address: self.address.wrapping_offset(distance), bytes: len, ..self.clone() })
+    }
+
     /// The bytes of a buffer to send, if they are one run of at most `limit`.
     #[inline(always)]
     pub(crate) fn short(&self, limit: usize) -> Option<Short<'_>> {

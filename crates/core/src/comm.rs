@@ -16,7 +16,7 @@ pub use self::idup::PendingName;
 pub use self::inter::PeerLeader;
 use self::name::{Name, Supply};
 use self::party::Party;
-use crate::collective::Pace;
+use crate::collective::Membership;
 use crate::{Context, ContextId, Group, Likeness, Result, Runtime, Topology};
 
 /// A communicator. It dereferences to the [`Context`] of the application's own messages, whose
@@ -26,7 +26,7 @@ use crate::{Context, ContextId, Group, Likeness, Result, Runtime, Topology};
 pub struct Comm {
     open: Context,
     hidden: Context,
-    pub(crate) pace: Pace,
+    pub(crate) membership: Membership,
     inter: Option<Arc<Inter>>,
     topology: Option<Arc<Topology>>,
     supply: Mutex<Supply>,
@@ -59,7 +59,7 @@ impl Comm {
         Self {
             open: Context::new(name.id, open.0, open.1, lane),
             hidden: Context::new(name.id.hidden(), all.0, all.1, lane),
-            pace: Pace::default(),
+            membership: Membership::default(),
             inter: None,
             topology: None,
             supply: Supply::of(name).into(),

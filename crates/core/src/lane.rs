@@ -15,19 +15,21 @@ mod unexpected;
 mod wire;
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 use flint_os::{BiasedGuard, BiasedLock};
-use flint_transport::Endpoint;
+use flint_transport::{Endpoint, Pool};
 
-pub(crate) use self::counted::OwnedOrigin;
+pub(crate) use self::counted::{OwnedOrigin, SharedOrigin};
 use self::inbound::Inflow;
 use self::matching::Queue;
 pub(crate) use self::operation::{Extra, Owner, Phase, Role, Task};
 use self::outbound::Outflow;
+pub(crate) use self::outbound::fragment;
 pub(crate) use self::slots::{Slot, Slots};
 use self::unexpected::Arrival;
 use crate::Runtime;
+use crate::collective::Engine;
 
 pub(crate) struct Lane {
     state: BiasedLock<LaneState>,
@@ -42,6 +44,8 @@ struct Signs {
     heartbeat: AtomicU32,
     /// Sends and replies that only the service thread is obliged to finish.
     held: AtomicUsize,
+    /// Whether a collective needs [`Lane::call_back`].
+    callbacks_due: AtomicBool,
     /// The heartbeat when a helper last looked. Any thread writes this.
     last_seen: AtomicU32,
 }
@@ -55,6 +59,7 @@ pub(crate) struct LaneState {
     weed_at: usize,
     /// The peers whose flows need a turn in each poll.
     busy: Vec<u32>,
+    pub collectives: Engine,
     /// Wraps to zero now and then, so that quick receives do not starve everything else.
     shortcuts: u8,
     /// Counts the polls of this lane's own waits and tests, and no others.
@@ -90,6 +95,7 @@ impl Lane {
             unexpected: Queue::default(),
             weed_at: 0,
             busy: Vec::new(),
+            collectives: Engine::new(runtime.arena.ranks()),
             shortcuts: 0,
             own_polls: 0,
             credit_window: wire::credit_window(runtime.arena.ranks()),
@@ -108,6 +114,19 @@ impl Lane {
     #[inline(always)]
     pub fn lock_if_favoured(&self) -> Option<BiasedGuard<'_, LaneState>> {
         self.state.lock_if_favoured()
+    }
+
+    /// The state, and whether this thread may keep it while it spins, as only a lane's sole user may.
+    #[inline(always)]
+    pub fn lock_to_spin(&self) -> (BiasedGuard<'_, LaneState>, bool) {
+        self.lock_if_favoured().map_or_else(|| (self.lock(), false), |state| (state, true))
+    }
+
+    /// Runs the application's operations that are due, and says whether there were any. Every
+    /// thread of the application does this after a poll, with no lane locked.
+    #[inline(always)]
+    pub fn call_back_if_due(&self) -> bool {
+        self.signs.callbacks_due.load(Relaxed).then(|| self.call_back()).is_some()
     }
 
     #[inline(always)]
@@ -145,13 +164,47 @@ impl LaneState {
         if !self.busy.is_empty() {
             moved |= self.serve_busy();
         }
+        if self.collectives.active() > 0 {
+            moved |= self.poll_collectives();
+        }
         moved
     }
 
     /// A poll after which it is safe to sleep.
     pub fn poll_thoroughly(&mut self) -> bool {
         self.endpoint.peers.find_missed();
+        self.collectives.watch();
         self.poll()
+    }
+
+    /// Whether nothing here needs polling.
+    #[inline(always)]
+    fn is_idle(&self) -> bool {
+        self.posted.len() | self.busy.len() | self.collectives.active() == 0
+    }
+
+    /// For how many spins a blocking call may watch one word and neglect the lane.
+    #[inline(always)]
+    pub fn patience(&self) -> usize {
+        if self.is_idle() { inbound::patience(self.runtime) } else { 0 }
+    }
+
+    /// Counts a call that need not poll, and says now and then that it should.
+    #[inline(always)]
+    pub fn owes_poll(&mut self) -> bool {
+        self.shortcuts = self.shortcuts.wrapping_add(1);
+        self.shortcuts == 0
+    }
+
+    #[inline(always)]
+    pub fn pool(&mut self) -> &mut Pool {
+        &mut self.endpoint.pool
+    }
+
+    /// Either change may concern a thread that is asleep in a wait.
+    pub fn note_callbacks(&mut self, are_due: bool) {
+        self.signs.callbacks_due.store(are_due, Relaxed);
+        self.runtime.doorbell().ring();
     }
 
     /// Whether no send waits for room any more.

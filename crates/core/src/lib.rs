@@ -31,7 +31,7 @@ mod wait;
 
 pub use buffer::{Buffer, MemoryKind};
 pub use buffered::{Attachment, SendBuffer};
-pub use collective::{Blocks, Items, Op};
+pub use collective::{Arguments, Blocks, Collective, Reducer, Root, UserFunction, components};
 pub use comm::{Comm, PeerLeader, PendingName, Sides};
 pub use context::{Context, ContextId, Face};
 pub use envelope::{Rank, SendMode, Status, Tag};

@@ -236,7 +236,10 @@ fn stale() -> Error {
 
 impl LaneState {
     fn refuse_collective(&self, slot: Slot) -> Result<()> {
-        if let Some(Extra::Naming(_)) = self.slots[slot].extra.as_deref() {
+        let request = &self.slots[slot];
+        if request.phase == Phase::Running
+            || matches!(request.extra.as_deref(), Some(Extra::Naming(_)))
+        {
             return Err(self.misuse(slot, "a collective's request cannot be cancelled or freed"));
         }
         Ok(())
@@ -272,7 +275,7 @@ pub fn finish_complete(
             break;
         };
         let operation = &state.slots[slot];
-        if operation.id != id || operation.phase != Phase::Complete || operation.is_truncated() {
+        if operation.id != id || operation.phase != Phase::Complete || operation.has_failed() {
             break;
         }
         finished(count, operation.status, operation.owner != Owner::Persistent);

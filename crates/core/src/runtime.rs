@@ -85,6 +85,7 @@ impl Runtime {
 
     fn enter(level: ThreadLevel) -> Result<(&'static Self, Option<Duty>)> {
         let mut membership = locked(&MEMBERSHIP);
+        crate::components::configure(level)?;
         let (runtime, duty) = match Self::get() {
             Some(runtime) => (runtime, None),
             None => Self::join(&mut membership)?,

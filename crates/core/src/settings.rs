@@ -25,6 +25,13 @@ pub(crate) const CACHE_DOMAINS: Setting = Setting {
     description: "which ranks share a last-level cache: 8 for blocks of 8, or a list that repeats, like 0,1",
 };
 
+/// Chooses among the collective components.
+pub const COLLECTIVES: Setting = Setting {
+    name: "FLINT_COLLECTIVES",
+    default: "",
+    description: "components or algorithms to prefer, as in allreduce=ring,portals; the same on all ranks",
+};
+
 pub(crate) const REORDER: Setting = Setting {
     name: "FLINT_REORDER",
     default: "1",
@@ -38,7 +45,8 @@ pub(crate) const INITIAL_ERRHANDLER: Setting = Setting {
 };
 
 /// Every setting.
-pub const TABLE: &[Setting] = &[CACHE_DOMAINS, CROSS_PROCESS_COPY, INITIAL_ERRHANDLER, REORDER];
+pub const TABLE: &[Setting] =
+    &[CACHE_DOMAINS, COLLECTIVES, CROSS_PROCESS_COPY, INITIAL_ERRHANDLER, REORDER];
 
 impl Setting {
     /// The value in force.

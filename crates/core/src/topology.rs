@@ -45,6 +45,16 @@ impl Topology {
         }
     }
 
+    /// The numbers of [`sources`](Self::sources) and of [`destinations`](Self::destinations).
+    pub fn degrees(&self, rank: u32) -> (u32, u32) {
+        let (sources, destinations) = match self {
+            Self::Cartesian(grid) => (2 * grid.axes().len(), 2 * grid.axes().len()),
+            Self::Graph(graph) => (graph.neighbours(rank).len(), graph.neighbours(rank).len()),
+            Self::Distributed(graph) => (graph.sources.len(), graph.destinations.len()),
+        };
+        (sources as u32, destinations as u32)
+    }
+
     /// Like [`sources`](Self::sources), whom it sends to.
     pub fn destinations(&self, rank: u32) -> Vec<Rank> {
         match self {

@@ -68,14 +68,19 @@ impl Lane {
     #[inline(always)]
     fn poll_then<T>(&self, then: impl FnOnce(&mut LaneState) -> T) -> (bool, T) {
         let mut state = self.lock();
-        let result = (state.poll(), then(&mut state));
+        let (moved, value) = (state.poll(), then(&mut state));
         state.own_polls = state.own_polls.wrapping_add(1);
         let polls = state.own_polls;
         drop(state);
         if polls.is_multiple_of(POLLS_PER_TAKE_OVER) {
             self.help_others(Lane::poll_if_unattended);
         }
-        result
+        (moved | self.call_back_if_due(), value)
+    }
+
+    #[cold]
+    pub(crate) fn poll_once(&self) {
+        self.poll_then(|_| ());
     }
 
     /// What a call that found nothing owes the other lanes and ranks.
@@ -87,7 +92,7 @@ impl Lane {
 
     fn help_others(&self, poll: fn(&Lane) -> bool) -> bool {
         let others = self.runtime.lanes().filter(|lane| !std::ptr::eq(*lane, self));
-        others.fold(false, |moved, lane| moved | poll(lane))
+        others.fold(false, |moved, lane| moved | poll(lane) | lane.call_back_if_due())
     }
 
     #[inline(always)]
@@ -150,7 +155,10 @@ impl Runtime {
 
     /// Polls every lane whatever that costs, and says whether anything moved.
     pub(crate) fn poll_thoroughly(&'static self) -> bool {
-        self.lanes().fold(false, |moved, lane| moved | lane.lock().poll_thoroughly())
+        self.lanes().fold(false, |moved, lane| {
+            let has_moved = lane.lock().poll_thoroughly();
+            moved | has_moved | lane.call_back_if_due()
+        })
     }
 }
 

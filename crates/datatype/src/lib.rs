@@ -94,6 +94,11 @@ impl Drop for Inner {
 }
 
 impl Datatype {
+    /// Whether both are clones of one type.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Bytes of data in one item.
     #[inline]
     pub fn size(&self) -> usize {

@@ -91,10 +91,3 @@ CASE(truncation_stays_in_the_buffer, RANKS(1, 3), FLINT_ONLY("the program is err
     CHECK_CLASS(MPI_Allreduce(mine, &sum, 1, MPI_INT, MPI_SUM, WORLD), MPI_SUCCESS);
     CHECK_EQ(sum, world_size);
 }
-
-CASE(missing_arithmetic_is_an_error, RANKS(1), FLINT_ONLY("MPICH has the arithmetic")) {
-    long double in = 1, out;
-    return_errors();
-    CHECK_CLASS(MPI_Allreduce(&in, &out, 1, MPI_LONG_DOUBLE, MPI_SUM, WORLD),
-                MPI_ERR_UNSUPPORTED_OPERATION);
-}

@@ -44,6 +44,15 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
         (true, true) => format!("Some({})", argument(form, parameter)),
         (true, false) => "None".into(),
     });
+    let mut arguments: Vec<_> = arguments.collect();
+    if let Some((name, count)) = function.collective_form {
+        let own = arguments.split_off(arguments.len() - count).join(", ");
+        arguments.push(if count == 0 {
+            format!("Form::{name}")
+        } else {
+            format!("Form::{name}({own})")
+        });
+    }
     let arguments = function.variant.clone().into_iter().chain(arguments);
     let arguments = arguments.chain(function.tells_form.then(|| form.large.to_string()));
     let call = format!("{body}({})", arguments.collect::<Vec<_>>().join(", "));

@@ -19,6 +19,8 @@ pub struct Function {
     pub body: String,
     /// A first argument, which tells a shared body what to do.
     pub variant: Option<String>,
+    /// For a collective, the name of its form and the number of parameters that only this form has.
+    pub collective_form: Option<(&'static str, usize)>,
 }
 
 pub struct Parameter {
@@ -42,7 +44,27 @@ pub struct Form<'a> {
 }
 
 impl Function {
-    pub fn parse(line: &str, kinds: &Kinds) -> Result<Self> {
+    /// The functions that a line declares: one, or the three forms of a collective.
+    pub fn parse_all(line: &str, kinds: &Kinds) -> Result<Vec<Self>> {
+        let blocking = Self::parse(line, kinds)?;
+        if blocking.collective_form.is_none() {
+            return Ok(vec![blocking]);
+        }
+        let form = |name, form, extra: &[&str]| {
+            let mut function = Self::parse(line, kinds)?;
+            for text in extra {
+                function.parameters.push(Parameter::parse(text, kinds)?);
+            }
+            anyhow::Ok(Self { name, collective_form: Some((form, extra.len())), ..function })
+        };
+        let nonblocking = format!("I{}", blocking.name.to_lowercase());
+        let nonblocking = form(nonblocking, "Nonblocking", &["out request"])?;
+        let persistent =
+            form(format!("{}_init", blocking.name), "Persistent", &["info", "out request"])?;
+        Ok(vec![blocking, nonblocking, persistent])
+    }
+
+    fn parse(line: &str, kinds: &Kinds) -> Result<Self> {
         let (name, rest) = line.split_once('(').context("expected `(`")?;
         let (list, options) = rest.rsplit_once(')').context("expected `)`")?;
         let variadic = list.ends_with(", ...");
@@ -58,6 +80,7 @@ impl Function {
             only: None,
             body: name.trim_start_matches("MPIX_").to_lowercase(),
             variant: None,
+            collective_form: None,
         };
         for name in function.parameters.iter().flat_map(|parameter| &parameter.described_by) {
             ensure!(function.parameter(name).is_some(), "there is no parameter `{name}`");
@@ -72,6 +95,7 @@ impl Function {
                         (parts.next().unwrap_or_default(), parts.next());
                 }
                 None if option == "tells_form" => function.tells_form = true,
+                None if option == "collective" => function.collective_form = Some(("Blocking", 0)),
                 None if option == "anytime" => function.anytime = true,
                 _ => bail!("unknown option `{option}`"),
             }

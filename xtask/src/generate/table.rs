@@ -60,7 +60,15 @@ impl Table {
     pub fn read(folder: &Path) -> Result<Self> {
         let kinds = rows(read(&folder.join("kinds.txt"), parse_kind)?.1);
         let kinds = Kinds(kinds.map(|kind| (kind.name.clone(), kind)).collect());
-        let functions = |path: &Path| Ok(read(path, |line| Function::parse(line, &kinds))?.1);
+        let functions = |path: &Path| {
+            let sections = read(path, |line| Function::parse_all(line, &kinds))?.1.into_iter();
+            let flatten = |Section { heading, rows }: Section<Vec<_>>| {
+                let mut rows: Vec<Function> = rows.into_iter().flatten().collect();
+                rows.sort_by(|a, b| a.name.cmp(&b.name));
+                Section { heading, rows }
+            };
+            Ok(sections.map(flatten).collect::<Vec<_>>())
+        };
         let chapters = files_in(&folder.join("functions"))?;
         let chapters = chapters.iter().map(|path| functions(path)).collect::<Result<Vec<_>>>()?;
         let callbacks = rows(functions(&folder.join("callbacks.txt"))?).collect();

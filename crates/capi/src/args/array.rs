@@ -90,6 +90,12 @@ pub enum Numbers {
     Large(Array<i64>),
 }
 
+impl From<Array<i64>> for Numbers {
+    fn from(array: Array<i64>) -> Self {
+        Self::Large(array)
+    }
+}
+
 impl Numbers {
     /// As [`Array::new`].
     pub fn new(name: &'static str, first: *mut i32) -> Self {

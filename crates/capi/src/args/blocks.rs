@@ -1,155 +1,209 @@
 //! The buffers of collectives.
 
-use flint_core::{Blocks, ErrorClass, Items, Result};
+use flint_core::{Blocks, Buffer, Error, ErrorClass, Result};
 use flint_datatype::Datatype;
 
-use super::{Address, Count, Data, Handle, Numbers, Slice, invalid};
+use super::{Address, Count, Data, Handle, HandleArray, Handles, Numbers, Slice, invalid};
 use crate::abi::Abi;
 
 impl<A: Abi> Data<A> {
-    /// Checks all three arguments. `MPI_IN_PLACE` is an error here.
+    /// Checks the arguments of a single block, unless that is not `needed`. `MPI_IN_PLACE` is an
+    /// error here.
     #[inline(always)]
-    pub fn items<'call>(&self) -> Result<Items<'call>> {
-        // SAFETY: by `new`.
-        unsafe { self.address.items(self.count, 1, self.datatype) }
+    pub fn block_if(&self, needed: bool) -> Result<Blocks<'static>> {
+        if needed { self.buffer().map(Blocks::one) } else { Ok(Blocks::NONE) }
     }
 
-    /// Like [`items`](Self::items), but none for `MPI_IN_PLACE`.
-    #[inline(always)]
-    pub fn items_unless_in_place<'call>(&self) -> Result<Option<Items<'call>>> {
-        (!self.is_in_place()).then(|| self.items()).transpose()
-    }
-
-    /// Checks the arguments of a buffer that has `count` items for each of `ranks`.
+    /// Checks the arguments of a buffer that has `count` items for each of `blocks`.
     ///
     /// # Safety
     /// MPI gives the parameter that meaning.
     #[inline(always)]
-    pub unsafe fn blocks<'call>(&self, ranks: u32) -> Result<Blocks<'call>> {
-        // SAFETY: by the contract, the memory holds all the blocks, so the first too.
-        unsafe {
-            self.address.items(self.count, ranks, self.datatype)?;
-            Ok(Blocks::even(self.items()?))
+    pub unsafe fn blocks(&self, blocks: u32) -> Result<Blocks<'static>> {
+        if blocks == 0 {
+            return Ok(Blocks::NONE);
         }
-    }
-}
-
-impl Address {
-    /// Checks that `times` × `count` items can lie here.
-    ///
-    /// # Safety
-    /// If they pass the checks, they are memory as [`Items::new`] requires.
-    #[inline(always)]
-    pub unsafe fn items<'call, A: Abi>(
-        self,
-        count: Count,
-        times: u32,
-        datatype: Handle<A, Datatype>,
-    ) -> Result<Items<'call>> {
-        let (total, datatype) =
-            (count.get()?.saturating_mul(times as usize), datatype.committed()?);
-        self.check::<A>(datatype.true_lower_bound(), packed_size(datatype, total, count)?)?;
-        // SAFETY: by the contract, and the size has just been checked.
-        Ok(unsafe { Items::new(self.pointer, total, datatype) })
+        let total = (self.count.get()? as i64).checked_mul(blocks.into());
+        let total = Count { value: total.ok_or_else(|| overflow(self.count))?, ..self.count };
+        // SAFETY: by the contract.
+        let all = unsafe { Self::new(self.address, total, self.datatype) }.buffer()?;
+        Ok(Blocks::Even { each: all.bytes() / blocks as usize, all })
     }
 }
 
 /// The bytes in `items`, a number that came from the argument `count`.
 #[inline(always)]
 pub fn packed_size(datatype: &Datatype, items: usize, count: Count) -> Result<usize> {
-    let error =
-        |_| invalid(ErrorClass::Count, count.name, count.value, "which overflows a 63-bit size");
-    datatype.packed_size(items).map_err(error)
+    datatype.packed_size(items).map_err(|_| overflow(count))
 }
 
-/// A number for each rank, read in place.
-pub enum PerRank {
+#[cold]
+fn overflow(count: Count) -> Error {
+    invalid(ErrorClass::Count, count.name, count.value, "which overflows a 63-bit size")
+}
+
+/// A number for each block, read in place.
+enum PerBlock {
     /// `int`.
     Narrow(Slice<i32>),
     /// `MPI_Count` or `MPI_Aint`.
     Large(Slice<i64>),
 }
 
-impl PerRank {
+impl PerBlock {
     /// # Safety
-    /// The array is null, or has a number for each of `ranks` until the call returns.
-    pub unsafe fn new(numbers: Numbers, ranks: u32) -> Result<Self> {
+    /// The array is null, or has a number for each of `blocks` until the call returns.
+    #[inline(always)]
+    unsafe fn new(numbers: Numbers, blocks: u32) -> Result<Self> {
         // SAFETY: the same contract.
         unsafe {
             match numbers {
-                Numbers::Narrow(array) => array.sized(ranks as usize).map(Self::Narrow),
-                Numbers::Large(array) => array.sized(ranks as usize).map(Self::Large),
+                Numbers::Narrow(array) => array.sized(blocks as usize).map(Self::Narrow),
+                Numbers::Large(array) => array.sized(blocks as usize).map(Self::Large),
             }
         }
     }
 
-    /// The number of one rank.
+    /// The number of one block.
     #[inline(always)]
-    pub fn get(&self, rank: u32) -> i64 {
+    fn get(&self, block: u32) -> Count {
         match self {
-            Self::Narrow(numbers) => numbers.get(rank as usize).into(),
-            Self::Large(numbers) => numbers.get(rank as usize),
+            Self::Narrow(numbers) => Count::new(numbers.name, numbers.get(block as usize)),
+            Self::Large(numbers) => Count::large(numbers.name, numbers.get(block as usize)),
         }
-    }
-
-    /// The sum of counts, none of which may be negative.
-    pub fn total(&self) -> Result<Count> {
-        let (name, ranks) = match self {
-            Self::Narrow(numbers) => (numbers.name, numbers.len()),
-            Self::Large(numbers) => (numbers.name, numbers.len()),
-        };
-        let sum = (0..ranks as u32).try_fold(0i64, |sum, rank| {
-            let count = self.get(rank);
-            sum.checked_add(count).filter(|_| count >= 0).ok_or_else(|| {
-                let complaint =
-                    if count < 0 { "but must not be negative" } else { "which overflows" };
-                invalid(ErrorClass::Count, format_args!("{name}[{rank}]"), count, complaint)
-            })
-        });
-        Ok(Count::large(name, sum?))
     }
 }
 
-/// The four arguments that describe a buffer of a `v` collective.
-pub struct Listed<A>(pub Address, pub Numbers, pub Numbers, pub Handle<A, Datatype>);
+/// The datatype of a `v` collective, or the datatypes of a `w` one.
+pub enum Types<A: Abi> {
+    /// Displacements count its extents.
+    One(Handle<A, Datatype>),
+    /// Displacements count bytes.
+    Each(HandleArray<A, Datatype>),
+}
+
+/// The arguments that describe a buffer of a `v` or `w` collective: its address, counts,
+/// displacements and types. Without displacements the blocks follow each other.
+pub struct Listed<A: Abi>(pub Address, pub Numbers, pub Option<Numbers>, pub Types<A>);
+
+/// Checks the blocks of a [`Listed`] buffer one by one.
+pub struct Listing<A: Abi> {
+    address: Address,
+    counts: PerBlock,
+    starts: Option<PerBlock>,
+    types: CheckedTypes<A>,
+    blocks: std::ops::Range<u32>,
+    items_before: i64,
+}
+
+enum CheckedTypes<A: Abi> {
+    One(Handle<A, Datatype>),
+    Each(Handles<A, Datatype>),
+}
 
 impl<A: Abi> Listed<A> {
-    /// Like [`with`](Self::with), but unless the blocks are `needed`, `work` gets none and the
-    /// arguments are not looked at.
+    /// The first `blocks` blocks.
     ///
     /// # Safety
-    /// As for `with`, if they are needed.
-    pub unsafe fn with_if(
-        self,
-        needed: bool,
-        ranks: u32,
-        work: impl FnOnce(Option<Blocks<'_>>) -> Result<()>,
-    ) -> Result<()> {
-        // SAFETY: the same contract.
-        if needed { unsafe { self.with(ranks, |blocks| work(Some(blocks))) } } else { work(None) }
+    /// If they pass the checks, the arguments describe that many blocks as [`Buffer::typed`] requires.
+    #[inline(always)]
+    pub unsafe fn list(self, blocks: u32) -> Result<Listing<A>> {
+        let Self(address, counts, starts, types) = self;
+        // SAFETY: by the contract.
+        unsafe {
+            Ok(Listing {
+                address,
+                counts: PerBlock::new(counts, blocks)?,
+                starts: starts.map(|starts| PerBlock::new(starts, blocks)).transpose()?,
+                types: match types {
+                    Types::One(datatype) => CheckedTypes::One(datatype),
+                    Types::Each(types) => CheckedTypes::Each(types.sized(blocks as usize)?),
+                },
+                blocks: 0..blocks,
+                items_before: 0,
+            })
+        }
     }
 
-    /// Runs `work` on the blocks of `ranks` ranks.
+    /// Like [`list`](Self::list), but unless the blocks are `needed` nothing is looked at.
     ///
     /// # Safety
-    /// If they pass the checks, the arguments are as [`Blocks::listed`] requires.
-    pub unsafe fn with(
-        self,
-        ranks: u32,
-        work: impl FnOnce(Blocks<'_>) -> Result<()>,
-    ) -> Result<()> {
-        let Self(address, counts, displacements, datatype) = self;
-        // SAFETY: by the contract.
-        let (counts, starts) =
-            unsafe { (PerRank::new(counts, ranks)?, PerRank::new(displacements, ranks)?) };
-        let (total, datatype) = (counts.total()?, datatype.committed()?);
-        let bytes = packed_size(datatype, total.get()?, total)?;
-        // From `MPI_BOTTOM`, the displacements may be the addresses.
-        let offset = |rank| (starts.get(rank) as isize).wrapping_mul(datatype.extent());
-        let lowest = (0..ranks).filter(|&rank| counts.get(rank) > 0).map(offset).min();
-        address.check::<A>(lowest.unwrap_or(0).wrapping_add(datatype.true_lower_bound()), bytes)?;
-        let listing = |rank| (counts.get(rank) as usize, starts.get(rank) as isize);
-        // SAFETY: by the contract.
-        work(unsafe { Blocks::listed(address.pointer, datatype, &listing) })
+    /// As for `list`, if they are needed.
+    #[inline(always)]
+    pub unsafe fn list_if(self, needed: bool, blocks: u32) -> Result<Option<Listing<A>>> {
+        // SAFETY: the same contract.
+        needed.then(|| unsafe { self.list(blocks) }).transpose()
     }
+}
+
+impl<A: Abi> Listing<A> {
+    /// Core's form of a listing, or of a buffer that is not used.
+    #[inline(always)]
+    pub fn blocks(listing: &mut Option<Self>) -> Blocks<'_> {
+        listing.as_mut().map_or(Blocks::NONE, |listing| Blocks::Listed(listing))
+    }
+
+    /// The count of one block.
+    pub fn count_of(&self, block: u32) -> Count {
+        self.counts.get(block)
+    }
+
+    /// Where the data of each block starts that has any.
+    #[cold]
+    pub fn first_bytes(&self) -> impl Iterator<Item = isize> {
+        self.blocks.clone().filter_map(|block| {
+            let (_, datatype, offset) = self.place(block).ok()??;
+            let offset = offset.wrapping_add(datatype.true_lower_bound());
+            (datatype.size() > 0)
+                .then_some((self.address.pointer.addr() as isize).wrapping_add(offset))
+        })
+    }
+
+    /// The count, type and distance from the buffer's address of a block that has items.
+    #[inline(always)]
+    fn place<'call>(&self, block: u32) -> Result<Option<(usize, &'call Datatype, isize)>> {
+        let count = self.counts.get(block);
+        let Ok(items) = usize::try_from(count.value) else { return Err(negative(count, block)) };
+        if items == 0 {
+            return Ok(None);
+        }
+        let start =
+            self.starts.as_ref().map_or(self.items_before, |it| it.get(block).value) as isize;
+        Ok(Some(match &self.types {
+            CheckedTypes::One(datatype) => {
+                let datatype = datatype.committed()?;
+                (items, datatype, start.wrapping_mul(datatype.extent()))
+            }
+            CheckedTypes::Each(types) => {
+                (items, types.at(block as usize).handle().committed()?, start)
+            }
+        }))
+    }
+
+    #[inline(always)]
+    fn buffer(&mut self, block: u32) -> Result<Buffer> {
+        let Some((items, datatype, offset)) = self.place(block)? else { return Ok(Buffer::EMPTY) };
+        let count = self.counts.get(block);
+        self.items_before =
+            self.items_before.checked_add(count.value).ok_or_else(|| overflow(count))?;
+        // From `MPI_BOTTOM`, the displacements may be the addresses.
+        let first_byte = offset.wrapping_add(datatype.true_lower_bound());
+        self.address.check::<A>(first_byte, packed_size(datatype, items, count)?)?;
+        // SAFETY: by `list`, and the size has just been checked.
+        Ok(unsafe { Buffer::typed(self.address.pointer.wrapping_offset(offset), items, datatype) })
+    }
+}
+
+impl<A: Abi> Iterator for Listing<A> {
+    type Item = Result<Buffer>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.blocks.next().map(|block| self.buffer(block))
+    }
+}
+
+#[cold]
+fn negative(count: Count, block: u32) -> Error {
+    let name = format_args!("{}[{block}]", count.name);
+    invalid(ErrorClass::Count, name, count.value, "but must not be negative")
 }

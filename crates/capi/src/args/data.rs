@@ -95,6 +95,13 @@ impl<A: Abi> Data<A> {
         Ok(unsafe { Buffer::typed(self.address.pointer, count, datatype) })
     }
 
+    /// Checks all three arguments, and gives the packed size.
+    #[inline(always)]
+    pub fn packed_bytes(&self) -> Result<usize> {
+        let (count, datatype) = (self.count.get()?, self.datatype.committed()?);
+        self.bytes(count, datatype.size(), datatype.true_lower_bound())
+    }
+
     #[inline(always)]
     fn bytes(&self, count: usize, size: usize, offset: isize) -> Result<usize> {
         let bytes = count.checked_mul(size).filter(|&bytes| bytes <= isize::MAX as usize);

@@ -109,10 +109,15 @@ impl<A: Abi> Source<A> {
 }
 
 impl<A: Abi> Root<A> {
-    /// The rank in `comm`.
+    /// The root in `comm`.
     #[inline(always)]
-    pub fn get(self, comm: &core::Comm) -> Result<u32> {
-        member(ErrorClass::Root, self.name, self.value, comm)
+    pub fn get(self, comm: &core::Comm) -> Result<core::Root> {
+        match self.value {
+            root if root == A::ROOT && comm.is_inter() => return Ok(core::Root::Here),
+            root if root == A::PROC_NULL && comm.is_inter() => return Ok(core::Root::Elsewhere),
+            _ => {}
+        }
+        member(ErrorClass::Root, self.name, self.value, comm).map(core::Root::Rank)
     }
 }
 

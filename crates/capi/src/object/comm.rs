@@ -5,11 +5,10 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use flint_core::{self as core, Error, ErrorClass, Result, Runtime};
+use flint_core::{self as core, Result, Runtime};
 
 use super::{Attributes, Errhandler, Stored, stored};
 use crate::abi::Abi;
-use crate::args::Handle;
 
 static WORLD: OnceLock<Comm> = OnceLock::new();
 static SELF: OnceLock<Comm> = OnceLock::new();
@@ -87,19 +86,6 @@ impl Comm {
             .into_iter()
             .flat_map(OnceLock::get)
             .find(|it| it.face.errhandler().is_some())
-    }
-}
-
-impl<A: Abi> Handle<A, Comm> {
-    /// The communicator, if collectives can run on it.
-    #[inline(always)]
-    pub fn for_collective<'call>(self) -> Result<&'call Comm> {
-        let comm = self.get()?;
-        if comm.is_inter() {
-            let message = "Flint does not implement collectives on an intercommunicator";
-            return Err(Error::new(ErrorClass::UnsupportedOperation, message));
-        }
-        Ok(comm)
     }
 }
 

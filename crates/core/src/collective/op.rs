@@ -1,159 +1,193 @@
-//! Applies an operation to buffers of any layout.
+//! Applies an operation to operands of any layout.
 
+use std::cell::Cell;
 use std::slice::{from_raw_parts, from_raw_parts_mut};
+use std::sync::Arc;
 
 use flint_datatype::Datatype;
 use flint_op::{Kernel, Operation};
+use flint_os::memory::Store;
 
-use super::data::{self, Items};
-use super::workspace::{Scratch, Workspace};
+use super::memory::{Part, Scratch};
 use crate::{Buffer, Error, ErrorClass, Result};
 
 /// The most memory that a batch of staged items spans, unless one item is larger.
 const BATCH_BYTES: usize = 256 << 10;
 
-/// How a reduction combines items. Operands always meet in rank order.
-#[derive(Clone, Copy)]
-pub enum Op<'a> {
-    /// Works on any datatype whose elements all have one predefined type.
-    Predefined(Operation),
-    /// Takes the base addresses of the left and right operands, laid out as their datatype says,
-    /// and a count that fits an `i32`. It overwrites the right ones, and may call MPI.
-    User(&'a dyn Fn(*const u8, *mut u8, usize)),
+/// Takes the datatype, the base addresses of the left and right operands, laid out as that says, and
+/// a count that fits an `i32`. It overwrites the right ones, and may call MPI.
+pub type UserFunction = dyn Fn(&Datatype, *const u8, *mut u8, usize) -> Result<()> + Send + Sync;
+
+/// An operation that is known to suit a datatype. Operands always meet in rank order.
+#[derive(Clone)]
+pub struct Reducer {
+    method: Method,
+    /// The bytes that it cannot split.
+    unit: usize,
 }
 
-impl Op<'_> {
-    /// Sets `inout` to `input op inout`. Both have one count and type.
-    pub fn reduce_local(self, input: Items<'_>, inout: Items<'_>) -> Result<()> {
-        let Some(reducer) = Reducer::new(self, inout.datatype())? else { return Ok(()) };
-        Workspace::with(|workspace| {
-            reducer.apply(&input.buffer(), &inout.buffer(), &Target::Right, &mut workspace.operands)
-        })
-    }
+#[derive(Clone)]
+enum Method {
+    Kernel(&'static Kernel, Operation),
+    User(Arc<User<UserFunction>>),
+}
+
+struct User<F: ?Sized> {
+    datatype: Datatype,
+    function: F,
 }
 
 /// Where a result goes.
+#[derive(Clone, Copy)]
 pub(super) enum Target {
     Left,
     Right,
-    Third(Buffer),
+    Third,
 }
 
-/// An operation that is known to suit a datatype.
-pub(super) struct Reducer<'a> {
-    method: Method<'a>,
-    datatype: &'a Datatype,
+/// The left operand, the right one and the result's place. They have one size, and do not overlap
+/// unless the target says that two are the same.
+pub(super) struct Operands(pub [Part; 3], pub Target);
+
+thread_local! {
+    /// For operands that are not laid out as their operation needs.
+    static STAGES: Cell<[Scratch; 2]> = Cell::default();
 }
 
-enum Method<'a> {
-    Kernel(&'static Kernel),
-    User(&'a dyn Fn(*const u8, *mut u8, usize)),
-}
-
-impl<'a> Reducer<'a> {
-    /// Gives `None` for a type without data.
+impl Reducer {
+    /// A predefined operation, which works on any datatype whose elements all have one predefined
+    /// type. A type without data needs no reducer.
     #[inline(always)]
-    pub fn new(op: Op<'a>, datatype: &'a Datatype) -> Result<Option<Self>> {
-        let method = match (op, datatype.element()) {
-            _ if datatype.size() == 0 => return Ok(None),
-            (Op::User(function), _) => Method::User(function),
-            (Op::Predefined(operation), Some(kind)) => {
-                Method::Kernel(Kernel::find(operation, kind)?)
+    pub fn predefined(operation: Operation, datatype: &Datatype) -> Result<Option<Self>> {
+        match datatype.element() {
+            _ if datatype.size() == 0 => Ok(None),
+            Some(kind) => {
+                let method = Method::Kernel(Kernel::find(operation, kind)?, operation);
+                Ok(Some(Self { method, unit: kind.size() }))
             }
-            (Op::Predefined(operation), None) => {
+            None => {
                 let message = format!("{} needs elements of a single type", operation.name());
-                return Err(Error::new(ErrorClass::Op, message));
+                Err(Error::new(ErrorClass::Op, message))
             }
-        };
-        Ok(Some(Self { method, datatype }))
+        }
     }
 
-    /// The buffers are typed or packed, have one size, and do not overlap.
+    /// The application's own operation, which is a [`UserFunction`].
+    pub fn user(
+        function: impl Fn(&Datatype, *const u8, *mut u8, usize) -> Result<()> + Send + Sync + 'static,
+        datatype: &Datatype,
+    ) -> Option<Self> {
+        let method = Method::User(Arc::new(User { datatype: datatype.clone(), function }));
+        (datatype.size() > 0).then_some(Self { method, unit: datatype.size() })
+    }
+
+    /// Sets `inout` to `input op inout`. Both have one size and the reducer's datatype.
     #[inline(always)]
-    pub fn apply(
-        &self,
-        left: &Buffer,
-        right: &Buffer,
-        target: &Target,
-        stages: &mut [Scratch; 2],
-    ) -> Result<()> {
-        let (out, len) = (target.among(left, right), left.bytes());
-        assert!(right.bytes() == len && out.bytes() == len);
-        match (&self.method, [left, right, out].map(Buffer::dense_address)) {
+    pub fn reduce_local(&self, input: Buffer, inout: Buffer) -> Result<()> {
+        self.apply(&Operands([input.into(), inout.clone().into(), inout.into()], Target::Right))
+    }
+
+    #[inline(always)]
+    pub(super) fn unit(&self) -> usize {
+        self.unit
+    }
+
+    /// The operation, unless it is the application's.
+    #[inline(always)]
+    pub(super) fn operation(&self) -> Option<Operation> {
+        if let Method::Kernel(_, operation) = self.method { Some(operation) } else { None }
+    }
+
+    #[inline(always)]
+    pub(super) fn apply(&self, operands: &Operands) -> Result<()> {
+        let Operands([left, right, out], target) = operands;
+        let len = out.len();
+        assert!(left.len() == len && right.len() == len);
+        match (&self.method, [left, right, out].map(Part::dense_address)) {
             _ if len == 0 => {}
             // SAFETY: each address has `len` bytes, and only the target, which is distinct from the
             // other slices, is written.
-            (Method::Kernel(kernel), [Some(left), Some(right), Some(out)]) => unsafe {
+            (Method::Kernel(kernel, _), [Some(left), Some(right), Some(out)]) => unsafe {
                 let (read, out) = (|at| from_raw_parts(at, len), from_raw_parts_mut(out, len));
                 match target {
                     Target::Left => (kernel.into_left)(out, read(right)),
                     Target::Right => (kernel.into_right)(read(left), out),
-                    Target::Third(_) => (kernel.into_third)(read(left), read(right), out),
+                    Target::Third => (kernel.into_third)(read(left), read(right), out),
                 }
             },
-            _ => return self.apply_in_batches(left, right, target, stages),
+            _ => return self.apply_in_batches(operands),
         }
         Ok(())
     }
 
-    /// Copies operands that the method cannot use as they lie to where it can.
+    /// A nested call, or one at the thread's exit, gets new stages.
     #[inline(never)]
-    fn apply_in_batches(
+    fn apply_in_batches(&self, Operands(parts, target): &Operands) -> Result<()> {
+        let mut stages = STAGES.try_with(Cell::take).unwrap_or_default();
+        let spread = match &self.method {
+            Method::User(user) => self.unit.max(user.datatype.extent().unsigned_abs()),
+            Method::Kernel(..) => self.unit,
+        };
+        let batch = (BATCH_BYTES / spread).max(1) * self.unit;
+        let outcome = (0..parts[0].len()).step_by(batch).try_for_each(|start| {
+            self.apply_staged(
+                parts.each_ref().map(|it| it.part(start, batch)),
+                *target,
+                &mut stages,
+            )
+        });
+        _ = STAGES.try_with(|kept| kept.set(stages.map(Scratch::kept)));
+        outcome
+    }
+
+    /// Copies operands that the method cannot use as they lie to where it can.
+    fn apply_staged(
         &self,
-        left: &Buffer,
-        right: &Buffer,
-        target: &Target,
+        [left, right, out]: [Part; 3],
+        target: Target,
         [left_stage, out_stage]: &mut [Scratch; 2],
     ) -> Result<()> {
-        let (out, size) = (target.among(left, right), self.datatype.size());
-        let batch = (BATCH_BYTES / size.max(self.datatype.extent().unsigned_abs())).max(1);
-        data::windows(left.bytes(), batch * size, |start, len| {
-            let count = len / size;
-            let staged = |buffer, stage: &mut Scratch| {
-                let (base, copy) = self.stage(count, stage)?;
-                data::copy((buffer, start), (&copy, 0), len);
-                Ok::<_, Error>((base, copy))
-            };
-            let input = match self.usable(left, start) {
-                Some(base) => base,
-                None => staged(left, left_stage)?.0,
-            };
-            match self.usable(out, start).filter(|_| !matches!(target, Target::Left)) {
-                Some(inout) => {
-                    if let Target::Third(out) = target {
-                        data::copy((right, start), (out, start), len);
-                    }
-                    self.call(input, inout, count);
-                }
-                None => {
-                    let (inout, result) = staged(right, out_stage)?;
-                    self.call(input, inout, count);
-                    data::copy((&result, 0), (out, start), len);
-                }
-            }
-            Ok(())
-        })
-    }
-
-    /// The base address of the items from byte `start`, if the method can use them where they lie.
-    /// A user's function may touch an item's padding and assume its alignment, so it gets packed
-    /// data only of types that fill their bounds.
-    fn usable(&self, buffer: &Buffer, start: usize) -> Option<*mut u8> {
-        let (address, datatype) = (buffer.dense_address()?.wrapping_add(start), self.datatype);
-        let Method::User(_) = self.method else { return Some(address) };
-        let offset = datatype.dense_offset(2)?;
-        let fits = offset == datatype.lower_bound() && offset % datatype.align() as isize == 0;
-        fits.then(|| address.wrapping_offset(-offset))
-    }
-
-    /// Room for `count` items as the method needs them: their base address, and the buffer.
-    fn stage(&self, count: usize, scratch: &mut Scratch) -> Result<(*mut u8, Buffer)> {
-        let datatype = self.datatype;
-        if let Method::Kernel(_) = self.method {
-            let (bytes, base) = (count * datatype.size(), scratch.room(count * datatype.size())?);
-            // SAFETY: the room is this batch's alone.
-            return Ok((base, unsafe { Buffer::contiguous(base, bytes) }));
+        let count = out.len() / self.unit;
+        let staged = |part: &Part, stage: &mut Scratch| {
+            let (base, copy) = self.stage(count, stage)?;
+            part.copy_to(&copy, Store::Cached);
+            Ok::<_, Error>((base, copy))
+        };
+        let input = match self.usable(&left) {
+            Some(base) => base,
+            None => staged(&left, left_stage)?.0,
+        };
+        if let Some(inout) = self.usable(&out).filter(|_| !matches!(target, Target::Left)) {
+            right.copy_to(&out, Store::Cached);
+            self.call(input, inout, count)?;
+        } else {
+            let (inout, result) = staged(&right, out_stage)?;
+            self.call(input, inout, count)?;
+            result.copy_to(&out, Store::Cached);
         }
+        Ok(())
+    }
+
+    /// The base address of the items, if the method can use them where they lie. A user's function
+    /// may touch an item's padding and assume its alignment, so it gets packed data only of types
+    /// that fill their bounds.
+    fn usable(&self, part: &Part) -> Option<*mut u8> {
+        let address = part.dense_address()?;
+        let Method::User(user) = &self.method else { return Some(address) };
+        let offset = user.datatype.dense_offset(2)?;
+        let base = address.wrapping_offset(-offset);
+        let is_aligned = base.addr().is_multiple_of(user.datatype.align());
+        (offset == user.datatype.lower_bound() && is_aligned).then_some(base)
+    }
+
+    /// Room for `count` units as the method needs them: their base address, and their bytes.
+    fn stage(&self, count: usize, scratch: &mut Scratch) -> Result<(*mut u8, Part)> {
+        let Method::User(user) = &self.method else {
+            let (bytes, base) = (count * self.unit, scratch.room(count * self.unit)?);
+            // SAFETY: the room is this batch's alone.
+            return Ok((base, unsafe { Buffer::contiguous(base, bytes) }.into()));
+        };
+        let datatype = &user.datatype;
         let (lower, data) = (datatype.lower_bound() as i128, datatype.true_lower_bound() as i128);
         let (upper, last) = (lower + datatype.extent() as i128, count as i128 - 1);
         let reach = last * datatype.extent() as i128;
@@ -162,28 +196,18 @@ impl<'a> Reducer<'a> {
         let room = scratch.room(usize::try_from(end - first).unwrap_or(usize::MAX))?;
         let base = room.wrapping_offset(-first as isize);
         // SAFETY: the room spans the items' bounds and true bounds, and is this batch's alone.
-        Ok((base, unsafe { Buffer::typed(base, count, datatype) }))
+        Ok((base, unsafe { Buffer::typed(base, count, datatype) }.into()))
     }
 
-    fn call(&self, input: *const u8, inout: *mut u8, count: usize) {
-        let len = count * self.datatype.size();
-        match self.method {
-            Method::User(function) => function(input, inout, count),
+    fn call(&self, input: *const u8, inout: *mut u8, count: usize) -> Result<()> {
+        let len = count * self.unit;
+        match &self.method {
+            Method::User(user) => (user.function)(&user.datatype, input, inout, count),
             // SAFETY: `usable` and `stage` give a kernel distinct runs of `len` packed bytes.
-            Method::Kernel(kernel) => unsafe {
+            Method::Kernel(kernel, _) => unsafe {
                 (kernel.into_right)(from_raw_parts(input, len), from_raw_parts_mut(inout, len));
+                Ok(())
             },
-        }
-    }
-}
-
-impl Target {
-    #[inline(always)]
-    fn among<'a>(&'a self, left: &'a Buffer, right: &'a Buffer) -> &'a Buffer {
-        match self {
-            Self::Left => left,
-            Self::Right => right,
-            Self::Third(out) => out,
         }
     }
 }
@@ -191,10 +215,6 @@ impl Target {
 impl From<flint_op::Error> for Error {
     #[cold]
     fn from(error: flint_op::Error) -> Self {
-        let class = match error {
-            flint_op::Error::Undefined(..) => ErrorClass::Op,
-            flint_op::Error::Unsupported(..) => ErrorClass::UnsupportedOperation,
-        };
-        Self::new(class, error.to_string())
+        Self::new(ErrorClass::Op, error.to_string())
     }
 }

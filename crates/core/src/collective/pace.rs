@@ -1,72 +1,65 @@
-//! Numbers a communicator's collectives, and keeps any rank from running far ahead in them.
+//! Numbers a team's runs, and keeps any rank from getting far ahead in those that send messages.
 //!
-//! In a loop of reductions or broadcasts some ranks only send, and their messages would pile up at
-//! a slower rank. So every [`PERIOD`]th collective is a checkpoint, whose messages are acknowledged.
-//! A sender waits for that only at the next checkpoint, so a short run never synchronises.
+//! In a loop of gathers some ranks only send, and their messages would pile up at a slower rank. So
+//! every [`PERIOD`]th run is a checkpoint, at which each receiver tells its senders that it has got
+//! there. A sender waits for that only at the next checkpoint, so a short loop never synchronises.
 #![forbid(unsafe_code)]
-
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use flint_plan::Step;
 
-use crate::runtime::locked;
-use crate::{Buffer, Context, Rank, Request, Result, SendMode, Tag};
+use super::team::{CALL_TAGS, Team};
+use crate::lane::{LaneState, Owner, Role, Slot};
+use crate::{Buffer, Result, SendMode};
 
 /// A prime, so that the checkpoints fall on each collective of a loop in turn.
 const PERIOD: u32 = 1021;
-/// No collective has this tag.
-const ACKNOWLEDGEMENT: Tag = Tag(i32::MAX);
 
 #[derive(Default)]
-pub(crate) struct Pace {
-    /// The last collective's number. The application calls them one at a time.
-    sequence: AtomicU32,
-    /// The receives for the last checkpoint's acknowledgements.
-    awaited: Mutex<Vec<Request>>,
+pub(super) struct Pace {
+    sequence: u32,
+    since_checkpoint: u32,
+    /// The receives for the last checkpoint's news.
+    awaited: Vec<Slot>,
 }
 
 impl Pace {
-    /// The tag of the next collective, which is the same on every rank.
     #[inline(always)]
-    pub(super) fn next_tag(&self) -> Tag {
-        let sequence = (self.sequence.load(Relaxed) + 1) % (1 << 30);
-        self.sequence.store(sequence, Relaxed);
-        Tag(sequence as i32)
+    pub fn next_sequence(&mut self) -> u32 {
+        self.sequence = (self.sequence + 1) % CALL_TAGS;
+        self.since_checkpoint += 1;
+        self.sequence
     }
 
-    /// Follows each run of a plan.
     #[inline(always)]
-    pub(super) fn keep(&self, context: &Context, Tag(tag): Tag, steps: &[Step]) -> Result<()> {
-        if (tag as u32).is_multiple_of(PERIOD) { self.checkpoint(context, steps) } else { Ok(()) }
+    pub fn is_at_checkpoint(&self) -> bool {
+        self.since_checkpoint == PERIOD
     }
 
-    #[cold]
-    fn checkpoint(&self, context: &Context, steps: &[Step]) -> Result<()> {
-        let mut awaited = locked(&self.awaited);
-        let earlier = awaited.len();
-        for step in steps {
-            match *step {
-                Step::Receive { from, .. } => {
-                    context.send(
-                        Buffer::EMPTY,
-                        Rank(from as i32),
-                        ACKNOWLEDGEMENT,
-                        SendMode::Standard,
-                    )?;
-                }
-                Step::Send { to, .. } => {
-                    awaited.push(context.irecv(Buffer::EMPTY, Rank(to as i32), ACKNOWLEDGEMENT)?);
-                }
-                _ => {}
-            }
-        }
-        awaited.drain(..earlier).try_for_each(|request| request.wait().outcome.map(drop))
+    pub fn end(self, state: &mut LaneState) {
+        self.awaited.into_iter().for_each(|slot| state.abandon(slot));
     }
 }
 
-impl Drop for Pace {
-    fn drop(&mut self) {
-        locked(&self.awaited).drain(..).for_each(|request| _ = request.free());
+impl Team {
+    /// Passes a checkpoint in a run that starts with `steps`. Gives the receives that it must await.
+    #[cold]
+    pub fn checkpoint(&mut self, state: &mut LaneState, steps: &[Step]) -> Result<Vec<Slot>> {
+        self.pace.since_checkpoint = 0;
+        let earlier = std::mem::take(&mut self.pace.awaited);
+        for step in steps {
+            let (role, peer) = match *step {
+                Step::Receive { from, .. } => (Role::Send(SendMode::Standard), from),
+                Step::Send { to, .. } => (Role::Receive, to),
+                _ => continue,
+            };
+            // A channel has its own credit.
+            if self.edges.as_ref().is_some_and(|it| it.has_channel(peer, role != Role::Receive)) {
+                continue;
+            }
+            let task = self.task(role, peer, self.pace_tag(), Buffer::EMPTY);
+            let slot = state.launch(task, Owner::Request)?;
+            if role == Role::Receive { self.pace.awaited.push(slot) } else { state.abandon(slot) }
+        }
+        Ok(earlier)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use flint_datatype::{Datatype, Predefined};
-
 use super::party::Label;
 use super::{Comm, Name, Party};
-use crate::{Blocks, Error, ErrorClass, Group, Items, Result, Runtime, Tag};
+use crate::{
+    Arguments, Blocks, Buffer, Collective, Error, ErrorClass, Group, Result, Runtime, Tag,
+};
 
 /// What a rank brings to a split: its colour, over its key shifted so that keys sort as unsigned.
 #[derive(Clone, Copy)]
@@ -65,12 +65,12 @@ impl Comm {
         if self.is_inter() {
             return Party::within(self).confer(0, vec![mine], Ok);
         }
-        let (mut bids, byte) = (vec![mine; self.size() as usize], Predefined::Byte);
-        // SAFETY: `bids` has a word for each rank, and is not used until the call returns.
-        self.allgather(None, unsafe {
-            let first = bids.as_mut_ptr().cast();
-            Blocks::even(Items::new(first, size_of::<u64>(), Datatype::predefined(byte)))
-        })?;
+        let mut bids = vec![mine; self.size() as usize];
+        // SAFETY: these are the bytes of `bids`, which is not used until the call returns.
+        let all = unsafe { Buffer::contiguous(bids.as_mut_ptr().cast(), size_of_val(&*bids)) };
+        let all = Blocks::Even { all, each: size_of::<u64>() };
+        let gather = Arguments::of(Collective::Allgather, Blocks::NONE, all);
+        self.collective(Arguments { in_place: true, ..gather })?;
         Ok(bids)
     }
 

@@ -61,7 +61,7 @@ fn take_posted(
 
 /// For how many spins a shortcut waits.
 #[inline(always)]
-fn patience(runtime: &Runtime) -> usize {
+pub(super) fn patience(runtime: &Runtime) -> usize {
     if runtime.arena.is_crowded() { 0 } else { DIRECT_SPINS }
 }
 
@@ -96,8 +96,7 @@ impl LaneState {
         pattern: Envelope,
         buffer: &Buffer,
     ) -> Option<(Envelope, usize)> {
-        self.shortcuts = self.shortcuts.wrapping_add(1);
-        if self.shortcuts == 0 || self.posted.len() | self.unexpected.len() | self.busy.len() != 0 {
+        if self.owes_poll() || !self.is_idle() || !self.unexpected.is_empty() {
             return None;
         }
         let process = match pattern.process {

@@ -106,6 +106,7 @@ impl LaneState {
             Role::Receive => {
                 (operation.phase, operation.status) = (Phase::Complete, Status::FROM_NULL)
             }
+            Role::Collective => self.restart_collective(slot),
             Role::Send(mode) => {
                 (operation.phase, operation.status) = (Phase::Complete, Status::EMPTY);
                 if has_peer && mode != SendMode::Buffered {
@@ -230,6 +231,10 @@ impl LaneState {
     /// Gives an operation up. One that is under way goes on, and ends with its completion.
     pub fn abandon(&mut self, slot: Slot) {
         self.parts(slot).for_each(|part| self.abandon(part));
+        if let Some(Extra::Collective(standing)) = self.slots[slot].extra.as_deref_mut() {
+            let standing = std::mem::take(standing);
+            self.dismiss(standing);
+        }
         let operation = &mut self.slots[slot];
         if matches!(operation.phase, Phase::Inactive | Phase::Watching | Phase::Complete) {
             return self.slots.release(slot);

@@ -8,12 +8,13 @@ use super::counted::SharedOrigin;
 use super::unexpected::Arrival;
 use crate::buffer::Snapshot;
 use crate::buffered::{Deposit, Flush};
+use crate::collective::Standing;
 use crate::comm::Naming;
 use crate::context::Origin;
 use crate::envelope::Envelope;
 use crate::request::Generalised;
 use crate::session::Unfinished;
-use crate::{Buffer, Rank, Result, SendMode, Status, Tag};
+use crate::{Buffer, Error, Rank, Result, SendMode, Status, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -34,6 +35,8 @@ pub(crate) enum Phase {
     Claimed,
     /// Complete when its [`Extra`] says so.
     Watching,
+    /// A collective in the hands of the engine.
+    Running,
     Complete,
 }
 
@@ -41,6 +44,7 @@ pub(crate) enum Phase {
 pub(crate) enum Role {
     Send(SendMode),
     Receive,
+    Collective,
 }
 
 /// Who ends the operation.
@@ -74,6 +78,7 @@ pub(crate) enum Extra {
         receive: Slot,
     },
     Flush(Flush),
+    Collective(Standing),
     Naming(Naming),
     Generalised(Generalised),
 }
@@ -149,18 +154,31 @@ impl Operation {
         }
     }
 
+    /// Whether a receive is truncated, or a collective is marked.
     #[inline(always)]
-    pub fn is_truncated(&self) -> bool {
+    pub fn has_failed(&self) -> bool {
         self.status.bytes > self.buffer.bytes()
+    }
+
+    /// Marks a collective whose [`Standing`] holds a failure.
+    pub fn mark_failed(&mut self) {
+        self.status.bytes = usize::MAX;
     }
 
     /// The result of a complete operation.
     #[inline(always)]
     pub fn outcome(&self) -> Result<Status> {
-        if self.is_truncated() {
-            return Err(self.origin().truncation(self.status, self.buffer.bytes()));
+        if self.has_failed() { Err(self.failure()) } else { Ok(self.status) }
+    }
+
+    #[cold]
+    fn failure(&self) -> Error {
+        match self.extra.as_deref() {
+            Some(Extra::Collective(Standing { failure: Some(error), .. })) => {
+                Error::new(error.class(), error.message()).with_origin(self.origin().face.get())
+            }
+            _ => self.origin().truncation(self.status, self.buffer.bytes()),
         }
-        Ok(self.status)
     }
 
     #[inline(always)]

@@ -338,7 +338,7 @@ fn send_record(
 
 /// The length of the pieces of a message. They are equal, so that each fits the warm part of the
 /// chunk that another one came in.
-fn fragment(bytes: usize) -> usize {
+pub(crate) fn fragment(bytes: usize) -> usize {
     bytes.div_ceil(bytes.div_ceil(CHUNK)).next_multiple_of(LINE)
 }
 

@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use flint_datatype::{Datatype, Predefined};
 use flint_op::Operation;
 
-use crate::{Buffer, Comm, Items, Op, Rank, Result, SendMode, Tag};
+use crate::{Arguments, Blocks, Buffer, Collective, Comm, Rank, Reducer, Result, SendMode, Tag};
 
 /// Words for, or from, each of some ranks.
 pub(super) type Letters = BTreeMap<u32, Vec<u32>>;
@@ -50,15 +50,16 @@ impl Comm {
     pub(super) fn sum<const N: usize>(&self, mut numbers: [i64; N]) -> Result<[i64; N]> {
         let datatype = Datatype::predefined(Predefined::Int64);
         // SAFETY: `numbers` is not used until the call returns.
-        let items = unsafe { Items::new(numbers.as_mut_ptr().cast(), N, datatype) };
-        self.allreduce(None, items, Op::Predefined(Operation::Sum))?;
+        let all = unsafe { Buffer::typed(numbers.as_mut_ptr().cast(), N, datatype) };
+        let reducer = Reducer::predefined(Operation::Sum, datatype)?;
+        let sum = Arguments::of(Collective::Allreduce, Blocks::NONE, Blocks::one(all));
+        self.collective(Arguments { in_place: true, reducer, ..sum })?;
         Ok(numbers)
     }
 
     /// Copies rank 0's words to the others.
     pub(super) fn announce(&self, words: &mut [u32]) -> Result<()> {
-        let datatype = Datatype::predefined(Predefined::Uint32);
         // SAFETY: `words` is borrowed until the call returns.
-        self.bcast(unsafe { Items::new(words.as_mut_ptr().cast(), words.len(), datatype) }, Rank(0))
+        self.bcast(unsafe { Buffer::contiguous(words.as_mut_ptr().cast(), size_of_val(words)) }, 0)
     }
 }

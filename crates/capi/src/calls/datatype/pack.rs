@@ -35,7 +35,7 @@ pub unsafe fn pack<A: Abi>(
     position: OutCount,
     comm: Handle<A, Comm>,
 ) -> Result<()> {
-    let (_, bytes, datatype) = (comm.get()?, data.items()?.bytes(), data.datatype.get()?);
+    let (_, bytes, datatype) = (comm.get()?, data.packed_bytes()?, data.datatype.get()?);
     advance::<A>(packed, size, position, bytes, |out| {
         // SAFETY: `data` has been checked, and `advance` found room for its bytes.
         unsafe { datatype.pack(data.address.pointer, 0, out, bytes) };
@@ -52,7 +52,7 @@ pub unsafe fn unpack<A: Abi>(
     data: Data<A>,
     comm: Handle<A, Comm>,
 ) -> Result<()> {
-    let (_, bytes, datatype) = (comm.get()?, data.items()?.bytes(), data.datatype.get()?);
+    let (_, bytes, datatype) = (comm.get()?, data.packed_bytes()?, data.datatype.get()?);
     advance::<A>(packed, size, position, bytes, |input| {
         // SAFETY: `data` has been checked, and `advance` found its bytes.
         unsafe { datatype.unpack(data.address.pointer, 0, input, bytes) };
@@ -89,7 +89,7 @@ pub unsafe fn pack_external<A: Abi>(
     size: i64,
     position: Out<i64>,
 ) -> Result<()> {
-    let (_, count, datatype) = (data.items()?, data.count.get()?, data.datatype.get()?);
+    let (_, count, datatype) = (data.packed_bytes()?, data.count.get()?, data.datatype.get()?);
     let bytes = external_size(datarep, data.count, datatype)?;
     advance::<A>(packed, Size::large("outsize", size), OutCount::Large(position), bytes, |out| {
         // SAFETY: `data` has been checked, and `advance` found room for its external form.
@@ -106,7 +106,7 @@ pub unsafe fn unpack_external<A: Abi>(
     position: Out<i64>,
     data: Data<A>,
 ) -> Result<()> {
-    let (_, count, datatype) = (data.items()?, data.count.get()?, data.datatype.get()?);
+    let (_, count, datatype) = (data.packed_bytes()?, data.count.get()?, data.datatype.get()?);
     let bytes = external_size(datarep, data.count, datatype)?;
     advance::<A>(packed, Size::large("insize", size), OutCount::Large(position), bytes, |input| {
         // SAFETY: `data` has been checked, and `advance` found its external form.

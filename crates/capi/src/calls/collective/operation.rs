@@ -1,0 +1,90 @@
+//! Reduction operations.
+
+use flint_core::{Reducer, Result};
+
+use super::distinct;
+use crate::abi::Abi;
+use crate::args::{Callback, Data, Handle, Out, OutHandle};
+use crate::object::{Datatype, Op};
+
+/// `MPI_User_function`, where `N` is the type of the count.
+type UserFunction<A, N> = unsafe extern "C" fn(*const u8, *mut u8, *mut N, *mut <A as Abi>::Handle);
+
+/// Core's form of an operation on items of `datatype`.
+#[inline(always)]
+pub(super) fn reducer<A: Abi>(
+    op: Handle<A, Op>,
+    datatype: Handle<A, Datatype>,
+) -> Result<Option<Reducer>> {
+    match *op.get()? {
+        Op::Predefined(operation) => Reducer::predefined(operation, datatype.committed()?),
+        Op::User { function, .. } => user_reducer(function, datatype),
+    }
+}
+
+#[inline(never)]
+fn user_reducer<A: Abi>(
+    function: Callback,
+    handle: Handle<A, Datatype>,
+) -> Result<Option<Reducer>> {
+    // SAFETY: `is_large` says which of the two types the application's function has.
+    let (narrow, large) = unsafe {
+        (function.get::<UserFunction<A, i32>>()?, function.get::<UserFunction<A, i64>>()?)
+    };
+    let call = move |datatype: &Datatype, input, inout, count: usize| {
+        with_live_handle(handle, datatype, |mut handle| {
+            // SAFETY: core passes `count` items of the datatype, and the count fits an `int`.
+            unsafe {
+                if function.is_large {
+                    large(input, inout, &mut (count as i64), &mut handle);
+                } else {
+                    narrow(input, inout, &mut (count as i32), &mut handle);
+                }
+            }
+        })
+    };
+    Ok(Reducer::user(call, handle.committed()?))
+}
+
+/// Gives `work` the handle that the application passed, or a new one if it has freed that since.
+fn with_live_handle<A: Abi>(
+    given: Handle<A, Datatype>,
+    datatype: &Datatype,
+    work: impl FnOnce(A::Handle),
+) -> Result<()> {
+    let mut bits = A::Handle::from(given.bits() as u32);
+    if given.get().is_ok_and(|found| found.is(datatype)) {
+        work(bits);
+        return Ok(());
+    }
+    let place = &raw mut bits;
+    // SAFETY: `bits` outlives the handle, and is used only through `place`.
+    let (stand_in, read) = unsafe { (OutHandle::<A, _>::new("datatype", place)?, || place.read()) };
+    stand_in.set(datatype.clone())?;
+    work(read());
+    stand_in.free().map(drop)
+}
+
+pub fn op_create<A: Abi>(function: Callback, commute: i32, op: OutHandle<A, Op>) -> Result<()> {
+    // SAFETY: this only checks for null, and calls nothing.
+    unsafe { function.get::<unsafe extern "C" fn()>() }?;
+    op.set(Op::User { function, commutes: commute != 0 })
+}
+
+pub fn op_free<A: Abi>(op: OutHandle<A, Op>) -> Result<()> {
+    op.free().map(drop)
+}
+
+pub fn op_commutative<A: Abi>(op: Handle<A, Op>, commute: Out<i32>) -> Result<()> {
+    commute.set(match *op.get()? {
+        Op::Predefined(operation) => operation.commutes(),
+        Op::User { commutes, .. } => commutes,
+    })
+}
+
+#[inline(always)]
+pub fn reduce_local<A: Abi>(input: Data<A>, inout: Data<A>, op: Handle<A, Op>) -> Result<()> {
+    let (left, right) = (input.buffer()?, inout.buffer()?);
+    distinct(input.address, inout.address, || left.bytes() == 0)?;
+    reducer(op, input.datatype)?.map_or(Ok(()), |reducer| reducer.reduce_local(left, right))
+}

@@ -1,0 +1,103 @@
+//! The collectives that move data to or from a root.
+
+use flint_core::{Arguments, Blocks, Collective, Result};
+
+use super::{Duties, Form};
+use crate::abi::Abi;
+use crate::args::{Address, Data, Handle, Listed, Listing, Numbers, Root, Types};
+use crate::object::{Comm, Datatype};
+
+#[inline(always)]
+pub fn bcast<A: Abi>(
+    data: Data<A>,
+    root: Root<A>,
+    comm: Handle<A, Comm>,
+    form: Form<A>,
+) -> Result<()> {
+    let comm = comm.get()?;
+    let root = root.get(comm)?;
+    let data = data.block_if(root != flint_core::Root::Elsewhere)?;
+    form.run(comm, Arguments { root, ..Arguments::of(Collective::Bcast, Blocks::NONE, data) })
+}
+
+#[inline(always)]
+pub fn gather<A: Abi>(
+    send: Data<A>,
+    receive: Data<A>,
+    root: Root<A>,
+    comm: Handle<A, Comm>,
+    form: Form<A>,
+) -> Result<()> {
+    let comm = comm.get()?;
+    let (duties, own, all) = even(comm, root, send, receive)?;
+    form.run(comm, duties.apply(Arguments::of(Collective::Gather, own, all)))
+}
+
+#[inline(always)]
+pub fn scatter<A: Abi>(
+    send: Data<A>,
+    receive: Data<A>,
+    root: Root<A>,
+    comm: Handle<A, Comm>,
+    form: Form<A>,
+) -> Result<()> {
+    let comm = comm.get()?;
+    let (duties, own, all) = even(comm, root, receive, send)?;
+    form.run(comm, duties.apply(Arguments::of(Collective::Scatter, all, own)))
+}
+
+#[inline(always)]
+fn even<A: Abi>(
+    comm: &Comm,
+    root: Root<A>,
+    own: Data<A>,
+    all: Data<A>,
+) -> Result<(Duties, Blocks<'static>, Blocks<'static>)> {
+    let duties = Duties::of(comm, root, own.address)?;
+    // SAFETY: the root's buffer has a block for each rank.
+    let all = unsafe { all.blocks(if duties.is_root { comm.size() } else { 0 }) }?;
+    let own = own.block_if(duties.has_block)?;
+    Ok((duties, own, all))
+}
+
+/// # Safety
+/// The arguments are as MPI requires.
+pub unsafe fn gatherv<A: Abi>(
+    send: Data<A>,
+    buffer: Address,
+    counts: Numbers,
+    displacements: Numbers,
+    datatype: Handle<A, Datatype>,
+    root: Root<A>,
+    comm: Handle<A, Comm>,
+    form: Form<A>,
+) -> Result<()> {
+    let comm = comm.get()?;
+    let duties = Duties::of(comm, root, send.address)?;
+    let all = Listed(buffer, counts, Some(displacements), Types::One(datatype));
+    // SAFETY: by the contract.
+    let mut all = unsafe { all.list_if(duties.is_root, comm.size()) }?;
+    let (own, all) = (send.block_if(duties.has_block)?, Listing::blocks(&mut all));
+    form.run(comm, duties.apply(Arguments::of(Collective::Gatherv, own, all)))
+}
+
+/// # Safety
+/// The arguments are as MPI requires.
+pub unsafe fn scatterv<A: Abi>(
+    buffer: Address,
+    counts: Numbers,
+    displacements: Numbers,
+    datatype: Handle<A, Datatype>,
+    receive: Data<A>,
+    root: Root<A>,
+    comm: Handle<A, Comm>,
+    form: Form<A>,
+) -> Result<()> {
+    let comm = comm.get()?;
+    let duties = Duties::of(comm, root, receive.address)?;
+    let all = Listed(buffer, counts, Some(displacements), Types::One(datatype));
+    // SAFETY: by the contract.
+    let mut all = unsafe { all.list_if(duties.is_root, comm.size()) }?;
+    let (own, all) = (receive.block_if(duties.has_block)?, Listing::blocks(&mut all));
+    form.run(comm, duties.apply(Arguments::of(Collective::Scatterv, all, own)))
+}

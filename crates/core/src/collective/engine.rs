@@ -1,0 +1,321 @@
+//! A lane's teams, and the runs that wait for other ranks.
+#![forbid(unsafe_code)]
+#![allow(clippy::vec_box, reason = "runs move between lists")]
+
+use super::Arguments;
+use super::memory::Scratch;
+use super::run::{Progress, Run};
+use super::shape::Shape;
+use super::team::{Team, TeamId};
+use crate::lane::{Extra, Lane, LaneState, Owner, Phase, Role, Slot};
+use crate::{Error, Result, Status};
+
+/// A plan has a few steps for each rank at most, so a larger job keeps fewer.
+const CACHED_PLANS_TIMES_RANKS: usize = 4096;
+const MOST_SPARE_RUNS: usize = 16;
+
+pub(crate) struct Engine {
+    /// The runs that a poll advances.
+    active: Vec<Box<Run>>,
+    /// The runs that need the application's operation.
+    due: Vec<Box<Run>>,
+    /// A team is taken out while it is in use.
+    teams: Vec<Option<Box<Team>>>,
+    vacant_teams: Vec<u32>,
+    teams_enrolled: u64,
+    /// Idle runs by the hash of their last shape. The length is a power of two.
+    cache: Box<[Option<Box<Run>>]>,
+    spare_runs: Vec<Box<Run>>,
+    spare_scratch: Scratch,
+}
+
+/// What the request of a collective holds.
+#[derive(Default)]
+pub(crate) struct Standing {
+    /// The run of a persistent collective between its starts.
+    run: Option<Box<Run>>,
+    pub failure: Option<Error>,
+}
+
+impl Engine {
+    pub fn new(ranks: u32) -> Self {
+        let entries =
+            (CACHED_PLANS_TIMES_RANKS / ranks as usize).clamp(16, 256).next_power_of_two();
+        Self {
+            active: Vec::new(),
+            due: Vec::new(),
+            teams: Vec::new(),
+            vacant_teams: Vec::new(),
+            teams_enrolled: 0,
+            cache: std::iter::repeat_with(|| None).take(entries).collect(),
+            spare_runs: Vec::new(),
+            spare_scratch: Scratch::default(),
+        }
+    }
+
+    /// How many runs a poll advances.
+    #[inline(always)]
+    pub fn active(&self) -> usize {
+        self.active.len()
+    }
+
+    /// Call this before a sleep, and poll once more.
+    pub fn watch(&self) {
+        let teams = self.active.iter().flat_map(|run| &self.teams[run.team.0 as usize]);
+        teams.for_each(|team| team.watch());
+    }
+
+    pub(super) fn enrol(&mut self, mut team: Team) -> TeamId {
+        self.teams_enrolled += 1;
+        team.serial = self.teams_enrolled;
+        let id = self.vacant_teams.pop().unwrap_or_else(|| {
+            self.teams.push(None);
+            self.teams.len() as u32 - 1
+        });
+        self.teams[id as usize] = Some(Box::new(team));
+        TeamId(id)
+    }
+
+    #[inline(always)]
+    fn cached(&mut self, hash: u64) -> &mut Option<Box<Run>> {
+        &mut self.cache[(hash >> 56) as usize & (self.cache.len() - 1)]
+    }
+
+    #[inline(always)]
+    fn recycle(&mut self, mut run: Box<Run>, hash: u64) {
+        run.unbind(&mut self.spare_scratch);
+        if let Some(other) = self.cached(hash).replace(run) {
+            self.keep_spare(other);
+        }
+    }
+
+    #[inline(never)]
+    fn keep_spare(&mut self, run: Box<Run>) {
+        if self.spare_runs.len() < MOST_SPARE_RUNS {
+            self.spare_runs.push(run);
+        }
+    }
+
+    /// A run that holds a call's arguments.
+    #[inline(always)]
+    fn bind(
+        &mut self,
+        team: &mut Team,
+        shape: Shape,
+        arguments: Arguments<'_>,
+    ) -> Result<Box<Run>> {
+        let run = self.cached(shape.hash()).take();
+        let mut run = run.or_else(|| self.spare_runs.pop()).unwrap_or_else(Run::new);
+        run.bind(team, shape, arguments, &mut self.spare_scratch).map(|()| run)
+    }
+}
+
+impl LaneState {
+    #[inline(always)]
+    fn with_team<T>(&mut self, id: TeamId, work: impl FnOnce(&mut Self, &mut Team) -> T) -> T {
+        let mut team = self.collectives.teams[id.0 as usize].take().expect("the team has a user");
+        let result = work(self, &mut team);
+        // The place is empty, so there is nothing to drop.
+        std::mem::forget(self.collectives.teams[id.0 as usize].replace(team));
+        result
+    }
+
+    pub(super) fn leave_team(&mut self, id: TeamId) {
+        let is_last = |team: &mut Box<Team>| {
+            team.users -= 1;
+            team.users == 0
+        };
+        if let Some(team) = self.collectives.teams[id.0 as usize].take_if(is_last) {
+            self.collectives.vacant_teams.push(id.0);
+            team.disband(self);
+        }
+    }
+
+    /// Starts a collective, and gives its request. A blocking call that is over at once needs none.
+    #[inline(never)]
+    pub(super) fn start_collective(
+        &mut self,
+        id: TeamId,
+        arguments: Arguments<'_>,
+        owner: Owner,
+        may_spin: bool,
+    ) -> Result<Option<Slot>> {
+        let patience = if may_spin { self.patience() } else { 0 };
+        self.with_team(
+            id,
+            #[inline(always)]
+            |state, team| {
+                let shape = Shape::of(team.serial, &arguments);
+                let mut run = state.collectives.bind(team, shape, arguments)?;
+                let progress = state.begin(team, &mut run, patience);
+                if progress == Some(Progress::Done) && owner == Owner::Call {
+                    team.is_board_busy &= !run.uses_board();
+                    let outcome = run.end(team);
+                    state.collectives.recycle(run, shape.hash());
+                    return outcome.map(|()| None);
+                }
+                let slot =
+                    state.request_for(team, owner).expect("a collective under way needs a request");
+                (run.team, run.slot) = (id, Some(slot));
+                team.users += 1;
+                // The caller's communicator is a user too, so this is not the last.
+                team.users -= usize::from(state.settle(team, run, progress));
+                Ok(Some(slot))
+            },
+        )
+    }
+
+    /// Gives `None` if the run must wait for its turn at the board.
+    #[inline(always)]
+    fn begin(&mut self, team: &mut Team, run: &mut Run, patience: usize) -> Option<Progress> {
+        run.begin(self, team);
+        if run.uses_board() && std::mem::replace(&mut team.is_board_busy, true) {
+            return None;
+        }
+        Some(run.advance(self, team, patience))
+    }
+
+    #[inline(always)]
+    fn request_for(&mut self, team: &Team, owner: Owner) -> Result<Slot> {
+        let slot = self.slots.take()?;
+        let origin = team.origin.share(&mut self.slots);
+        let request = &mut self.slots[slot];
+        (request.phase, request.role, request.owner) = (Phase::Running, Role::Collective, owner);
+        (request.status, request.origin) = (Status::EMPTY, Some(origin));
+        Ok(slot)
+    }
+
+    pub(super) fn prepare_collective(
+        &mut self,
+        id: TeamId,
+        arguments: Arguments<'_>,
+    ) -> Result<Slot> {
+        let team = self.with_team(id, |state, team| team.spin_off(state));
+        let id = self.collectives.enrol(team);
+        let prepared = self.with_team(id, |state, team| {
+            let mut run = Run::new();
+            run.bind(team, Shape::of(team.serial, &arguments), arguments, &mut Scratch::default())?;
+            run.open_edges(team);
+            let slot = state.request_for(team, Owner::Persistent)?;
+            (run.team, run.slot) = (id, Some(slot));
+            let standing = Extra::Collective(Standing { run: Some(run), failure: None });
+            (state.slots[slot].phase, state.slots[slot].extra) =
+                (Phase::Inactive, Some(standing.into()));
+            Ok(slot)
+        });
+        prepared.inspect_err(|_| self.leave_team(id))
+    }
+
+    /// Starts an inactive persistent collective.
+    #[inline(never)]
+    pub fn restart_collective(&mut self, slot: Slot) {
+        (self.slots[slot].phase, self.slots[slot].status) = (Phase::Running, Status::EMPTY);
+        let mut run = self.standing(slot).run.take().expect("an inactive request has its run");
+        self.with_team(run.team, |state, team| {
+            run.begin(state, team);
+            team.is_board_busy = run.uses_board();
+            let progress = state.advance(team, &mut run);
+            state.settle(team, run, Some(progress));
+        });
+    }
+
+    /// Ends the team of a persistent collective whose request goes.
+    pub fn dismiss(&mut self, standing: Standing) {
+        standing.run.into_iter().for_each(|run| self.leave_team(run.team));
+    }
+
+    #[inline(always)]
+    fn standing(&mut self, slot: Slot) -> &mut Standing {
+        let fresh = || Box::new(Extra::Collective(Standing::default()));
+        match &mut **self.slots[slot].extra.get_or_insert_with(fresh) {
+            Extra::Collective(standing) => standing,
+            _ => unreachable!("the request is a collective's"),
+        }
+    }
+
+    #[inline(never)]
+    fn advance(&mut self, team: &mut Team, run: &mut Run) -> Progress {
+        run.advance(self, team, 0)
+    }
+
+    /// Puts a run where it belongs, and says whether it has ceased to be a user of its team.
+    #[inline(always)]
+    fn settle(&mut self, team: &mut Team, run: Box<Run>, progress: Option<Progress>) -> bool {
+        match progress {
+            None => team.waiting.push_back(run),
+            Some(Progress::Stuck | Progress::Moved) => self.collectives.active.push(run),
+            Some(Progress::Due) => {
+                self.collectives.due.push(run);
+                self.note_callbacks(true);
+            }
+            Some(Progress::Done) => return self.complete(team, run),
+        }
+        false
+    }
+
+    fn complete(&mut self, team: &mut Team, mut run: Box<Run>) -> bool {
+        if run.uses_board() {
+            let next = team.waiting.pop_front();
+            team.is_board_busy = next.is_some();
+            self.collectives.active.extend(next);
+        }
+        let slot = run.slot.expect("a run that waited has a request");
+        self.slots[slot].phase = Phase::Complete;
+        if let Err(error) = run.end(team) {
+            self.standing(slot).failure = Some(error);
+            self.slots[slot].mark_failed();
+        }
+        let is_persistent = self.slots[slot].owner == Owner::Persistent;
+        if is_persistent {
+            self.standing(slot).run = Some(run);
+        } else {
+            let hash = run.hash();
+            self.collectives.recycle(run, hash);
+        }
+        !is_persistent
+    }
+
+    /// Advances each active run once, and says whether any moved.
+    #[inline(never)]
+    pub fn poll_collectives(&mut self) -> bool {
+        let (mut moved, mut index) = (false, 0);
+        while index < self.collectives.active.len() {
+            // The last run takes this place, and has its turn next.
+            let mut run = self.collectives.active.swap_remove(index);
+            let id = run.team;
+            let has_left = self.with_team(id, |state, team| {
+                let progress = state.advance(team, &mut run);
+                moved |= progress != Progress::Stuck;
+                let has_left = state.settle(team, run, Some(progress));
+                if matches!(progress, Progress::Stuck | Progress::Moved) {
+                    let last = state.collectives.active.len() - 1;
+                    state.collectives.active.swap(index, last);
+                    index += 1;
+                }
+                has_left
+            });
+            if has_left {
+                self.leave_team(id);
+            }
+        }
+        moved
+    }
+}
+
+impl Lane {
+    /// Runs the application's operations that collectives are waiting for, with the lane unlocked.
+    #[cold]
+    pub(crate) fn call_back(&self) {
+        loop {
+            let mut state = self.lock();
+            let Some(mut run) = state.collectives.due.pop() else {
+                break state.note_callbacks(false);
+            };
+            drop(state);
+            run.call_back();
+            let mut state = self.lock();
+            state.collectives.active.push(run);
+            state.poll_collectives();
+        }
+    }
+}

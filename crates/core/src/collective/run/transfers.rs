@@ -1,0 +1,221 @@
+//! A run's sends and receives, and the counters that they raise.
+
+use std::collections::VecDeque;
+
+use flint_os::memory::Store;
+use flint_plan::{Counter, Span, Step};
+use flint_transport::CHUNK;
+
+use super::Work;
+use crate::collective::edges::{Arrival, Passage};
+use crate::collective::memory::{Part, Scratch};
+use crate::collective::shape::wrong_size;
+use crate::collective::team::Team;
+use crate::lane::{LaneState, Owner, Role, Slot};
+use crate::{Buffer, Result, SendMode};
+
+#[derive(Default)]
+pub(super) struct Transfers {
+    counters: [u32; Counter::COUNT],
+    /// For each counter, the transfers that have yet to raise it, oldest first.
+    pending: [VecDeque<Transfer>; Counter::COUNT],
+    /// Receives that must be complete before the window ends.
+    pub debts: Vec<Slot>,
+}
+
+enum Transfer {
+    Over,
+    Passage(Passage),
+    Message { slot: Slot, peer: u32, room: usize, stage: Option<Box<Stage>> },
+}
+
+/// Packed bytes that stand in for a part which starts inside an item.
+struct Stage {
+    part: Part,
+    packed: Part,
+    _memory: Scratch,
+}
+
+impl Transfers {
+    pub fn reserve_for(&mut self, steps: &[Step]) {
+        for step in steps {
+            if let Step::Gate { counter, threshold } = *step {
+                self.pending[counter as usize].reserve(threshold as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn track(&mut self, counter: Counter, transfer: Transfer) {
+        match (transfer, &mut self.pending[counter as usize]) {
+            (Transfer::Over, pending) if pending.is_empty() => self.counters[counter as usize] += 1,
+            (transfer, pending) => pending.push_back(transfer),
+        }
+    }
+
+    /// Says whether the window may end.
+    #[inline(always)]
+    pub fn end_window(&mut self, state: &mut LaneState) -> bool {
+        self.counters = [0; Counter::COUNT];
+        self.debts.is_empty() || self.pay_debts(state)
+    }
+
+    #[cold]
+    fn pay_debts(&mut self, state: &mut LaneState) -> bool {
+        while let Some(slot) = self.debts.pop_if(|&mut slot| state.is_complete(slot)) {
+            state.end(slot);
+        }
+        self.debts.is_empty()
+    }
+}
+
+impl Work {
+    #[inline(never)]
+    pub(super) fn send(&mut self, state: &mut LaneState, team: &mut Team, to: u32, data: &Span) {
+        let transfer = self.on_edge(state, team, (to, false), data).unwrap_or_else(|| {
+            match self.part(team, data).into_buffer() {
+                Ok(buffer) if state.send_at_once(team.envelope(to, self.tag), &buffer) => {
+                    Transfer::Over
+                }
+                data => self.launch(state, team, (Role::Send(SendMode::Standard), to), data),
+            }
+        });
+        self.transfers.track(Counter::Sent, transfer);
+    }
+
+    /// With `may_spin`, it may wait a little for the message.
+    #[inline(never)]
+    pub(super) fn receive(
+        &mut self,
+        state: &mut LaneState,
+        team: &mut Team,
+        (from, data, counter): (u32, &Span, Counter),
+        may_spin: bool,
+    ) {
+        let transfer = self.on_edge(state, team, (from, true), data).unwrap_or_else(|| {
+            let part = self.part(team, data).into_buffer();
+            if let Ok(buffer) = &part
+                && may_spin
+                && data.len <= CHUNK
+                && let Some((_, bytes)) =
+                    state.receive_at_once(team.envelope(from, self.tag), buffer)
+            {
+                self.check(team.charter.layout.rank, (from, bytes, data.len));
+                return Transfer::Over;
+            }
+            self.launch(state, team, (Role::Receive, from), part)
+        });
+        self.transfers.track(counter, transfer);
+    }
+
+    /// Whether nothing but local work lies between the next receive and a gate that waits for it.
+    #[inline(always)]
+    pub(super) fn is_gated(&self, counter: Counter, later: &[Step]) -> bool {
+        let is_local = |step: &&Step| matches!(step, Step::Copy { .. } | Step::Reduce { .. });
+        let threshold = self.transfers.counters[counter as usize] + 1;
+        self.transfers.pending[counter as usize].is_empty()
+            && matches!(
+                later.iter().find(|step| !is_local(step)),
+                Some(&Step::Gate { counter: of, threshold: at }) if of == counter && at == threshold
+            )
+    }
+
+    #[inline(always)]
+    fn on_edge(
+        &self,
+        state: &mut LaneState,
+        team: &mut Team,
+        (peer, receives): (u32, bool),
+        data: &Span,
+    ) -> Option<Transfer> {
+        let (edge, data) = (team.edge(peer, receives)?, self.part(team, data));
+        Some(Transfer::Passage(team.edges.as_mut()?.start(edge, data, state.pool())))
+    }
+
+    #[inline(never)]
+    fn launch(
+        &mut self,
+        state: &mut LaneState,
+        team: &Team,
+        (role, peer): (Role, u32),
+        data: Result<Buffer, Part>,
+    ) -> Transfer {
+        let staged = data.map(|buffer| (buffer, None)).or_else(|part| Stage::of(part, role));
+        let launched = staged.and_then(|(buffer, stage)| {
+            let room = buffer.bytes();
+            let slot = state.launch(team.task(role, peer, self.tag, buffer), Owner::Call)?;
+            Ok(Transfer::Message { slot, peer, room, stage })
+        });
+        launched.unwrap_or_else(|error| {
+            self.fail(error);
+            Transfer::Over
+        })
+    }
+
+    /// Raises a counter as far as `threshold`, and says whether it got there.
+    #[inline(always)]
+    pub(super) fn pass_gate(
+        &mut self,
+        state: &mut LaneState,
+        team: &Team,
+        counter: Counter,
+        threshold: u32,
+    ) -> bool {
+        while self.transfers.counters[counter as usize] < threshold {
+            if !self.finish_oldest(state, team, counter) {
+                return false;
+            }
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn finish_oldest(&mut self, state: &mut LaneState, team: &Team, counter: Counter) -> bool {
+        let is_over = |passage| team.edges.as_ref().is_some_and(|it| it.is_over(passage));
+        let oldest = self.transfers.pending[counter as usize].front();
+        match *oldest.expect("a gate waits for transfers that have started") {
+            Transfer::Message { slot, .. } if !state.is_complete(slot) => return false,
+            Transfer::Passage(passage) if !is_over(passage) => return false,
+            _ => {}
+        }
+        self.transfers.counters[counter as usize] += 1;
+        let oldest = self.transfers.pending[counter as usize].pop_front();
+        if let Some(Transfer::Message { slot, peer, room, stage }) = oldest {
+            let bytes = state.slots[slot].status.bytes;
+            state.end(slot);
+            if counter != Counter::Sent {
+                stage.inspect(|it| it.packed.part(0, bytes).copy_to(&it.part, Store::Cached));
+                self.check(team.charter.layout.rank, (peer, bytes, room));
+            }
+        }
+        true
+    }
+
+    /// Moves the team's edges, and says whether anything moved.
+    #[inline(always)]
+    pub(super) fn pump(&mut self, state: &mut LaneState, team: &mut Team) -> bool {
+        let rank = team.charter.layout.rank;
+        team.edges.as_mut().is_some_and(|edges| edges.pump(state.pool(), |it| self.check(rank, it)))
+    }
+
+    #[inline(always)]
+    fn check(&mut self, rank: u32, (sender, bytes, room): Arrival) {
+        if bytes > room || bytes < room && self.needs_exact_sizes {
+            self.fail(wrong_size((sender, bytes), (rank, room)));
+        }
+    }
+}
+
+impl Stage {
+    #[cold]
+    fn of(part: Part, role: Role) -> Result<(Buffer, Option<Box<Self>>)> {
+        let mut memory = Scratch::default();
+        // SAFETY: the stage owns the memory, and stays with the transfer until that has finished.
+        let buffer = unsafe { Buffer::contiguous(memory.room(part.len())?, part.len()) };
+        let packed = Part::from(buffer.clone());
+        if role != Role::Receive {
+            part.copy_to(&packed, Store::Cached);
+        }
+        Ok((buffer, Some(Box::new(Self { part, packed, _memory: memory }))))
+    }
+}

@@ -1,0 +1,91 @@
+//! What decides a call's plans, and what ranks compare to notice that their calls differ.
+#![forbid(unsafe_code)]
+
+use flint_op::Operation;
+use flint_plan::{Call, Collective, Sizes};
+use flint_transport::SIGNATURE_BITS;
+
+use super::{Arguments, Reducer, Root};
+use crate::{Error, ErrorClass};
+
+/// Calls of one shape have the same plans, if their listed blocks have the same sizes too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Shape {
+    /// The team's serial number.
+    pub team: u64,
+    pub collective: Collective,
+    pub operation: Option<Operation>,
+    pub in_place: bool,
+    pub root: Root,
+    /// The size of even blocks.
+    pub input: Option<usize>,
+    pub output: Option<usize>,
+    pub unit: usize,
+}
+
+impl Shape {
+    #[inline(always)]
+    pub fn of(team: u64, arguments: &Arguments<'_>) -> Self {
+        let Arguments { collective, root, in_place, ref reducer, .. } = *arguments;
+        let (input, output) = (arguments.input.each(), arguments.output.each());
+        let operation = reducer.as_ref().and_then(Reducer::operation);
+        let unit = reducer.as_ref().map_or(1, Reducer::unit);
+        Self { team, collective, operation, in_place, root, input, output, unit }
+    }
+
+    /// Spreads the shapes that a loop uses over a small cache. The top bits are the best.
+    #[inline(always)]
+    pub fn hash(&self) -> u64 {
+        let root = if let Root::Rank(rank) = self.root { u64::from(rank) } else { 0 };
+        let bytes = (self.input.unwrap_or(0) + self.output.unwrap_or(0)) as u64;
+        let operation = self.operation.map_or(0, |operation| operation as u64);
+        mix(bytes ^ root << 24 ^ (self.collective as u64) << 36 ^ operation << 41 ^ self.team << 45)
+    }
+}
+
+#[inline(always)]
+fn mix(word: u64) -> u64 {
+    word.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// What every slot of a call carries: a hash of the call, the root, the operation and the bytes.
+/// The slot's counter is its place in the sequence. It is never [`SPOILT`].
+pub(super) fn signature(call: &Call<'_>, operation: Option<Operation>) -> u32 {
+    use Collective::{Alltoallv, Gatherv, NeighborAllgather, NeighborAlltoall, Scatterv};
+    let bytes = match (call.collective, call.input, call.output) {
+        (Gatherv | Scatterv | Alltoallv | NeighborAllgather | NeighborAlltoall, ..) => 0,
+        (_, Sizes::Listed(lens), _) | (_, _, Sizes::Listed(lens)) => {
+            lens.iter().fold(0, |hash, &len| mix(hash ^ len as u64).rotate_left(32))
+        }
+        (Collective::Allgather, _, Sizes::Even(output)) => output as u64,
+        (_, Sizes::Even(input), Sizes::Even(output)) => input.max(output) as u64,
+    };
+    let operation = operation.map_or(0, |operation| operation as u64 + 1);
+    let what = u64::from(call.root.unwrap_or(0)) << 16 | operation << 8 | call.collective as u64;
+    (mix(mix(bytes).rotate_left(32) ^ what) >> (64 - SIGNATURE_BITS)).max(1) as u32
+}
+
+/// The signature of a slot whose writer's call has failed.
+pub(super) const SPOILT: u32 = 0;
+
+/// The sizes of what a rank sends itself and of the room for it, if it does not fit.
+pub(super) fn own_excess(call: &Call<'_>) -> Option<(usize, usize)> {
+    use Collective::*;
+    let (rank, is_root) = (call.layout.rank, call.root == Some(call.layout.rank));
+    let (from, to) = match call.collective {
+        _ if call.in_place || call.layout.sides.is_some() => return None,
+        Gather | Gatherv if is_root => (0, rank),
+        Scatter | Scatterv if is_root => (rank, 0),
+        Allgather | Allgatherv => (0, rank),
+        Alltoall | Alltoallv => (rank, rank),
+        _ => return None,
+    };
+    Some((call.input.of(from), call.output.of(to))).filter(|(sent, room)| sent > room)
+}
+
+/// The error for data of another size than its receiver expects.
+#[cold]
+pub(super) fn wrong_size((sender, sent): (u32, usize), (rank, room): (u32, usize)) -> Error {
+    let class = if sent > room { ErrorClass::Truncate } else { ErrorClass::Count };
+    Error::new(class, format!("rank {sender} sent {sent} bytes where rank {rank} expects {room}"))
+}

@@ -1,0 +1,193 @@
+//! What the collectives of one communicator share. A persistent collective has a team of its own.
+#![forbid(unsafe_code)]
+
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+
+use flint_plan::{Layout, Neighbours, Sides, Table};
+use flint_transport::{BoardKey, Seat};
+
+use super::edges::Edges;
+use super::pace::Pace;
+use super::run::Run;
+use crate::envelope::Envelope;
+use crate::lane::{Lane, LaneState, Role, SharedOrigin, Task};
+use crate::topology::Unit;
+use crate::{Buffer, Comm, Group, Rank, Tag};
+
+/// Calls take the tags below this in turn. Persistent collectives take pairs from here to twice this.
+pub(super) const CALL_TAGS: u32 = 1 << 29;
+
+/// A communicator's hold on its team, which is made at its first collective.
+#[derive(Default)]
+pub(crate) struct Membership(OnceLock<(&'static Lane, TeamId)>);
+
+/// A team's place in its lane's engine.
+#[derive(Clone, Copy)]
+pub(crate) struct TeamId(pub(super) u32);
+
+/// What never changes.
+pub(super) struct Charter {
+    pub layout: Layout,
+    pub table: Table,
+    /// The id and the group of the hidden context.
+    context: u64,
+    pub group: Group,
+}
+
+pub(super) struct Team {
+    /// No other team of the lane has had it.
+    pub serial: u64,
+    /// The communicator and the runs.
+    pub users: usize,
+    pub charter: Arc<Charter>,
+    pub origin: SharedOrigin,
+    /// A persistent collective's tag, or 0.
+    own_tag: u32,
+    prepared: u32,
+    pub pace: Pace,
+    pub seat: Option<Box<Seat>>,
+    has_sought_seat: bool,
+    /// Runs use the board one at a time, in the order of their calls. These wait for their turn.
+    #[allow(clippy::vec_box, reason = "a run moves between lists")]
+    pub waiting: VecDeque<Box<Run>>,
+    pub is_board_busy: bool,
+    pub edges: Option<Box<Edges>>,
+}
+
+impl Comm {
+    #[inline(always)]
+    pub(super) fn team(&self) -> TeamId {
+        self.membership.0.get_or_init(|| (self.lane, self.form_team())).1
+    }
+
+    #[cold]
+    fn form_team(&self) -> TeamId {
+        let (context, layout) = (self.hidden(), self.layout());
+        let table = super::components::chosen().table(&layout);
+        let charter =
+            Charter { layout, table, context: context.id().0, group: context.group().clone() };
+        let mut state = self.lane.lock();
+        let origin = context.origin.share(&mut state.slots);
+        state.collectives.enrol(Team::new(charter.into(), origin, 0))
+    }
+
+    fn layout(&self) -> Layout {
+        let (context, runtime) = (self.hidden(), self.lane.runtime);
+        let ranks =
+            |ranks: Vec<Rank>| ranks.into_iter().map(|rank| rank.0.try_into().ok()).collect();
+        let caches = context.group().processes().map(|it| runtime.place_of(it).domain(Unit::Cache));
+        let mut last = None;
+        let starts = (0..)
+            .zip(caches)
+            .filter(|&(rank, cache)| std::mem::replace(&mut last, cache) != cache && rank > 0);
+        Layout {
+            rank: context.rank(),
+            size: context.size(),
+            sides: self.sides().map(|sides| Sides { local: sides.local, remote: sides.remote }),
+            neighbours: self.topology().map(|topology| Neighbours {
+                sources: ranks(topology.sources(self.rank())),
+                destinations: ranks(topology.destinations(self.rank())),
+                is_cartesian: topology.is_cartesian(),
+            }),
+            is_on_one_host: true,
+            domain_starts: starts.map(|(rank, _)| rank).collect(),
+        }
+    }
+}
+
+impl Drop for Membership {
+    fn drop(&mut self) {
+        if let Some(&(lane, team)) = self.0.get() {
+            lane.lock().leave_team(team);
+        }
+    }
+}
+
+impl Team {
+    fn new(charter: Arc<Charter>, origin: SharedOrigin, own_tag: u32) -> Self {
+        Self {
+            serial: 0,
+            users: 1,
+            charter,
+            origin,
+            own_tag,
+            prepared: 0,
+            pace: Pace::default(),
+            seat: None,
+            has_sought_seat: false,
+            waiting: VecDeque::new(),
+            is_board_busy: false,
+            edges: (own_tag != 0).then(Box::default),
+        }
+    }
+
+    /// The team of the communicator's next persistent collective.
+    pub fn spin_off(&mut self, state: &mut LaneState) -> Self {
+        let tag = CALL_TAGS + 2 * self.prepared;
+        self.prepared = (self.prepared + 1) % (CALL_TAGS / 2);
+        Self::new(self.charter.clone(), self.origin.share(&mut state.slots), tag)
+    }
+
+    /// The tag of the team's next run, which is the same on every rank.
+    #[inline(always)]
+    pub fn next_tag(&mut self) -> Tag {
+        let sequence = self.pace.next_sequence();
+        Tag(if self.own_tag == 0 { sequence } else { self.own_tag } as i32)
+    }
+
+    /// A tag that no run has.
+    pub fn pace_tag(&self) -> Tag {
+        Tag(if self.own_tag == 0 { i32::MAX } else { self.own_tag as i32 + 1 })
+    }
+
+    /// Whether the team has a board with slots of this size. Every rank gets the same answer.
+    pub fn has_slots_of(&mut self, bytes: usize) -> bool {
+        if !std::mem::replace(&mut self.has_sought_seat, true) {
+            let (arena, members) =
+                (&self.origin.lane.runtime.arena, self.charter.group.processes());
+            let seat = Seat::take(arena, self.key(u64::MAX), members, self.charter.layout.rank);
+            self.seat = seat.map(Box::new);
+        }
+        self.seat.as_mut().is_some_and(|seat| seat.has_room_for(bytes))
+    }
+
+    #[inline(always)]
+    pub fn seat(&mut self) -> &mut Seat {
+        self.seat.as_mut().expect("a plan with rounds has been granted slots")
+    }
+
+    /// Names one of the team's boards. The parts of a split share their context id, but no process.
+    pub fn key(&self, board: u64) -> BoardKey {
+        [self.charter.context, u64::from(self.process(0)) << 32 | u64::from(self.own_tag), board]
+    }
+
+    #[inline(always)]
+    pub fn process(&self, rank: u32) -> u32 {
+        self.charter.group.process(rank).expect("a plan names ranks of its communicator")
+    }
+
+    #[inline(always)]
+    pub fn envelope(&self, rank: u32, tag: Tag) -> Envelope {
+        Envelope { context: self.charter.context, process: self.process(rank), tag }
+    }
+
+    /// A message to or from a rank.
+    #[inline(always)]
+    pub fn task(&self, role: Role, rank: u32, tag: Tag, buffer: Buffer) -> Task<'_> {
+        let envelope = self.envelope(rank, tag);
+        Task { origin: &self.origin, role, rank: Rank(rank as i32), envelope, buffer }
+    }
+
+    /// Has the ranks that the team's runs wait for wake this process.
+    pub fn watch(&self) {
+        self.seat.iter().filter(|_| self.is_board_busy).for_each(|seat| seat.watch());
+        self.edges.iter().for_each(|edges| edges.watch());
+    }
+
+    pub fn disband(self, state: &mut LaneState) {
+        self.pace.end(state);
+        self.edges.into_iter().for_each(|edges| edges.close(state.pool()));
+        self.origin.release(&mut state.slots);
+    }
+}

@@ -1,0 +1,226 @@
+//! The built-in components, each of which is a table of rules.
+//!
+//! A call takes the first rule whose algorithm serves it and whose ranges hold the number of ranks
+//! and [`Call::bytes`]. Without one, it falls to the component below.
+
+use std::ops::RangeInclusive;
+
+use crate::algorithms::*;
+use crate::{Algorithm, Below, Call, Collective, Component, Layout, Module, Offer};
+
+const ANY: usize = usize::MAX;
+const KB: usize = 1 << 10;
+const MB: usize = 1 << 20;
+
+pub(crate) static COMPONENTS: &[&dyn Component] =
+    &[&BASIC, &INTER, &PORTALS, &TUNED, &SHARED, &DOMAINS];
+
+/// One algorithm by messages for each collective.
+static BASIC: Rules = Rules {
+    name: "basic",
+    priority: 10,
+    offers: |_| true,
+    algorithms: BY_MESSAGES,
+    rules: &[
+        always(&BARRIER_DISSEMINATION),
+        always(&BCAST_BINOMIAL),
+        always(&GATHER_LINEAR),
+        always(&SCATTER_LINEAR),
+        always(&ALLGATHER_PAIRWISE),
+        always(&ALLTOALL_PAIRWISE),
+        always(&REDUCE_BINOMIAL),
+        always(&ALLREDUCE_DOUBLING),
+        always(&REDUCE_SCATTER_PAIRWISE),
+        always(&SCAN_DOUBLING),
+        always(&NEIGHBOURS_LINEAR),
+        always(&BCAST_LEADERS),
+        always(&REDUCE_LEADERS),
+        always(&ALLREDUCE_LEADERS),
+        always(&REDUCE_SCATTER_LEADERS),
+    ],
+};
+
+static INTER: Rules = Rules {
+    name: "inter",
+    priority: 20,
+    offers: |layout| layout.sides.is_some(),
+    algorithms: BETWEEN_GROUPS,
+    rules: &[
+        always(&BCAST_LEADERS),
+        rule(&ALLGATHER_LEADERS, 17..=ANY, 0..=ANY),
+        always(&REDUCE_LEADERS),
+        always(&ALLREDUCE_LEADERS),
+        always(&REDUCE_SCATTER_LEADERS),
+    ],
+};
+
+/// `tuned` answers every call that this does, so only the setting reaches it.
+static PORTALS: Rules = Rules {
+    name: "portals",
+    priority: 20,
+    offers: |layout| layout.sides.is_none(),
+    algorithms: WITH_HANDSHAKES,
+    rules: &[
+        always(&BARRIER_PORTALS_TREE),
+        rule(&BCAST_PORTALS_TREE, 1..=ANY, 0..=16 * KB),
+        always(&BCAST_PORTALS_PIPELINE),
+        always(&GATHER_PORTALS_LINEAR),
+        always(&SCATTER_PORTALS_LINEAR),
+        always(&REDUCE_PORTALS_TREE),
+        always(&ALLREDUCE_PORTALS_TREE),
+    ],
+};
+
+/// The thresholds come from the model in `tests/simulate/costs.rs`.
+static TUNED: Rules = Rules {
+    name: "tuned",
+    priority: 30,
+    offers: |layout| layout.sides.is_none(),
+    algorithms: &[],
+    rules: &[
+        always(&BARRIER_DISSEMINATION),
+        rule(&BCAST_BINOMIAL, 1..=4, 0..=ANY),
+        rule(&BCAST_BINOMIAL, 5..=ANY, 0..=32 * KB),
+        rule(&BCAST_SCATTER_RING, 5..=32, MB..=ANY),
+        always(&BCAST_SEGMENTED),
+        rule(&GATHER_BINOMIAL, 17..=ANY, 0..=KB).across_hosts(),
+        always(&GATHER_LINEAR),
+        rule(&SCATTER_BINOMIAL, 17..=ANY, 0..=KB).across_hosts(),
+        always(&SCATTER_LINEAR),
+        rule(&ALLGATHER_PAIRWISE, 1..=16, 0..=ANY),
+        rule(&ALLGATHER_DOUBLING, 17..=ANY, 0..=2 * KB),
+        rule(&ALLGATHER_BRUCK, 17..=ANY, 0..=2 * KB),
+        rule(&ALLGATHER_PAIRWISE, 17..=ANY, 0..=64 * KB),
+        always(&ALLGATHER_RING),
+        rule(&ALLTOALL_BRUCK, 33..=ANY, 0..=256),
+        always(&ALLTOALL_PAIRWISE),
+        rule(&REDUCE_BINOMIAL, 1..=2, 0..=ANY),
+        rule(&REDUCE_BINOMIAL, 3..=ANY, 0..=32 * KB),
+        always(&REDUCE_RABENSEIFNER),
+        rule(&ALLREDUCE_DOUBLING, 1..=ANY, 0..=32 * KB),
+        always(&ALLREDUCE_RABENSEIFNER),
+        rule(&REDUCE_SCATTER_HALVING, 5..=ANY, 0..=8 * KB),
+        always(&REDUCE_SCATTER_PAIRWISE),
+    ],
+};
+
+/// Between two ranks, small one-way traffic is quicker by messages.
+static SHARED: Rules = Rules {
+    name: "shared",
+    priority: 40,
+    offers: shares_memory,
+    algorithms: ON_SLOTS,
+    rules: &[
+        always(&BARRIER_FLAT),
+        rule(&BCAST_FLAT, 3..=ANY, 0..=ANY),
+        rule(&ALLGATHER_FLAT, 2..=2, 0..=32 * KB),
+        rule(&ALLGATHER_FLAT, 3..=ANY, 0..=ANY),
+        rule(&ALLTOALL_FLAT, 2..=8, 0..=32 * KB),
+        rule(&ALLTOALL_FLAT, 9..=64, 0..=KB),
+        rule(&ALLTOALL_FLAT, 65..=ANY, 0..=128),
+        rule(&REDUCE_FLAT, 2..=2, KB..=ANY),
+        rule(&REDUCE_FLAT, 3..=ANY, 0..=8 * KB),
+        rule(&REDUCE_SHARES, 3..=64, 0..=ANY),
+        rule(&ALLREDUCE_FLAT, 2..=2, 0..=32 * KB),
+        rule(&ALLREDUCE_FLAT, 3..=8, 0..=4 * KB),
+        rule(&ALLREDUCE_FLAT, 9..=ANY, 0..=512),
+        rule(&ALLREDUCE_SHARES, 2..=64, 0..=ANY),
+        rule(&REDUCE_SCATTER_SHARES, 2..=64, 0..=ANY),
+        rule(&SCAN_FLAT, 2..=2, KB..=ANY),
+        rule(&SCAN_FLAT, 3..=4, 0..=ANY),
+        rule(&SCAN_FLAT, 5..=ANY, 0..=2 * KB),
+        rule(&SCAN_SHARES, 5..=64, 0..=ANY),
+    ],
+};
+
+/// A leader handles all data of its group, so most of these are for small data only.
+static DOMAINS: Rules = Rules {
+    name: "domains",
+    priority: 50,
+    offers: |layout| shares_memory(layout) && gains_from_groups(layout),
+    algorithms: BY_DOMAIN,
+    rules: &[
+        always(&BARRIER_BY_DOMAIN),
+        always(&BCAST_BY_DOMAIN),
+        rule(&ALLGATHER_BY_DOMAIN, 1..=ANY, 0..=256),
+        rule(&ALLTOALL_BY_DOMAIN, 1..=ANY, 0..=16),
+        rule(&REDUCE_BY_DOMAIN, 1..=ANY, 0..=8 * KB),
+        rule(&ALLREDUCE_BY_DOMAIN, 1..=ANY, 0..=4 * KB),
+        rule(&REDUCE_SCATTER_BY_DOMAIN, 1..=ANY, 0..=64),
+        rule(&SCAN_BY_DOMAIN, 1..=ANY, 0..=2 * KB),
+    ],
+};
+
+fn shares_memory(layout: &Layout) -> bool {
+    layout.is_on_one_host && layout.sides.is_none() && layout.size > 1
+}
+
+struct Rule {
+    algorithm: &'static Algorithm,
+    ranks: RangeInclusive<usize>,
+    bytes: RangeInclusive<usize>,
+    is_for_one_host: bool,
+}
+
+const fn rule(
+    algorithm: &'static Algorithm,
+    ranks: RangeInclusive<usize>,
+    bytes: RangeInclusive<usize>,
+) -> Rule {
+    Rule { algorithm, ranks, bytes, is_for_one_host: true }
+}
+
+const fn always(algorithm: &'static Algorithm) -> Rule {
+    rule(algorithm, 1..=ANY, 0..=ANY)
+}
+
+impl Rule {
+    /// Programs pass receive counts that are too large, which only linear gathers and scatters bear.
+    const fn across_hosts(self) -> Self {
+        Self { is_for_one_host: false, ..self }
+    }
+
+    fn fits(&self, layout: &Layout) -> bool {
+        self.ranks.contains(&(layout.size as usize))
+            && (self.is_for_one_host || !layout.is_on_one_host)
+    }
+}
+
+struct Rules {
+    name: &'static str,
+    priority: i32,
+    offers: fn(&Layout) -> bool,
+    algorithms: &'static [&'static Algorithm],
+    rules: &'static [Rule],
+}
+
+impl Component for Rules {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn algorithms(&self) -> &'static [&'static Algorithm] {
+        self.algorithms
+    }
+
+    fn query(&self, layout: &Layout) -> Option<Offer> {
+        let offer = || Offer { priority: self.priority, module: Box::new(Chooser(self.rules)) };
+        (self.offers)(layout).then(offer)
+    }
+}
+
+struct Chooser(&'static [Rule]);
+
+impl Module for Chooser {
+    fn enable(&mut self) -> &[Collective] {
+        Collective::ALL
+    }
+
+    fn choose(&self, call: &Call<'_>, below: Below<'_>) -> Option<&'static Algorithm> {
+        let bytes = call.bytes();
+        let holds = |rule: &&Rule| {
+            rule.fits(call.layout) && rule.bytes.contains(&bytes) && rule.algorithm.serves(call)
+        };
+        self.0.iter().find(holds).map(|rule| rule.algorithm).or_else(|| below.choose(call))
+    }
+}
