@@ -33,7 +33,7 @@ impl Map {
         }
         let bounds = match kind {
             Predefined::Lb | Predefined::Ub => Bounds::of_marker(kind == Predefined::Lb),
-            _ => Bounds::of_bytes(kind.size()),
+            _ => Bounds::of_bytes(kind.size())?,
         };
         let (program, align) = (Program::run(kind.size()), kind.align() as u8);
         Ok(Self { program, signature, bounds, align, depth: 0 })

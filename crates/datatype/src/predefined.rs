@@ -2,7 +2,7 @@
 
 macro_rules! predefined {
     ($($variant:ident $name:literal $size:literal $align:literal;)*) => {
-        /// A type that either ABI names. Synonyms, such as `MPI_LONG_LONG_INT`, share a variant.
+        /// A type that either ABI names. Synonyms, such as `MPI_LONG_LONG`, share a variant.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u8)]
         pub enum Predefined {
@@ -45,7 +45,7 @@ predefined! {
     Unsigned "MPI_UNSIGNED" 4 4;
     Long "MPI_LONG" 8 8;
     UnsignedLong "MPI_UNSIGNED_LONG" 8 8;
-    LongLong "MPI_LONG_LONG" 8 8;
+    LongLong "MPI_LONG_LONG_INT" 8 8;
     UnsignedLongLong "MPI_UNSIGNED_LONG_LONG" 8 8;
     Int8 "MPI_INT8_T" 1 1;
     Int16 "MPI_INT16_T" 2 2;
@@ -64,7 +64,7 @@ predefined! {
     Double "MPI_DOUBLE" 8 8;
     LongDouble "MPI_LONG_DOUBLE" 16 16;
     CBool "MPI_C_BOOL" 1 1;
-    CFloatComplex "MPI_C_FLOAT_COMPLEX" 8 4;
+    CFloatComplex "MPI_C_COMPLEX" 8 4;
     CDoubleComplex "MPI_C_DOUBLE_COMPLEX" 16 8;
     CLongDoubleComplex "MPI_C_LONG_DOUBLE_COMPLEX" 32 16;
     CxxBool "MPI_CXX_BOOL" 1 1;

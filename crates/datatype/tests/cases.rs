@@ -70,6 +70,8 @@ fn markers_set_bounds() {
     let marked = Datatype::structure([(1, -3, lb), (1, 0, int()), (1, 6, ub)]).unwrap();
     let two = marked.contiguous(2).unwrap();
     assert_eq!((two.lower_bound(), two.extent(), two.true_extent()), (-3, 18, 13));
+    let alone = Datatype::structure([(1, 10, lb)]).unwrap();
+    assert_eq!((alone.lower_bound(), alone.extent()), (10, -10));
 }
 
 #[test]
