@@ -149,7 +149,7 @@ impl Axis {
     /// The whole blocks of the process at `place`, then the dimension's short last one if it is its.
     fn share(self, block: usize, place: usize, map: Map, step: isize) -> Result<Map, Error> {
         let (blocks, rest) = (self.size / block, self.size % block);
-        let mut list = List::new();
+        let mut list = List::new(2);
         if place < blocks {
             let count = (blocks - place).div_ceil(self.processes);
             let stride = if count > 1 { steps(self.processes * block, step)? } else { 0 };

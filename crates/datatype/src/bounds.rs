@@ -13,20 +13,20 @@ enum Source {
     Marker,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct End {
     at: isize,
     source: Source,
 }
 
 impl End {
-    #[inline]
+    #[inline(always)]
     fn moved(self, by: isize) -> Result<Self, Error> {
         let by = if self.source == Source::Nothing { 0 } else { by };
         Ok(Self { at: self.at.checked_add(by).ok_or(Error::Overflow)?, ..self })
     }
 
-    #[inline]
+    #[inline(always)]
     fn outer(self, other: Self, pick: impl Fn(isize, isize) -> isize) -> Self {
         if self.source == other.source {
             return Self { at: pick(self.at, other.at), ..self };
@@ -35,24 +35,23 @@ impl End {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Span {
     lower: End,
     upper: End,
 }
 
 impl Span {
-    fn new(lower: isize, extent: isize, source: Source) -> Result<Self, Error> {
-        let lower = End { at: lower, source };
-        Ok(Self { lower, upper: lower.moved(extent)? })
+    fn new(lower: isize, upper: isize, source: Source) -> Self {
+        Self { lower: End { at: lower, source }, upper: End { at: upper, source } }
     }
 
-    #[inline]
+    #[inline(always)]
     fn stretched(self, down: isize, up: isize) -> Result<Self, Error> {
         Ok(Self { lower: self.lower.moved(down)?, upper: self.upper.moved(up)? })
     }
 
-    #[inline]
+    #[inline(always)]
     fn union(self, other: Self) -> Self {
         let lower = self.lower.outer(other.lower, isize::min);
         Self { lower, upper: self.upper.outer(other.upper, isize::max) }
@@ -72,8 +71,14 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    pub fn of_bytes(size: usize) -> Result<Self, Error> {
-        Span::new(0, size as isize, Source::Data).map(|data| Self { ends: data, data })
+    pub fn of_data(start: isize, end: isize) -> Self {
+        let data = Span::new(start, end, Source::Data);
+        Self { ends: data, data }
+    }
+
+    /// Whether the data alone sets both ends, with no padding.
+    pub fn are_tight(&self) -> bool {
+        self.ends == self.data
     }
 
     /// A marker has no bearing on the other end, as in MPICH.
@@ -85,24 +90,17 @@ impl Bounds {
     }
 
     pub fn resized(self, lower: isize, extent: isize) -> Result<Self, Error> {
-        Ok(Self { ends: Span::new(lower, extent, Source::Marker)?, ..self })
-    }
-
-    /// `count` is not 0.
-    #[inline]
-    pub fn repeated(self, count: usize, stride: isize) -> Result<Self, Error> {
-        let last = (count - 1) as i128 * stride as i128;
-        let last = isize::try_from(last).map_err(|_| Error::Overflow)?;
-        self.stretched(last.min(0), last.max(0))
+        let upper = lower.checked_add(extent).ok_or(Error::Overflow)?;
+        Ok(Self { ends: Span::new(lower, upper, Source::Marker), ..self })
     }
 
     /// The bounds of copies that are moved by amounts from `down` to `up`.
-    #[inline]
+    #[inline(always)]
     pub fn stretched(self, down: isize, up: isize) -> Result<Self, Error> {
         Ok(Self { ends: self.ends.stretched(down, up)?, data: self.data.stretched(down, up)? })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn union(self, other: Self) -> Self {
         Self { ends: self.ends.union(other.ends), data: self.data.union(other.data) }
     }

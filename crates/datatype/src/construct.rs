@@ -1,11 +1,12 @@
 //! The type constructors.
 
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex};
 
 use crate::map::{List, Map};
+use crate::shared::Shared;
 use crate::{Datatype, Error, Form, Inner, Layout, Predefined, Recipe, Unit};
 
-#[inline]
+#[inline(always)]
 fn compile(recipe: &Recipe) -> Result<Map, Error> {
     match recipe {
         Recipe::Named(kind) => Map::of(*kind),
@@ -13,16 +14,16 @@ fn compile(recipe: &Recipe) -> Result<Map, Error> {
         Recipe::Items(item, layout) => arrange(item, layout),
         Recipe::Struct { lengths, displacements, types } => {
             assert!(lengths.len() == types.len() && displacements.len() == types.len());
-            let mut list = List::new();
+            let mut list = List::new(types.len());
             for ((&length, &at), item) in lengths.iter().zip(displacements).zip(types) {
-                list.push(Map::of_items(item, length)?.moved(at)?)?;
+                list.push_items(item, length, at)?;
             }
             list.finish()?.padded()
         }
     }
 }
 
-#[inline]
+#[inline(always)]
 fn arrange(item: &Datatype, layout: &Layout) -> Result<Map, Error> {
     let bytes_in = |unit| if unit == Unit::Items { item.extent() } else { 1 };
     match *layout {
@@ -55,6 +56,7 @@ impl Datatype {
     ///
     /// # Panics
     /// If lists that must be equally long are not.
+    #[inline]
     pub fn new(recipe: Recipe, form: Form) -> Result<Self, Error> {
         let map = compile(&recipe)?;
         let (lower_bound, extent) = map.bounds.span()?;
@@ -70,7 +72,8 @@ impl Datatype {
             _ => false,
         };
         let heights = recipe.types().iter().map(|part| part.0.height.saturating_add(1));
-        Ok(Self(Arc::new(Inner {
+        Ok(Self(Shared::new(Inner {
+            is_solid: dense_items == usize::MAX && map.program.size > 0 && map.bounds.are_tight(),
             map,
             dense_items,
             lower_bound,
@@ -91,7 +94,7 @@ impl Datatype {
         static TYPES: LazyLock<[Datatype; Predefined::ALL.len()]> = LazyLock::new(|| {
             std::array::from_fn(|index| {
                 let recipe = Recipe::Named(Predefined::ALL[index]);
-                Datatype::new(recipe, Form::Plain).expect("a small, flat type")
+                Datatype(Datatype::new(recipe, Form::Plain).expect("a small, flat type").0.leaked())
             })
         });
         &TYPES[kind as usize]

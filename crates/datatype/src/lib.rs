@@ -22,15 +22,17 @@ mod copy;
 mod error;
 mod external;
 mod fortran;
+mod join;
 mod map;
 mod predefined;
 mod program;
 mod recipe;
 mod runs;
+mod shared;
 mod signature;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 
 pub use array::{Axis, Deal, Distribution, Order, Subarray};
 pub use error::Error;
@@ -51,7 +53,7 @@ fn checked_size(size: Option<usize>) -> Result<usize, Error> {
 
 /// A shared, immutable type map. Clones are the same type.
 #[derive(Clone)]
-pub struct Datatype(Arc<Inner>);
+pub struct Datatype(shared::Shared<Inner>);
 
 /// Leaves out the recipe, which may nest without limit.
 impl std::fmt::Debug for Datatype {
@@ -65,6 +67,8 @@ struct Inner {
     map: map::Map,
     /// How many consecutive items form one run: none, one or any number.
     dense_items: usize,
+    /// Whether an item is one run that sets its bounds, as a basic type is.
+    is_solid: bool,
     lower_bound: isize,
     extent: isize,
     true_lower_bound: isize,
@@ -86,7 +90,7 @@ impl Drop for Inner {
         let mut parts = Vec::new();
         self.recipe.take_types(&mut parts);
         while let Some(part) = parts.pop() {
-            if let Some(mut inner) = Arc::into_inner(part.0) {
+            if let Some(mut inner) = part.0.into_inner() {
                 inner.recipe.take_types(&mut parts);
             }
         }
@@ -96,7 +100,7 @@ impl Drop for Inner {
 impl Datatype {
     /// Whether both are clones of one type.
     pub fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        std::ptr::eq(&*self.0, &*other.0)
     }
 
     /// Bytes of data in one item.

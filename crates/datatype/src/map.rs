@@ -1,7 +1,8 @@
 //! Type maps, and the few ways to make one of others.
 
 use crate::bounds::Bounds;
-use crate::program::{Program, Sequence};
+use crate::join::Joiner;
+use crate::program::Program;
 use crate::signature::Signature;
 use crate::{Datatype, Error, MAX_DEPTH, Predefined};
 
@@ -17,6 +18,7 @@ pub(crate) struct Map {
 }
 
 impl Map {
+    #[inline(always)]
     pub fn empty() -> Self {
         let (program, bounds) = (Program::default(), Bounds::default());
         Self { program, signature: Signature::EMPTY, bounds, align: 1, depth: 0 }
@@ -26,21 +28,21 @@ impl Map {
         let signature = Signature::of(kind);
         if let Some((value, index)) = kind.pair() {
             let at = value.size().next_multiple_of(index.align()) as isize;
-            let mut pair = List::new();
+            let mut pair = List::new(2);
             pair.push(Self::of(value)?)?;
             pair.push(Self::of(index)?.moved(at)?)?;
             return Ok(Self { signature, depth: 0, ..pair.finish()?.padded()? });
         }
         let bounds = match kind {
             Predefined::Lb | Predefined::Ub => Bounds::of_marker(kind == Predefined::Lb),
-            _ => Bounds::of_bytes(kind.size())?,
+            _ => Bounds::of_data(0, kind.size() as isize),
         };
         let (program, align) = (Program::run(kind.size()), kind.align() as u8);
         Ok(Self { program, signature, bounds, align, depth: 0 })
     }
 
     /// `count` consecutive items.
-    #[inline]
+    #[inline(always)]
     pub fn of_items(item: &Datatype, count: usize) -> Result<Self, Error> {
         item.0.map.clone().repeated(count, item.extent())
     }
@@ -50,31 +52,33 @@ impl Map {
     pub fn of_blocks(
         item: &Datatype,
         unit: isize,
-        blocks: impl Iterator<Item = (usize, isize)>,
+        blocks: impl ExactSizeIterator<Item = (usize, isize)>,
     ) -> Result<Self, Error> {
         let (map, extent) = (&item.0.map, item.extent());
-        let most = isize::MAX as usize / item.size().max(1);
-        let (mut sequence, mut parts) = (Sequence::default(), 0);
+        let (is_solid, offset) = (item.0.is_solid, map.program.offset);
+        let (mut joiner, mut parts) = (Joiner::new(blocks.len()), 0);
         let (mut items, mut lowest, mut highest) = (0usize, isize::MAX, isize::MIN);
         for (length, at) in blocks.filter(|&(length, _)| length != 0) {
-            items = items.checked_add(length).filter(|&sum| sum <= most).ok_or(Error::Overflow)?;
+            items = items.checked_add(length).ok_or(Error::Overflow)?;
+            item.packed_size(items)?;
             let first = at.checked_mul(unit).ok_or(Error::Overflow)?;
-            let last =
-                (length as isize - 1).checked_mul(extent).and_then(|by| by.checked_add(first));
-            let last = last.ok_or(Error::Overflow)?;
-            (lowest, highest) = (lowest.min(first.min(last)), highest.max(first.max(last)));
-            sequence.push(map.program.clone().repeated(length, extent).moved(first));
-            parts += 1;
+            let (low, high) = reach(first, length, extent)?;
+            (lowest, highest, parts) = (lowest.min(low), highest.max(high), parts + 1);
+            if is_solid {
+                joiner.push_run(first.wrapping_add(offset), length * extent as usize);
+            } else {
+                joiner.push(map.program.clone().repeated(length, extent).moved(first));
+            }
         }
         if items == 0 {
             return Ok(Self::empty());
         }
         let bounds = map.bounds.stretched(lowest, highest)?;
         let signature = map.signature.repeated(items)?;
-        Self { program: sequence.finish(), signature, bounds, ..*map }.nested(parts)
+        Self { program: joiner.finish(), signature, bounds, ..*map }.nested(parts)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn repeated(self, count: usize, stride: isize) -> Result<Self, Error> {
         match count {
             0 => Ok(Self::empty()),
@@ -82,28 +86,31 @@ impl Map {
             _ => Ok(Self {
                 // Checks the size, so it comes before the program.
                 signature: self.signature.repeated(count)?,
-                bounds: self.bounds.repeated(count, stride)?,
+                bounds: reach(0, count, stride).and_then(|it| self.bounds.stretched(it.0, it.1))?,
                 program: self.program.repeated(count, stride),
                 ..self
             }),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn moved(self, by: isize) -> Result<Self, Error> {
         let program = if self.program.size == 0 { self.program } else { self.program.moved(by) };
         Ok(Self { bounds: self.bounds.stretched(by, by)?, program, ..self })
     }
 
+    #[inline(always)]
     pub fn resized(self, lower_bound: isize, extent: isize) -> Result<Self, Error> {
         Ok(Self { bounds: self.bounds.resized(lower_bound, extent)?, ..self })
     }
 
+    #[inline(always)]
     pub fn padded(self) -> Result<Self, Error> {
         Ok(Self { bounds: self.bounds.padded(self.align.into())?, ..self })
     }
 
     /// Counts the list of `parts` that the program has just been made of.
+    #[inline(always)]
     fn nested(self, parts: usize) -> Result<Self, Error> {
         let depth =
             if self.program.shape.is_some() { self.depth + u16::from(parts > 1) } else { 0 };
@@ -115,32 +122,66 @@ impl Map {
     }
 }
 
+/// The lowest and the highest start among `count` items from `first` on. `count` is not 0.
+#[inline(always)]
+fn reach(first: isize, count: usize, stride: isize) -> Result<(isize, isize), Error> {
+    let steps = isize::try_from(count - 1).ok();
+    let last = steps.and_then(|steps| steps.checked_mul(stride)?.checked_add(first));
+    last.map(|last| (first.min(last), first.max(last))).ok_or(Error::Overflow)
+}
+
 /// Joins maps end to end.
 pub(crate) struct List {
-    /// All but the program.
+    /// All but the program, and the bounds of the solid blocks.
     joined: Map,
-    sequence: Sequence,
+    /// Where the solid blocks start and end; the wrong way round if there are none.
+    solid: (isize, isize),
+    joiner: Joiner,
     /// The maps that have data.
     parts: usize,
 }
 
 impl List {
-    pub fn new() -> Self {
-        Self { joined: Map::empty(), sequence: Sequence::default(), parts: 0 }
+    #[inline(always)]
+    pub fn new(parts: usize) -> Self {
+        let solid = (isize::MAX, isize::MIN);
+        Self { joined: Map::empty(), solid, joiner: Joiner::new(parts), parts: 0 }
     }
 
-    #[inline]
     pub fn push(&mut self, map: Map) -> Result<(), Error> {
         let joined = &mut self.joined;
         joined.signature = joined.signature.followed_by(map.signature)?;
         joined.bounds = joined.bounds.union(map.bounds);
         (joined.align, joined.depth) = (joined.align.max(map.align), joined.depth.max(map.depth));
         self.parts += usize::from(map.program.size > 0);
-        self.sequence.push(map.program);
+        self.joiner.push(map.program);
         Ok(())
     }
 
+    /// Adds `count` items at `at`, the short way if they are solid.
+    #[inline(always)]
+    pub fn push_items(&mut self, item: &Datatype, count: usize, at: isize) -> Result<(), Error> {
+        if !item.0.is_solid || count == 0 {
+            return self.push(Map::of_items(item, count)?.moved(at)?);
+        }
+        let (map, joined) = (&item.0.map, &mut self.joined);
+        joined.signature = joined.signature.followed_by(map.signature.repeated(count)?)?;
+        joined.align = joined.align.max(map.align);
+        let size = count * item.size();
+        let start = at.checked_add(map.program.offset).ok_or(Error::Overflow)?;
+        let end = start.checked_add_unsigned(size).ok_or(Error::Overflow)?;
+        self.solid = (self.solid.0.min(start), self.solid.1.max(end));
+        self.parts += 1;
+        self.joiner.push_run(start, size);
+        Ok(())
+    }
+
+    #[inline(always)]
     pub fn finish(self) -> Result<Map, Error> {
-        Map { program: self.sequence.finish(), ..self.joined }.nested(self.parts)
+        let (mut bounds, (start, end)) = (self.joined.bounds, self.solid);
+        if start < end {
+            bounds = bounds.union(Bounds::of_data(start, end));
+        }
+        Map { program: self.joiner.finish(), bounds, ..self.joined }.nested(self.parts)
     }
 }

@@ -62,7 +62,7 @@ impl Program {
         Self { offset: 0, size, shape: None }
     }
 
-    fn of(form: Form, offset: isize, size: usize) -> Self {
+    pub fn of(form: Form, offset: isize, size: usize) -> Self {
         let shape = Shape { form, tally: OnceLock::new(), record: OnceLock::new() };
         Self { offset, size, shape: Some(Arc::new(shape)) }
     }

@@ -31,7 +31,7 @@ impl Signature {
     }
 
     /// `count` is not 0.
-    #[inline]
+    #[inline(always)]
     pub fn repeated(self, count: usize) -> Result<Self, Error> {
         Ok(Self {
             size: checked_size(self.size.checked_mul(count))?,
@@ -41,7 +41,7 @@ impl Signature {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn followed_by(self, next: Self) -> Result<Self, Error> {
         Ok(Self {
             size: checked_size(self.size.checked_add(next.size))?,

@@ -210,7 +210,7 @@ CASE(bad_arrays, RANKS(1), FLINT_ONLY("MPICH does not catch all of these")) {
                 MPI_ERR_VALUE_TOO_LARGE);
 }
 
-CASE(a_status_counts_basic_elements, RANKS(1), FLINT_ONLY("MPICH sets whole items")) {
+CASE(a_status_counts_basic_elements, RANKS(1)) {
     MPI_Datatype type, fields[] = {MPI_DOUBLE, MPI_CHAR};
     MPI_Type_create_struct(2, (int[]){1, 2}, (MPI_Aint[]){0, 8}, fields, &type);
     MPI_Type_commit(&type);
@@ -232,7 +232,7 @@ CASE(a_status_counts_basic_elements, RANKS(1), FLINT_ONLY("MPICH sets whole item
     MPI_Test_cancelled(&status, &narrow);
     CHECK_EQ(narrow, 1);
     return_errors();
-    CHECK_CLASS(MPI_Status_set_elements_c(&status, type, LLONG_MAX), MPI_ERR_COUNT);
+    if (on_flint) CHECK_CLASS(MPI_Status_set_elements_c(&status, type, LLONG_MAX), MPI_ERR_COUNT);
     CHECK_CLASS(MPI_Status_set_elements(&status, type, -1), MPI_ERR_COUNT);
     MPI_Type_free(&type);
 }

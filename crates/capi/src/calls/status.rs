@@ -32,7 +32,7 @@ pub fn get_elements_x<A: Abi>(
     get_elements(status, datatype, OutCount::Large(count))
 }
 
-/// `count` is in basic elements, as the standard says. MPICH takes it as whole items.
+/// `count` is in basic elements, as the standard says.
 pub fn status_set_elements<A: Abi>(
     status: OutStatus<A>,
     datatype: Handle<A, Datatype>,
