@@ -1,17 +1,34 @@
-//! Reduction kernels.
+//! Reduction kernels, and the components that offer them.
 //!
 //! A [`Kernel`] applies one predefined operation to packed elements of one predefined type, at any
-//! alignment. Integers wrap. A result's bits depend on its two operands and their order alone,
-//! NaNs and signed zeros included.
+//! alignment. A result's bits depend on its two operands and their order alone:
+//! - Integers wrap, and logical operations give 0 or 1.
+//! - Real sums and products are correctly rounded. A NaN wins every real operation, and the left
+//!   one of two; between two NaNs, sums and products of x87 numbers follow the hardware.
+//! - `MPI_MAX` and `MPI_MIN` keep the left of equal operands, such as -0 and +0.
+//! - A complex product is `(ac - bd, ad + bc)`, never fused. A NaN part is the positive quiet NaN,
+//!   except in x87 numbers.
+//! - The padding of an x87 result is zero.
+//!
+//! Each [`Component`] offers kernels for some reductions, and the one of highest priority serves.
+//! [`init`] adds components or narrows the choice; [`Selection`] shows it.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
-mod element;
-mod portable;
+#[allow(unsafe_code)]
+mod builtin;
+mod component;
+mod family;
+mod selection;
+#[allow(unsafe_code)]
+mod table;
 
 use std::fmt;
 
-use flint_datatype::Predefined;
+pub use component::{Component, Description};
+pub use flint_datatype::Predefined;
+pub use selection::{Candidate, Selection, SelectionError};
+pub use table::init;
 
 macro_rules! operations {
     ($($variant:ident $name:literal)*) => {
@@ -62,17 +79,12 @@ impl Operation {
 pub enum Error {
     /// MPI does not define the reduction. `MPI_REPLACE` and `MPI_NO_OP` never reduce.
     Undefined(Operation, Predefined),
-    /// MPI defines it, but Flint lacks the type's arithmetic.
-    Unsupported(Operation, Predefined),
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (operation, verdict, kind) = match self {
-            Self::Undefined(operation, kind) => (operation, "is not a reduction defined for", kind),
-            Self::Unsupported(operation, kind) => (operation, "is not implemented for", kind),
-        };
-        write!(f, "{} {verdict} {}", operation.name(), kind.name())
+        let Self::Undefined(operation, kind) = self;
+        write!(f, "{} is not a reduction defined for {}", operation.name(), kind.name())
     }
 }
 
@@ -91,7 +103,15 @@ pub struct Kernel {
 
 impl Kernel {
     /// The kernel of `operation` on elements of `kind`.
+    #[inline(always)]
     pub fn find(operation: Operation, kind: Predefined) -> Result<&'static Self, Error> {
-        portable::find(operation, kind)
+        table::find(operation, kind)
+    }
+
+    /// The kernel for an array of C structs, if `kind` is a pair whose struct has padding, such as
+    /// `MPI_DOUBLE_INT`. Its slices end with the last index, and it leaves the padding alone.
+    #[inline(always)]
+    pub fn find_padded(operation: Operation, kind: Predefined) -> Option<&'static Self> {
+        table::find_padded(operation, kind)
     }
 }

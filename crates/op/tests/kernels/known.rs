@@ -1,20 +1,10 @@
-//! Kernels against known values, and against themselves one element at a time.
+//! Values worked out by hand, on every component.
 
-use flint_datatype::Predefined::{self, *};
-use flint_op::Operation::{self, *};
+use flint_op::Operation::*;
+use flint_op::Predefined::*;
 use flint_op::{Error, Kernel};
 
-/// Runs all three forms on odd addresses and checks that they agree.
-fn reduce(operation: Operation, kind: Predefined, left: &[u8], right: &[u8]) -> Vec<u8> {
-    let kernel = Kernel::find(operation, kind).unwrap();
-    let [mut left, right] = [left, right].map(|bytes| [&[0], bytes].concat());
-    let (mut third, mut second) = (vec![0; left.len()], right.clone());
-    (kernel.into_third)(&left[1..], &right[1..], &mut third[1..]);
-    (kernel.into_right)(&left[1..], &mut second[1..]);
-    (kernel.into_left)(&mut left[1..], &right[1..]);
-    assert!(left == third && second == third, "{operation:?} {kind:?}");
-    third.split_off(1)
-}
+use crate::reduce;
 
 macro_rules! bytes {
     ($($value:expr),*) => { [$(&$value.to_ne_bytes()[..]),*].concat() };
@@ -45,6 +35,26 @@ fn known_values() {
 }
 
 #[test]
+fn binary128() {
+    let power = |exponent: i128| ((0x3fff + exponent) as u128) << 112;
+    let (one, infinity, sign) = (power(0), power(0x4000), 1u128 << 127);
+    for (operation, left, right, result) in [
+        (Sum, one, one, power(1)),
+        (Sum, one, sign | one, 0),
+        (Sum, one, power(-113), one),
+        (Sum, one + 1, power(-113), one + 2),
+        (Sum, one, power(-113) + 1, one + 1),
+        (Sum, infinity - 1, infinity - 1, infinity),
+        (Prod, one + 1, sign | (one + 1), sign | (one + 2)),
+        (Prod, 3, power(-1), 2),
+        (Prod, infinity, 0, infinity | 1 << 111),
+        (Max, sign | one, sign | power(1), sign | one),
+    ] {
+        assert_eq!(reduce(operation, Real16, &bytes![left], &bytes![right]), bytes![result]);
+    }
+}
+
+#[test]
 fn unsigned_extremes() {
     let c_types = [UnsignedChar, UnsignedShort, Unsigned, UnsignedLong, UnsignedLongLong];
     for kind in c_types.into_iter().chain([Uint8, Uint16, Uint32, Uint64]) {
@@ -62,32 +72,12 @@ fn sums_wrap() {
     }
 }
 
-/// Half the bytes are 0xff, so many floats are NaNs, with differing payloads.
-#[test]
-fn bits_do_not_depend_on_position() {
-    let mut state = 1u32;
-    let mut noise = std::iter::repeat_with(|| {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        if state >> 31 == 0 { 0xff } else { (state >> 23) as u8 }
-    });
-    for &kind in Predefined::ALL {
-        for &operation in Operation::ALL.iter().filter(|&&op| Kernel::find(op, kind).is_ok()) {
-            let size = kind.size();
-            let [left, right] =
-                [(); 2].map(|()| noise.by_ref().take(131 * size).collect::<Vec<_>>());
-            let pairs = left.chunks(size).zip(right.chunks(size));
-            let singly: Vec<_> = pairs.flat_map(|(a, b)| reduce(operation, kind, a, b)).collect();
-            assert_eq!(reduce(operation, kind, &left, &right), singly, "{operation:?} {kind:?}");
-        }
-    }
-}
-
 #[test]
 fn missing_kernels_say_why() {
     let undefined = [(Sum, Byte), (Max, Complex), (Band, Double), (Minloc, Int), (Replace, Int)];
     for (operation, kind) in undefined {
         assert_eq!(Kernel::find(operation, kind).unwrap_err(), Error::Undefined(operation, kind));
     }
-    let error = Kernel::find(Sum, LongDouble).unwrap_err();
-    assert_eq!(error.to_string(), "MPI_SUM is not implemented for MPI_LONG_DOUBLE");
+    let error = Kernel::find(Sum, Byte).unwrap_err();
+    assert_eq!(error.to_string(), "MPI_SUM is not a reduction defined for MPI_BYTE");
 }
