@@ -75,7 +75,7 @@ impl Runtime {
     pub(crate) fn meet_all(&'static self, duty: Option<Duty>) -> Result<()> {
         let rank = self.process();
         let socket = with_launcher(|launcher| {
-            if rank == 0 {
+            if rank == 0 && !launcher.is_flint() {
                 launcher.put(TOKEN_KEY, &self.arena.identity(0).token.to_string())?;
             }
             launcher.enter_barrier()
@@ -90,9 +90,15 @@ impl Runtime {
         while retry_on_intr(|| poll(&mut watched, nap.as_ref()))? == 0 {
             while self.poll_thoroughly() {}
         }
-        let token = with_launcher(|it| it.leave_barrier().and_then(|()| it.get(TOKEN_KEY)))?;
-        if token != self.arena.identity(0).token.to_string() {
-            return Err(format!("rank {rank} cannot reach rank 0; {ONE_HOST}").into());
+        let shares_arena = with_launcher(|launcher| -> Result<bool> {
+            launcher.leave_barrier()?;
+            // Another launcher's name for the job may not be unique among containers.
+            let is_own_job = launcher.is_flint()
+                || launcher.get(TOKEN_KEY)? == self.arena.identity(0).token.to_string();
+            Ok(is_own_job && self.arena.all_have_joined())
+        })?;
+        if !shares_arena {
+            return Err(format!("rank {rank} cannot reach all others; {ONE_HOST}").into());
         }
         Ok(())
     }

@@ -35,7 +35,7 @@ impl Membership {
     fn leave_if_idle(&mut self) -> Result<(), Error> {
         match &mut self.launcher {
             Some(launcher) if self.open > 0 || launcher.has_left() => Ok(()),
-            Some(launcher) if launcher.can_resume() || !self.may_meet_all => launcher.finalize(),
+            Some(launcher) if launcher.is_flint() || !self.may_meet_all => launcher.finalize(),
             _ => Ok(()),
         }
     }

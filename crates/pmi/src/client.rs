@@ -142,14 +142,14 @@ impl Client {
         self.has_left
     }
 
-    /// Whether [`resume`](Self::resume) does anything under this launcher.
-    pub fn can_resume(&self) -> bool {
+    /// Whether the launcher is Flint's.
+    pub fn is_flint(&self) -> bool {
         self.flint_run.is_some()
     }
 
-    /// Takes a [`finalize`](Self::finalize) back, where the launcher allows that.
+    /// Takes a [`finalize`](Self::finalize) back, which only Flint's launcher allows.
     pub fn resume(&mut self) -> Result<(), Error> {
-        if self.can_resume() && std::mem::take(&mut self.has_left) {
+        if self.is_flint() && std::mem::take(&mut self.has_left) {
             self.ask(wire::RESUME, wire::RESUME)?;
         }
         Ok(())
@@ -162,7 +162,7 @@ impl Client {
     pub fn abort(&mut self, code: i32, message: &str) {
         let message = message.trim_end();
         let request = format!("abort exitcode={code}");
-        if self.flint_run.is_some() {
+        if self.is_flint() {
             let text = wire::to_hex(message);
             if self.send(&format!("{request} {}={text}", wire::ABORT_TEXT)).is_ok() {
                 return;
