@@ -76,7 +76,8 @@ on_both_abis! {
     fn exports_what_the_header_declares(library) {
         let mut symbols = symbols(&flint_prefix().join(shared_library(library)));
         let prototypes = prototypes(library);
-        let names: Vec<_> = prototypes.keys().filter(|name| name.starts_with("MPI")).collect();
+        let is_public = |name: &&String| name.starts_with("MPI_") || name.starts_with("MPIX_");
+        let names: Vec<_> = prototypes.keys().filter(is_public).collect();
         let standard = names.iter().filter(|name| name.starts_with("MPI_")).count();
         assert_eq!(standard, if library == Library::Flint { 700 } else { 664 });
         for name in names {
