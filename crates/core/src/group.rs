@@ -30,13 +30,14 @@ pub struct Group {
 #[derive(Clone, Debug)]
 enum Members {
     Spaced { first: u32, step: i32 },
-    Listed(Arc<List>),
-    Runs(Arc<Vec<Run>>),
+    Uneven(Arc<Uneven>),
 }
 
-#[derive(Debug)]
-struct List {
-    processes: Vec<u32>,
+/// The members are either all in `listed`, or all in `runs`.
+#[derive(Debug, Default)]
+struct Uneven {
+    listed: Vec<u32>,
+    runs: Vec<Run>,
     ranks: OnceLock<FxHashMap<u32, u32>>,
 }
 
@@ -67,14 +68,14 @@ impl Group {
 
     fn of_runs(runs: Vec<Run>) -> Self {
         let size = runs.iter().map(|run| run.len).sum();
-        let members = if size > SMALL && runs.len() <= FEW_RUNS {
-            Members::Runs(runs.into())
+        let mut uneven = Uneven::default();
+        if size > SMALL && runs.len() <= FEW_RUNS {
+            uneven.runs = runs;
         } else {
-            let mut processes = Vec::with_capacity(size as usize);
-            processes.extend(runs.into_iter().flat_map(Run::processes));
-            Members::Listed(Arc::new(List { processes, ranks: OnceLock::new() }))
-        };
-        Self { size, members, session: None }
+            uneven.listed.reserve_exact(size as usize);
+            uneven.listed.extend(runs.into_iter().flat_map(Run::processes));
+        }
+        Self { size, members: Members::Uneven(uneven.into()), session: None }
     }
 
     /// The session that the group came from, or none for the world model.
@@ -100,18 +101,13 @@ impl Group {
     /// The process that has this rank.
     #[inline(always)]
     pub fn process(&self, rank: u32) -> Option<u32> {
-        match self.members {
-            Members::Spaced { first, step } => Run { first, step, len: self.size }.process(rank),
-            Members::Listed(ref list) => list.processes.get(rank as usize).copied(),
-            Members::Runs(ref runs) => {
-                let mut rest = rank;
-                runs.iter().find_map(|run| {
-                    let process = run.process(rest);
-                    rest = rest.wrapping_sub(run.len);
-                    process
-                })
-            }
-        }
+        (rank < self.size).then(|| match self.members {
+            Members::Spaced { first, step } => Run { first, step, len: self.size }.at(rank),
+            Members::Uneven(ref uneven) => match uneven.listed.get(rank as usize) {
+                Some(&process) => process,
+                None => uneven.process_in_runs(rank),
+            },
+        })
     }
 
     /// The rank of this process, if it is a member.
@@ -119,13 +115,13 @@ impl Group {
     pub fn rank_of(&self, process: u32) -> Option<u32> {
         match self.members {
             Members::Spaced { first, step } => Run { first, step, len: self.size }.rank_of(process),
-            Members::Listed(ref list) => {
-                let ranks = list.ranks.get_or_init(|| self.processes().zip(0..).collect());
+            Members::Uneven(ref uneven) if uneven.runs.is_empty() => {
+                let ranks = uneven.ranks.get_or_init(|| self.processes().zip(0..).collect());
                 ranks.get(&process).copied()
             }
-            Members::Runs(ref runs) => {
+            Members::Uneven(ref uneven) => {
                 let mut before = 0;
-                runs.iter().find_map(|run| {
+                uneven.runs.iter().find_map(|run| {
                     before += run.len;
                     Some(before - run.len + run.rank_of(process)?)
                 })
@@ -142,13 +138,30 @@ impl Group {
     pub(crate) fn encode(&self) -> Vec<u64> {
         match self.members {
             Members::Spaced { first, step } => Run { first, step, len: self.size }.encode().into(),
-            Members::Listed(_) => self.processes().flat_map(|it| Run::of(it).encode()).collect(),
-            Members::Runs(ref runs) => runs.iter().flat_map(|run| run.encode()).collect(),
+            Members::Uneven(ref uneven) => {
+                let singles = uneven.listed.iter().map(|&process| Run::of(process));
+                singles.chain(uneven.runs.iter().copied()).flat_map(Run::encode).collect()
+            }
         }
     }
 
     pub(crate) fn decode(words: &[u64]) -> Self {
         Self::new(words.as_chunks().0.iter().flat_map(|&run| Run::decode(run).processes()))
+    }
+}
+
+impl Uneven {
+    /// Out of line, so that every send and receive does not carry this loop.
+    #[cold]
+    #[inline(never)]
+    fn process_in_runs(&self, mut rank: u32) -> u32 {
+        for run in &self.runs {
+            match rank.checked_sub(run.len) {
+                Some(rest) => rank = rest,
+                None => return run.at(rank),
+            }
+        }
+        unreachable!("the rank is below the size")
     }
 }
 

@@ -28,13 +28,8 @@ impl Run {
     }
 
     #[inline(always)]
-    fn at(self, rank: u32) -> u32 {
+    pub fn at(self, rank: u32) -> u32 {
         self.first.wrapping_add(rank.wrapping_mul(self.step as u32))
-    }
-
-    #[inline(always)]
-    pub fn process(self, rank: u32) -> Option<u32> {
-        (rank < self.len).then(|| self.at(rank))
     }
 
     #[inline(always)]

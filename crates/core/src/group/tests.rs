@@ -70,7 +70,7 @@ fn regular_groups_keep_no_list() {
         odd.union(&world),
     ];
     for group in regular {
-        assert!(!matches!(group.members, Members::Listed(_)));
+        assert!(!matches!(&group.members, Members::Uneven(it) if !it.listed.is_empty()));
         assert!(group.encode().len() <= 2 * FEW_RUNS);
     }
 }

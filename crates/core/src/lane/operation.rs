@@ -138,8 +138,11 @@ impl Operation {
 
     #[inline(always)]
     pub fn generalised(&self) -> Option<&Generalised> {
-        let is_watching = self.phase == Phase::Watching;
-        match is_watching.then_some(&self.extra)?.as_deref()? {
+        // Every wait asks, and knows the phase already.
+        if self.phase != Phase::Watching {
+            return None;
+        }
+        match self.extra.as_deref()? {
             Extra::Generalised(generalised) => Some(generalised),
             _ => None,
         }
