@@ -73,6 +73,36 @@ impl Half for Bf16 {
     fn narrow(wide: f32) -> Self {
         Self(round_off(wide.to_bits(), 16) as u16)
     }
+
+    /// Puts the lower halves of 32-bit words before the upper ones, which takes no shuffle. No
+    /// complex type has these parts, so their order is free.
+    #[inline(always)]
+    unsafe fn load<I: Isa>(from: *const Self, wide: &mut [f32]) {
+        let words = wide.len() / 2;
+        // SAFETY: the caller's promise.
+        unsafe {
+            for i in 0..words {
+                let word = from.cast::<u32>().add(i).read_unaligned();
+                (wide[i], wide[words + i]) =
+                    (Self(word as u16).widen(), Self((word >> 16) as u16).widen());
+            }
+            Self::load_in_software(from.add(2 * words), &mut wide[2 * words..]);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store<I: Isa>(wide: &[f32], to: *mut Self) {
+        let words = wide.len() / 2;
+        // SAFETY: the caller's promise.
+        unsafe {
+            for i in 0..words {
+                let (lower, upper) = (Self::narrow(wide[i]), Self::narrow(wide[words + i]));
+                let word = u32::from(upper.0) << 16 | u32::from(lower.0);
+                to.cast::<u32>().add(i).write_unaligned(word);
+            }
+            Self::store_in_software(&wide[2 * words..], to.add(2 * words));
+        }
+    }
 }
 
 impl F16 {
