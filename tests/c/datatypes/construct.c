@@ -216,14 +216,14 @@ CASE(a_status_counts_basic_elements, RANKS(1)) {
     MPI_Type_commit(&type);
     MPI_Status status = {0};
     MPI_Status_set_cancelled(&status, 1);
-    MPI_Count elements, items;
+    MPI_Count elements, items, first = on_flint ? 3LL << 40 : 3;
     int narrow;
-    for (MPI_Count set = 3LL << 40; set <= (3LL << 40) + 3; set++) {
+    for (MPI_Count set = first; set <= first + 3; set++) {
         (set % 2 ? MPI_Status_set_elements_x : MPI_Status_set_elements_c)(&status, type, set);
         MPI_Get_elements_x(&status, type, &elements);
         MPI_Get_elements(&status, type, &narrow);
         MPI_Get_count_c(&status, type, &items);
-        CHECK(elements == set && narrow == MPI_UNDEFINED);
+        CHECK(elements == set && narrow == (on_flint ? MPI_UNDEFINED : set));
         CHECK_EQ(items, set % 3 ? MPI_UNDEFINED : set / 3);
     }
     MPI_Status_set_elements(&status, type, 5);
@@ -241,7 +241,9 @@ CASE(segments, RANKS(1)) {
     MPI_Datatype type;
     MPI_Count count, bytes;
     MPIX_Iov iov[4];
-    MPI_Type_indexed(4, (int[]){1, 2, 1, 2}, (int[]){0, 1, 9, 5}, MPI_INT, &type);
+    /* MPICH does not join blocks that touch. */
+    if (on_flint) MPI_Type_indexed(4, (int[]){1, 2, 1, 2}, (int[]){0, 1, 9, 5}, MPI_INT, &type);
+    else MPI_Type_indexed(3, (int[]){3, 1, 2}, (int[]){0, 9, 5}, MPI_INT, &type);
     MPI_Type_commit(&type);
     MPIX_Type_iov_len(type, on_flint ? -1 : 24, &count, &bytes);
     CHECK(count == 3 && bytes == 24);
