@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::rows::{Row, Setting};
 use crate::install::{self, Profile};
-use crate::peers::Peer;
+use crate::peers::{self, Peer};
 use crate::workspace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,10 +73,13 @@ impl Library {
         Ok(())
     }
 
-    /// The setting whose executable this one runs: only Flint's standard ABI needs its own.
-    fn build(self, setting: Setting) -> Setting {
-        let own = (self, setting) == (Self::Flint, Setting::StandardAbi);
-        if own { setting } else { Setting::Pair }
+    /// The library and setting whose build this pair uses. Python needs only the harness.
+    fn build(self, setting: Setting) -> (Self, Setting) {
+        match (self, setting) {
+            (_, Setting::Python) => (Self::Bare, setting),
+            (Self::Flint, Setting::StandardAbi) => (self, setting),
+            _ => (self, Setting::Pair),
+        }
     }
 }
 
@@ -98,7 +101,7 @@ impl Programs {
 
         let mut builds = BTreeSet::new();
         for &library in libraries {
-            builds.extend(rows.iter().map(|row| (library, library.build(row.setting))));
+            builds.extend(rows.iter().map(|row| library.build(row.setting)));
         }
         thread::scope(|scope| {
             let programs = &programs;
@@ -111,7 +114,8 @@ impl Programs {
     }
 
     fn executable(&self, library: Library, setting: Setting) -> PathBuf {
-        self.folder.path().join(format!("{}-{:?}", library.key(), library.build(setting)))
+        let (library, setting) = library.build(setting);
+        self.folder.path().join(format!("{}-{setting:?}", library.key()))
     }
 
     fn compile(&self, library: Library, setting: Setting) -> Result<()> {
@@ -123,7 +127,8 @@ impl Programs {
             (Library::Peer(peer), _) => peer.compiler()?,
             (Library::Bare, _) => Command::new("cc"),
         };
-        let sources: &[&str] = match library {
+        let inputs: &[&str] = match library {
+            _ if setting == Setting::Python => &["-shared", "-fPIC"],
             Library::Bare => &["bare.c"],
             _ => &[
                 "main.c",
@@ -137,7 +142,7 @@ impl Programs {
         compiler.current_dir(workspace::root().join("bench"));
         compiler.args(["-O3", "-march=native", "-Wall", "-Wextra", "-Werror"]);
         compiler.args(["harness.c", "layouts.c"]);
-        workspace::run(compiler.args(sources).arg("-o").arg(self.executable(library, setting)))
+        workspace::run(compiler.args(inputs).arg("-o").arg(self.executable(library, setting)))
     }
 
     /// The command that starts the benchmark on a library; its arguments are to be appended.
@@ -159,6 +164,10 @@ impl Programs {
                 shell
             }
         };
+        if setting == Setting::Python {
+            command.arg(peers::python_with_mpi4py()?);
+            command.arg(workspace::root().join("bench/over_mpi4py.py"));
+        }
         command.arg(executable);
         Ok(command)
     }

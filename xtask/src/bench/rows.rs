@@ -12,6 +12,8 @@ pub enum Setting {
     ThreadMultiple,
     /// Flint through `libmpi_abi.so`; the peers as for [`Self::Pair`].
     StandardAbi,
+    /// Two ranks of `bench/over_mpi4py.py`.
+    Python,
     /// 8 ranks on the 2 CPUs.
     Crowded,
     /// So many ranks that the peers take too long.
@@ -21,7 +23,7 @@ pub enum Setting {
 impl Setting {
     pub fn ranks(self) -> usize {
         match self {
-            Self::Pair | Self::ThreadMultiple | Self::StandardAbi => 2,
+            Self::Pair | Self::ThreadMultiple | Self::StandardAbi | Self::Python => 2,
             Self::Crowded => 8,
             Self::FlintAlone(ranks) => ranks,
         }
@@ -90,7 +92,7 @@ const LAYOUTS: [([&str; 3], &[usize]); 8] = [
 
 /// Every row, in the order of the report.
 pub fn all() -> Vec<Row> {
-    use Setting::{Crowded, FlintAlone, Pair, StandardAbi, ThreadMultiple};
+    use Setting::{Crowded, FlintAlone, Pair, Python, StandardAbi, ThreadMultiple};
     let small = [0, 1, 8, 24, 64, 200, K, 3001, 4 * K, 10_007, 16 * K];
     let large = [40_001, 64 * K, 150_001, 256 * K, M, 2_500_003, 6_000_011, 16 * M, 64 * M];
     let faces = [K, 10_007, 64 * K, 300_007, M];
@@ -111,7 +113,7 @@ pub fn all() -> Vec<Row> {
         ("halo", Crowded, &[K, 10_007, 128 * K]),
     ];
     let typed = (0..3).flat_map(|at| LAYOUTS.map(|(names, sizes)| (names[at], Pair, sizes)));
-    let objects: [(_, _, &[usize]); _] = [
+    let later: [(_, _, &[usize]); _] = [
         ("type-column", Pair, &[5003]),
         ("type-face-x", Pair, &[151]),
         ("type-struct", Pair, &[1]),
@@ -119,6 +121,10 @@ pub fn all() -> Vec<Row> {
         ("type-ragged", Pair, &[1001]),
         ("comm-dup", Pair, &[2]),
         ("comm-split", Pair, &[2]),
+        ("mpi4py-pingpong", Python, &[8, 10_007]),
+        ("mpi4py-rate", Python, &[8]),
+        ("mpi4py-pickled-pingpong", Python, &[8, 10_007]),
+        ("mpi4py-pickled-rate", Python, &[8]),
     ];
     let others = [
         ("launch/2", "launch", 0, Pair, Quantity::Launch),
@@ -129,12 +135,12 @@ pub fn all() -> Vec<Row> {
     ];
 
     let mut rows = Vec::new();
-    for (workload, setting, sizes) in operations.into_iter().chain(typed).chain(objects) {
+    for (workload, setting, sizes) in operations.into_iter().chain(typed).chain(later) {
         let variant = match setting {
             ThreadMultiple => "-multiple",
             StandardAbi => "-abi",
             Crowded => "-crowded",
-            Pair | FlintAlone(_) => "",
+            Pair | Python | FlintAlone(_) => "",
         };
         rows.extend(sizes.iter().map(|&size| {
             let name = format!("{workload}{variant}/{}", short(size));
