@@ -81,9 +81,9 @@ macro_rules! layout {
 
 const LAYOUTS: [([&str; 3], &[usize]); 8] = [
     layout!("column", [64, 5003]),
-    layout!("face-x", [14, 151]),
+    layout!("face-x", [14, 48, 151]),
     layout!("face-y", [14, 151]),
-    layout!("face-z", [14, 151]),
+    layout!("face-z", [14, 48, 151]),
     layout!("struct", [21, 4 * K, 100_003]),
     layout!("fields", [32, 10_007]),
     layout!("indexed", [101, 16 * K, 300_007]),
