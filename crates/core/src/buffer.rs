@@ -82,6 +82,12 @@ impl Buffer {
         Some(Self { address: self.address.wrapping_offset(distance), bytes: len, ..self.clone() })
     }
 
+    /// Whether each cache line holds only a few of the bytes.
+    #[inline(always)]
+    pub(crate) fn is_sparse(&self) -> bool {
+        self.layout.as_ref().is_some_and(Datatype::is_sparse)
+    }
+
     /// The bytes of a buffer to send, if they are one run of at most `limit`.
     #[inline(always)]
     pub(crate) fn short(&self, limit: usize) -> Option<Short<'_>> {

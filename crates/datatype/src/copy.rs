@@ -14,9 +14,24 @@ mod wide;
 
 use std::ops::Range;
 
+use flint_os::memory::{self, LINE};
+
 use self::blocks::{Blocks, Stride};
 pub(crate) use self::record::Record;
+use crate::Datatype;
 use crate::program::{Form, Program, View};
+
+impl Datatype {
+    /// Whether the innermost loop takes only a few bytes from each cache line, as for a column.
+    pub fn is_sparse(&self) -> bool {
+        let (mut item, mut stride) = (&self.0.map.program, self.extent());
+        while let Some(shape) = &item.shape {
+            let Form::Strided { stride: step, item: inner, .. } = &shape.form else { return false };
+            (item, stride) = (inner, *step);
+        }
+        item.size <= LINE / 4 && stride.unsigned_abs() >= LINE
+    }
+}
 
 /// Copies bytes `skip..skip + len` of the stream of items that lie `stride` apart.
 /// `item` is not empty.
@@ -187,7 +202,7 @@ unsafe fn repeated<const PACK: bool>(
 pub(crate) unsafe fn run<const PACK: bool>(typed: *mut u8, stream: *mut u8, len: usize) {
     let (from, to) = direct::<PACK>(typed, stream);
     // SAFETY: the module's contract.
-    unsafe { flint_os::memory::copy(from, to, len) }
+    unsafe { memory::copy(from, to, len) }
 }
 
 /// The source and the destination.

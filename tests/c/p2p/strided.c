@@ -13,8 +13,9 @@ enum { UNIT = 168 };
 static const size_t runs[] = {0, 3, 8, 21, UNIT};
 
 static struct layout layout_of(size_t bytes, int shape) {
-    size_t run = runs[shape];
-    return run ? (struct layout){bytes / run, run, 5 + shape} : (struct layout){1, bytes, 0};
+    /* Runs of 8 bytes are a column, a cache line or more apart, which travels in smaller pieces. */
+    size_t run = runs[shape], gap = run == 8 ? 59 : 5 + shape;
+    return run ? (struct layout){bytes / run, run, gap} : (struct layout){1, bytes, 0};
 }
 
 static struct message describe(struct layout l, void *buffer, int peer) {
@@ -94,6 +95,7 @@ CASE(vectors_at_every_size, RANKS(2)) {
     EACH_SIZE(bytes, MB + 1) {
         /* The message ends anywhere in a run of the receiver's type. */
         move(bytes, 0, whole_units(bytes), 1 + serial % 4, serial);
+        move(bytes / 8 * 8, 2, bytes, 0, serial);
         move(bytes / 3 * 3, 1, bytes, 0, serial++);
     }
     detach_buffer();

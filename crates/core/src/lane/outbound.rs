@@ -239,9 +239,10 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
             _ if send.role == Role::Send(SendMode::Synchronous) => false,
             0..=wire::ALWAYS_EAGER => link.has_credit(wire::cost(bytes), share),
             _ => {
+                let piece = longest_piece(&send.buffer);
                 bytes <= wire::EAGER_LIMIT
                     && link.has_credit(bytes, share)
-                    && pool.has_room(bytes.div_ceil(CHUNK), CHUNK)
+                    && pool.has_room(bytes.div_ceil(piece), piece)
             }
         };
         if !may_be_eager {
@@ -310,7 +311,7 @@ fn send_whole(
     buffer: &Buffer,
 ) -> bool {
     let (bytes, cost) = (buffer.bytes(), wire::cost(buffer.bytes()));
-    let sent = bytes <= CHUNK
+    let sent = (bytes <= SMALL_CHUNK || bytes <= longest_piece(buffer))
         && link.has_credit(cost, wire::window_for(bytes, window))
         && send_record(link, pool, header, buffer, 0..bytes);
     if sent {
@@ -342,6 +343,13 @@ pub(crate) fn fragment(bytes: usize) -> usize {
     bytes.div_ceil(bytes.div_ceil(CHUNK)).next_multiple_of(LINE)
 }
 
+/// Sparse data is so slow to pack that it pays to let the receiver start early, even on a message
+/// that is only a chunk or two long.
+#[inline(always)]
+fn longest_piece(buffer: &Buffer) -> usize {
+    if buffer.is_sparse() && buffer.bytes() <= 2 * CHUNK { SMALL_CHUNK } else { CHUNK }
+}
+
 /// Sends as much of `range` as has room, and returns how far that got.
 fn send_range(
     link: &mut Link,
@@ -350,7 +358,7 @@ fn send_range(
     buffer: &Buffer,
     range: Range<usize>,
 ) -> usize {
-    let (mut offset, fragment) = (range.start, fragment(buffer.bytes()));
+    let (mut offset, fragment) = (range.start, fragment(buffer.bytes()).min(longest_piece(buffer)));
     while offset < range.end {
         let mut send_piece = |link: &mut Link, longest: usize| {
             let len = longest.min(range.end - offset);
