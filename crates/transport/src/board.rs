@@ -42,7 +42,6 @@ pub struct Post {
 struct Claim {
     /// One more than its round, or 0.
     counter: u64,
-    data: NonNull<u8>,
     reader: u32,
     len: u32,
     chunk: u32,
@@ -98,7 +97,7 @@ impl Seat {
             return None;
         };
         let desks = arena.bytes(body + size_of::<Desk>(), members.len() * size_of::<Desk>());
-        let unused = Claim { counter: 0, data: desks, reader: NOBODY, len: 0, chunk: 0 };
+        let unused = Claim { counter: 0, reader: NOBODY, len: 0, chunk: 0 };
         Some(Self {
             desks: desks.cast(),
             duets: arena.get(body),
@@ -140,8 +139,8 @@ impl Seat {
         self.in_duet = true;
     }
 
-    /// Makes this member's slot of a round its own to write, unless the cell's last post is still
-    /// being read. `len` has room. `reader` must read the post; without one, any other member may.
+    /// Gives this member's slot of a round and how best to write it, unless the cell's last post is
+    /// still being read. `len` has room. `reader` must read the post; without one, any other member may.
     #[inline(always)]
     pub fn claim(
         &mut self,
@@ -149,11 +148,11 @@ impl Seat {
         len: usize,
         reader: Option<u32>,
         pool: &mut Pool,
-    ) -> Option<Store> {
+    ) -> Option<(*mut u8, Store)> {
         // The other's post of the last duet shows that it has read the one before.
         if self.in_duet {
             self.duet_len = len as u8;
-            return Some(Store::Cached);
+            return Some((self.duet_data(self.index), Store::Cached));
         }
         if !self.is_free(round) {
             return None;
@@ -163,8 +162,7 @@ impl Seat {
             ..=CELL_BYTES => (None, Store::Cached),
             _ => self.swap_chunks(round, len, pool)?,
         };
-        self.occupy(round, len, reader.unwrap_or(only), chunk);
-        Some(store)
+        Some((self.occupy(round, len, reader.unwrap_or(only), chunk), store))
     }
 
     /// Takes a chunk for `len` bytes if they need one, and gives back the one that the cell kept.
@@ -195,17 +193,27 @@ impl Seat {
         counter <= self.all_released || self.is_released(reader, counter)
     }
 
-    /// Starts a post in a free cell. It has a chunk if `len` does not fit the cell.
+    /// Starts a post in a free cell, and gives its room. It has a chunk if `len` does not fit the cell.
     #[inline(always)]
-    pub(crate) fn occupy(&mut self, round: u16, len: usize, reader: u32, chunk: Option<usize>) {
+    pub(crate) fn occupy(
+        &mut self,
+        round: u16,
+        len: usize,
+        reader: u32,
+        chunk: Option<usize>,
+    ) -> *mut u8 {
         let round = self.first_round + u64::from(round);
-        let data = match chunk {
-            Some(chunk) => self.entry.arena.stock(Size::of(len)).address(chunk),
-            None => NonNull::from(&self.cell(self.index, round).data).cast(),
-        };
-        let (len, chunk) = (len as u32, chunk.unwrap_or(0) as u32);
         self.claims[round as usize % BOARD_DEPTH] =
-            Claim { counter: round + 1, data, reader, len, chunk };
+            Claim { counter: round + 1, reader, len: len as u32, chunk: chunk.unwrap_or(0) as u32 };
+        self.room(self.cell(self.index, round), chunk.map(|chunk| (Size::of(len), chunk)))
+    }
+
+    #[inline(always)]
+    fn room(&self, cell: &Cell, chunk: Option<(Size, usize)>) -> *mut u8 {
+        match chunk {
+            Some((size, chunk)) => self.entry.arena.stock(size).address(chunk).as_ptr(),
+            None => std::ptr::from_ref(&cell.data).cast_mut().cast(),
+        }
     }
 
     /// Whether one member, or every other, has released this many rounds.
@@ -282,9 +290,10 @@ impl Seat {
         self.cell(member, round).counter.load(Acquire) > round
     }
 
-    /// A member's post, if it has come. Take each once; it stays until its round is released.
+    /// A member's post and its data, if it has come. Take each once; it stays until its round is
+    /// released.
     #[inline(always)]
-    pub fn read(&mut self, member: u32, round: u16) -> Option<Post> {
+    pub fn read(&mut self, member: u32, round: u16) -> Option<(*mut u8, Post)> {
         if !self.has_posted(member, round) {
             self.awaited = member;
             return None;
@@ -292,35 +301,16 @@ impl Seat {
         if self.in_duet {
             let word = self.duet(member)[0].load(Relaxed) as u32;
             let (signature, len) = (word % (1 << SIGNATURE_BITS), word >> SIGNATURE_BITS);
-            return Some(Post { signature, len: len as usize });
+            return Some((self.duet_data(member), Post { signature, len: len as usize }));
         }
         let round = self.first_round + u64::from(round);
-        let cell = self.cell(member, round);
-        let (label, known) = (Label(cell.label.load(Relaxed)), &mut self.members[member as usize]);
+        let (cell, known) = (self.cell(member, round), &mut self.members[member as usize]);
+        let (label, chunk) = (Label(cell.label.load(Relaxed)), chunk_of(cell));
         known.released = known.released.max(label.released(round));
-        if label.len() > CELL_BYTES && label.0 & Label::MOVES != 0 {
-            self.adopted.push((round, cell.data[0].load(Relaxed) as usize, label.len()));
+        if let Some((_, chunk)) = chunk.filter(|_| label.0 & Label::MOVES != 0) {
+            self.adopted.push((round, chunk, label.len()));
         }
-        Some(Post { signature: label.0 as u32, len: label.len() })
-    }
-
-    /// The room of a slot that this member has claimed or read.
-    #[inline(always)]
-    pub fn data(&self, member: u32, round: u16) -> NonNull<[u8]> {
-        let room = NonNull::slice_from_raw_parts;
-        if self.in_duet {
-            return room(NonNull::from(&self.duet(member)[1]).cast(), DUET_BYTES);
-        }
-        let round = self.first_round + u64::from(round);
-        if member == self.index {
-            let claim = &self.claims[round as usize % BOARD_DEPTH];
-            return room(claim.data, claim.len as usize);
-        }
-        let cell = self.cell(member, round);
-        match chunk_of(cell) {
-            Some((size, chunk)) => room(self.entry.arena.stock(size).address(chunk), size.bytes()),
-            None => room(NonNull::from(&cell.data).cast(), CELL_BYTES),
-        }
+        Some((self.room(cell, chunk), Post { signature: label.0 as u32, len: label.len() }))
     }
 
     /// Says that this member is done with the others' slots of the first `rounds`.
@@ -403,6 +393,11 @@ impl Seat {
     #[inline(always)]
     fn cell(&self, member: u32, round: u64) -> &'static Cell {
         &self.desk(member).cells[round as usize % BOARD_DEPTH]
+    }
+
+    #[inline(always)]
+    fn duet_data(&self, member: u32) -> *mut u8 {
+        std::ptr::from_ref(&self.duet(member)[1]).cast_mut().cast()
     }
 
     #[inline(always)]

@@ -56,11 +56,10 @@ impl Channel {
         if chunk.is_some() {
             self.chunks_until = round + 1;
         }
-        self.seat.occupy(0, len, READER, chunk.map(|(chunk, _)| chunk));
-        let room = self.seat.data(WRITER, 0).cast();
+        let room = self.seat.occupy(0, len, READER, chunk.map(|(chunk, _)| chunk));
         let store = chunk.map_or(Store::Cached, |(_, store)| store);
         // SAFETY: the slot has `len` bytes, and is this end's until it is posted.
-        fill(unsafe { std::slice::from_raw_parts_mut(room.as_ptr(), len) }, store);
+        fill(unsafe { std::slice::from_raw_parts_mut(room.cast(), len) }, store);
         self.seat.post(0, u32::from(len == rest));
         self.seat.advance(1);
         Some(len)
@@ -69,12 +68,10 @@ impl Channel {
     /// Gives the next piece to `take`, if it has come, and says whether it ends its message.
     #[inline]
     pub fn try_receive(&mut self, pool: &mut Pool, take: impl FnOnce(&[u8])) -> Option<bool> {
-        let post = self.seat.read(WRITER, 0)?;
+        let (data, post) = self.seat.read(WRITER, 0)?;
         // SAFETY: the writer leaves the slot alone until it is released, and the arena's bytes are
         // always initialised.
-        take(unsafe {
-            std::slice::from_raw_parts(self.seat.data(WRITER, 0).as_ptr().cast(), post.len)
-        });
+        take(unsafe { std::slice::from_raw_parts(data, post.len) });
         self.seat.release(1, pool);
         self.seat.advance(1);
         Some(post.signature != 0)

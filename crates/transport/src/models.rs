@@ -87,19 +87,21 @@ fn sit(arena: &'static Arena) -> Member {
 fn swap(Member(seat, pool, arena): &mut Member, as_duet: bool, number: u64) {
     let (me, other) = (arena.rank(), 1 - arena.rank());
     // SAFETY: a slot starts with an atomic.
-    let word = |seat: &Seat, member| unsafe { seat.data(member, 0).cast::<AtomicU64>().as_ref() };
+    let word = |data: *mut u8| unsafe { &*data.cast::<AtomicU64>() };
     if as_duet {
         seat.sing_duet();
     }
-    seat.claim(0, 8, None, pool).unwrap();
-    word(seat, me).store(number + u64::from(me), Relaxed);
+    word(seat.claim(0, 8, None, pool).unwrap().0).store(number + u64::from(me), Relaxed);
     seat.post(0, 1);
-    while seat.read(other, 0).is_none() {
+    let data = loop {
+        if let Some((data, _)) = seat.read(other, 0) {
+            break data;
+        }
         let mut alarm = arena.doorbell(me).arm();
         seat.watch();
         assert!(seat.has_posted(other, 0) || alarm.sleep());
-    }
-    assert_eq!(word(seat, other).load(Relaxed), number + u64::from(other));
+    };
+    assert_eq!(word(data).load(Relaxed), number + u64::from(other));
     seat.release(1, pool);
     seat.advance(1);
 }

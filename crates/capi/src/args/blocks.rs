@@ -27,7 +27,7 @@ impl<A: Abi> Data<A> {
         let total = Count { value: total.ok_or_else(|| overflow(self.count))?, ..self.count };
         // SAFETY: by the contract.
         let all = unsafe { Self::new(self.address, total, self.datatype) }.buffer()?;
-        Ok(Blocks::Even { each: all.bytes() / blocks as usize, all })
+        Ok(Blocks::Even { all, count: blocks })
     }
 }
 

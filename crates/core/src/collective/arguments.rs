@@ -37,9 +37,9 @@ pub enum Root {
 
 /// A buffer of a collective.
 pub enum Blocks<'a> {
-    /// Blocks of `each` packed bytes that follow each other.
+    /// `count` blocks of one size that follow each other.
     #[allow(missing_docs)]
-    Even { all: Buffer, each: usize },
+    Even { all: Buffer, count: u32 },
     /// Blocks that lie anywhere. The call takes them at its start, and must not be re-entered.
     Listed(&'a mut (dyn Iterator<Item = Result<Buffer>> + 'static)),
 }
@@ -72,43 +72,48 @@ impl Root {
 
 impl Blocks<'_> {
     /// A buffer that this rank does not use.
-    pub const NONE: Self = Self::Even { all: Buffer::EMPTY, each: 0 };
+    pub const NONE: Self = Self::Even { all: Buffer::EMPTY, count: 1 };
 
     /// A single block.
     #[inline(always)]
     pub fn one(all: Buffer) -> Self {
-        Self::Even { each: all.bytes(), all }
+        Self::Even { all, count: 1 }
     }
 
     /// Whether the blocks are even and hold no data.
     pub fn is_empty(&self) -> bool {
-        self.each() == Some(0)
+        self.measure().is_some_and(|(bytes, _)| bytes == 0)
     }
 
-    /// The size of each block, if they are even.
+    /// The size of all blocks and their number, if they are even.
     #[inline(always)]
-    pub(super) fn each(&self) -> Option<usize> {
-        if let Self::Even { each, .. } = *self { Some(each) } else { None }
+    pub(super) fn measure(&self) -> Option<(usize, u32)> {
+        if let Self::Even { ref all, count } = *self { Some((all.bytes(), count)) } else { None }
     }
 }
 
-/// The blocks that a run holds.
+/// The blocks that a run holds. Even blocks are one area of its plan, and listed ones an area each.
 pub(super) struct Side {
     even: Buffer,
+    /// The number of even blocks, or 0 if they are listed.
+    count: u32,
     listed: Vec<Buffer>,
     /// The sizes of the listed blocks. They stay when the blocks go.
     lens: Vec<usize>,
 }
 
 impl Side {
-    pub const EMPTY: Self = Self { even: Buffer::EMPTY, listed: Vec::new(), lens: Vec::new() };
+    pub const EMPTY: Self =
+        Self { even: Buffer::EMPTY, count: 1, listed: Vec::new(), lens: Vec::new() };
 
     /// Takes the blocks, and says whether listed ones have the same sizes as the last.
     #[inline(always)]
     pub fn bind(&mut self, blocks: Blocks<'_>) -> Result<bool> {
         match blocks {
-            Blocks::Even { all, .. } => {
-                self.even = all;
+            Blocks::Even { all, count } => {
+                // An unbound side owns nothing.
+                std::mem::forget(std::mem::replace(&mut self.even, all));
+                self.count = count.max(1);
                 Ok(true)
             }
             Blocks::Listed(blocks) => self.bind_listed(blocks),
@@ -116,6 +121,7 @@ impl Side {
     }
 
     fn bind_listed(&mut self, blocks: &mut dyn Iterator<Item = Result<Buffer>>) -> Result<bool> {
+        self.count = 0;
         for block in blocks {
             self.listed.push(block?);
         }
@@ -131,7 +137,7 @@ impl Side {
     /// Lets go of the blocks' datatypes.
     #[inline(always)]
     pub fn unbind(&mut self) {
-        if self.even.dense_address().is_none() || !self.listed.is_empty() {
+        if self.count == 0 || self.even.dense_address().is_none() {
             self.clear();
         }
     }
@@ -141,13 +147,29 @@ impl Side {
         self.listed.clear();
     }
 
-    /// The buffer of an area.
     #[inline(always)]
-    pub fn area(&self, block: u32) -> &Buffer {
-        self.listed.get(block as usize).unwrap_or(&self.even)
+    pub fn areas(&self) -> usize {
+        if self.count > 0 { 1 } else { self.listed.len() }
     }
 
-    pub fn sizes(&self, each: Option<usize>) -> Sizes<'_> {
-        each.map_or(Sizes::Listed(&self.lens), Sizes::Even)
+    pub fn area(&self, index: usize) -> &Buffer {
+        &(if self.count > 0 { std::slice::from_ref(&self.even) } else { &self.listed })[index]
+    }
+
+    /// Fills the first places with what `find` says of each area.
+    #[inline(always)]
+    pub fn locate<T>(&self, places: &mut [T], find: impl Fn(&Buffer) -> T) {
+        if self.count > 0 {
+            places[0] = find(&self.even);
+        } else {
+            places.iter_mut().zip(&self.listed).for_each(|(place, block)| *place = find(block));
+        }
+    }
+
+    pub fn sizes(&self) -> Sizes<'_> {
+        self.even
+            .bytes()
+            .checked_div(self.count as usize)
+            .map_or(Sizes::Listed(&self.lens), Sizes::Even)
     }
 }

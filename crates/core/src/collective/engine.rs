@@ -5,7 +5,7 @@
 use super::Arguments;
 use super::memory::Scratch;
 use super::run::{Progress, Run};
-use super::shape::Shape;
+use super::shape::Key;
 use super::team::{Team, TeamId};
 use crate::lane::{Extra, Lane, LaneState, Owner, Phase, Role, Slot};
 use crate::{Error, Result, Status};
@@ -23,7 +23,7 @@ pub(crate) struct Engine {
     teams: Vec<Option<Box<Team>>>,
     vacant_teams: Vec<u32>,
     teams_enrolled: u64,
-    /// Idle runs by the hash of their last shape. The length is a power of two.
+    /// Idle runs by the hash of their key. The length is a power of two.
     cache: Box<[Option<Box<Run>>]>,
     spare_runs: Vec<Box<Run>>,
     spare_scratch: Scratch,
@@ -77,12 +77,12 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn cached(&mut self, hash: u64) -> &mut Option<Box<Run>> {
-        &mut self.cache[(hash >> 56) as usize & (self.cache.len() - 1)]
+    fn cached(&mut self, hash: u8) -> &mut Option<Box<Run>> {
+        &mut self.cache[usize::from(hash) & (self.cache.len() - 1)]
     }
 
     #[inline(always)]
-    fn recycle(&mut self, mut run: Box<Run>, hash: u64) {
+    fn recycle(&mut self, mut run: Box<Run>, hash: u8) {
         run.unbind(&mut self.spare_scratch);
         if let Some(other) = self.cached(hash).replace(run) {
             self.keep_spare(other);
@@ -98,15 +98,10 @@ impl Engine {
 
     /// A run that holds a call's arguments.
     #[inline(always)]
-    fn bind(
-        &mut self,
-        team: &mut Team,
-        shape: Shape,
-        arguments: Arguments<'_>,
-    ) -> Result<Box<Run>> {
-        let run = self.cached(shape.hash()).take();
+    fn bind(&mut self, team: &mut Team, key: Key, arguments: Arguments<'_>) -> Result<Box<Run>> {
+        let run = self.cached(key.hash()).take();
         let mut run = run.or_else(|| self.spare_runs.pop()).unwrap_or_else(Run::new);
-        run.bind(team, shape, arguments, &mut self.spare_scratch).map(|()| run)
+        run.bind(team, key, arguments, &mut self.spare_scratch).map(|()| run)
     }
 }
 
@@ -145,13 +140,13 @@ impl LaneState {
             id,
             #[inline(always)]
             |state, team| {
-                let shape = Shape::of(team.serial, &arguments);
-                let mut run = state.collectives.bind(team, shape, arguments)?;
+                let key = Key::of(team.serial, &arguments);
+                let mut run = state.collectives.bind(team, key, arguments)?;
                 let progress = state.begin(team, &mut run, patience);
                 if progress == Some(Progress::Done) && owner == Owner::Call {
                     team.is_board_busy &= !run.uses_board();
                     let outcome = run.end(team);
-                    state.collectives.recycle(run, shape.hash());
+                    state.collectives.recycle(run, key.hash());
                     return outcome.map(|()| None);
                 }
                 let slot =
@@ -194,7 +189,7 @@ impl LaneState {
         let id = self.collectives.enrol(team);
         let prepared = self.with_team(id, |state, team| {
             let mut run = Run::new();
-            run.bind(team, Shape::of(team.serial, &arguments), arguments, &mut Scratch::default())?;
+            run.bind(team, Key::of(team.serial, &arguments), arguments, &mut Scratch::default())?;
             run.open_edges(team);
             let slot = state.request_for(team, Owner::Persistent)?;
             (run.team, run.slot) = (id, Some(slot));
@@ -269,7 +264,7 @@ impl LaneState {
         if is_persistent {
             self.standing(slot).run = Some(run);
         } else {
-            let hash = run.hash();
+            let hash = run.key.hash();
             self.collectives.recycle(run, hash);
         }
         !is_persistent

@@ -98,6 +98,12 @@ impl Reducer {
         if let Method::Kernel(_, operation) = self.method { Some(operation) } else { None }
     }
 
+    /// Likewise its kernel.
+    #[inline(always)]
+    pub(super) fn kernel(&self) -> Option<&'static Kernel> {
+        if let Method::Kernel(kernel, _) = self.method { Some(kernel) } else { None }
+    }
+
     #[inline(always)]
     pub(super) fn apply(&self, operands: &Operands) -> Result<()> {
         let Operands([left, right, out], target) = operands;
@@ -105,15 +111,9 @@ impl Reducer {
         assert!(left.len() == len && right.len() == len);
         match (&self.method, [left, right, out].map(Part::dense_address)) {
             _ if len == 0 => {}
-            // SAFETY: each address has `len` bytes, and only the target, which is distinct from the
-            // other slices, is written.
+            // SAFETY: these are the operands' addresses.
             (Method::Kernel(kernel, _), [Some(left), Some(right), Some(out)]) => unsafe {
-                let (read, out) = (|at| from_raw_parts(at, len), from_raw_parts_mut(out, len));
-                match target {
-                    Target::Left => (kernel.into_left)(out, read(right)),
-                    Target::Right => (kernel.into_right)(read(left), out),
-                    Target::Third => (kernel.into_third)(read(left), read(right), out),
-                }
+                run_kernel(kernel, [left, right, out], len, *target);
             },
             _ => return self.apply_in_batches(operands),
         }
@@ -209,6 +209,24 @@ impl Reducer {
                 Ok(())
             },
         }
+    }
+}
+
+/// # Safety
+/// The addresses are those of dense [`Operands`] of `len` bytes.
+#[inline(always)]
+pub(super) unsafe fn run_kernel(
+    kernel: &Kernel,
+    [left, right, out]: [*mut u8; 3],
+    len: usize,
+    target: Target,
+) {
+    // SAFETY: only the target, which is distinct from the other slices, is written.
+    let (read, out) = unsafe { (|at| from_raw_parts(at, len), from_raw_parts_mut(out, len)) };
+    match target {
+        Target::Left => (kernel.into_left)(out, read(right)),
+        Target::Right => (kernel.into_right)(read(left), out),
+        Target::Third => (kernel.into_third)(read(left), read(right), out),
     }
 }
 

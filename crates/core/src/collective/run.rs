@@ -1,17 +1,19 @@
 //! One collective on its way: its buffers, the plan of its present window, and how far that has come.
 
+mod code;
 mod steps;
 mod transfers;
 
 use flint_os::memory::Store;
 use flint_plan::{Algorithm, Call, Collective, Fault, Plan, Step};
-use flint_transport::DUET_BYTES;
 
+use self::code::{Code, SCRATCH};
+use self::steps::Base;
 use self::transfers::Transfers;
 use super::arguments::Side;
 use super::memory::Scratch;
 use super::op::Operands;
-use super::shape::{self, Shape};
+use super::shape::{self, Key, Shape};
 use super::team::{Team, TeamId};
 use super::{Arguments, Reducer};
 use crate::lane::{LaneState, Slot};
@@ -22,9 +24,11 @@ pub(crate) struct Run {
     pub(super) team: TeamId,
     /// The request, once there is one.
     pub(super) slot: Option<Slot>,
+    /// The call that the choice is for.
+    pub(super) key: Key,
     choice: Option<Choice>,
     plan: Plan,
-    is_duet: bool,
+    code: Code,
     work: Work,
 }
 
@@ -46,6 +50,8 @@ struct Work {
     needs_exact_sizes: bool,
     /// How best to write the slot that was claimed last.
     store: Store,
+    /// Where each area of the code starts.
+    bases: Vec<Base>,
     input: Side,
     output: Side,
     scratch: Scratch,
@@ -75,6 +81,7 @@ impl Run {
             signature: 0,
             needs_exact_sizes: false,
             store: Store::Cached,
+            bases: Vec::new(),
             input: Side::EMPTY,
             output: Side::EMPTY,
             scratch: Scratch::default(),
@@ -84,7 +91,15 @@ impl Run {
             due: None,
         };
         let plan = Plan::default();
-        Box::new(Self { team: TeamId(0), slot: None, choice: None, plan, is_duet: false, work })
+        Box::new(Self {
+            team: TeamId(0),
+            slot: None,
+            key: Key::NONE,
+            choice: None,
+            plan,
+            code: Code::default(),
+            work,
+        })
     }
 
     /// Takes a call's buffers, and has the plan of its first window. `spare` is scratch memory to take.
@@ -92,25 +107,31 @@ impl Run {
     pub(super) fn bind(
         &mut self,
         team: &mut Team,
-        shape: Shape,
-        Arguments { input, output, reducer, .. }: Arguments<'_>,
+        key: Key,
+        arguments: Arguments<'_>,
         spare: &mut Scratch,
     ) -> Result<()> {
+        let (shape, Arguments { input, output, reducer, .. }) = (Shape::of(&arguments), arguments);
         self.work.reducer = reducer;
         let is_same = self.work.input.bind(input)? & self.work.output.bind(output)?;
-        if !(is_same && self.choice.as_ref().is_some_and(|choice| choice.shape == shape)) {
+        if !is_same || self.key != key {
             self.choose(team, shape)?;
+            self.key = key;
         }
+        let Work { bases, input, output, .. } = &mut self.work;
+        let (of_input, of_output) = bases[SCRATCH + 1..].split_at_mut(input.areas());
+        input.locate(of_input, Base::of);
+        output.locate(of_output, Base::of);
         if self.plan.scratch_bytes() > 0 {
             self.work.scratch = std::mem::take(spare);
             self.work.scratch.room(self.plan.scratch_bytes())?;
+            self.work.note_scratch();
         }
         Ok(())
     }
 
     #[inline(never)]
     fn choose(&mut self, team: &mut Team, shape: Shape) -> Result<()> {
-        self.choice = None;
         let root = shape.root.locate(&team.charter.layout)?;
         for has_slots in [true, false] {
             let call = self.work.call(team, &shape, root, has_slots);
@@ -123,7 +144,8 @@ impl Run {
                 self.work.signature = signature;
                 self.work.needs_exact_sizes =
                     self.work.reducer.is_some() || shape.collective == Collective::Bcast;
-                self.note_duet(team);
+                self.work.bases.clear();
+                self.compile(team);
                 return Ok(());
             }
         }
@@ -134,17 +156,14 @@ impl Run {
         let choice = self.choice.as_ref().expect("a bound run has its choice");
         let call = self.work.call(team, &choice.shape, choice.root, choice.has_slots);
         choice.algorithm.write(&mut self.plan, &call, window);
-        self.note_duet(team);
+        assert!(self.plan.scratch_bytes() <= self.work.scratch.bytes());
+        self.compile(team);
     }
 
-    /// Of two ranks, one awaits exactly the slots that the other claims, so both find the same.
-    fn note_duet(&mut self, team: &Team) {
-        let has = |is: fn(&Step) -> bool| self.plan.steps().iter().any(is);
-        self.is_duet = team.charter.layout.size == 2
-            && self.plan.rounds() == 1
-            && self.plan.slot_bytes() <= DUET_BYTES
-            && has(|step| matches!(step, Step::Claim { .. }))
-            && has(|step| matches!(step, Step::Await { .. }));
+    fn compile(&mut self, team: &Team) {
+        let (layout, Work { bases, input, output, .. }) = (&team.charter.layout, &mut self.work);
+        self.code.compile(&self.plan, [input, output], (layout.rank, layout.size));
+        bases.resize(bases.len().max(self.code.areas), Base::NONE);
     }
 
     /// Opens the channels of a persistent collective.
@@ -187,10 +206,10 @@ impl Run {
         team: &mut Team,
         patience: usize,
     ) -> Progress {
-        if self.is_duet {
+        if self.code.is_duet {
             team.seat().sing_duet();
         }
-        let progress = self.work.run_steps(&self.plan, state, team, patience);
+        let progress = self.work.execute((&self.plan, &self.code), state, team, patience);
         if progress != Progress::Done {
             return progress;
         }
@@ -251,12 +270,6 @@ impl Run {
             *spare = std::mem::take(&mut self.work.scratch).kept();
         }
     }
-
-    /// Where this run belongs in a cache.
-    #[inline(always)]
-    pub(super) fn hash(&self) -> u64 {
-        self.choice.as_ref().map_or(0, |choice| choice.shape.hash())
-    }
 }
 
 impl Work {
@@ -272,8 +285,8 @@ impl Work {
             layout: &team.charter.layout,
             root,
             in_place: shape.in_place,
-            input: self.input.sizes(shape.input),
-            output: self.output.sizes(shape.output),
+            input: self.input.sizes(),
+            output: self.output.sizes(),
             unit: shape.unit,
             has_slots,
         }

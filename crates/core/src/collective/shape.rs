@@ -5,41 +5,79 @@ use flint_op::Operation;
 use flint_plan::{Call, Collective, Sizes};
 use flint_transport::SIGNATURE_BITS;
 
-use super::{Arguments, Reducer, Root};
+use super::{Arguments, Blocks, Reducer, Root};
 use crate::{Error, ErrorClass};
 
 /// Calls of one shape have the same plans, if their listed blocks have the same sizes too.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Shape {
-    /// The team's serial number.
-    pub team: u64,
     pub collective: Collective,
     pub operation: Option<Operation>,
     pub in_place: bool,
     pub root: Root,
-    /// The size of even blocks.
-    pub input: Option<usize>,
-    pub output: Option<usize>,
     pub unit: usize,
+}
+
+/// A shape, with its team and its sizes, in a form that is quick to compare.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Key {
+    kind: u64,
+    team: u64,
+    input: usize,
+    output: usize,
+    counts: u64,
+    unit: usize,
 }
 
 impl Shape {
     #[inline(always)]
-    pub fn of(team: u64, arguments: &Arguments<'_>) -> Self {
+    pub fn of(arguments: &Arguments<'_>) -> Self {
         let Arguments { collective, root, in_place, ref reducer, .. } = *arguments;
-        let (input, output) = (arguments.input.each(), arguments.output.each());
         let operation = reducer.as_ref().and_then(Reducer::operation);
-        let unit = reducer.as_ref().map_or(1, Reducer::unit);
-        Self { team, collective, operation, in_place, root, input, output, unit }
+        Self {
+            collective,
+            operation,
+            in_place,
+            root,
+            unit: reducer.as_ref().map_or(1, Reducer::unit),
+        }
+    }
+}
+
+impl Key {
+    /// That of no call, since teams count from 1.
+    pub const NONE: Self = Self { kind: 0, team: 0, input: 0, output: 0, counts: 0, unit: 0 };
+
+    /// `team` is the team's serial number.
+    #[inline(always)]
+    pub fn of(team: u64, arguments: &Arguments<'_>) -> Self {
+        let Shape { collective, operation, in_place, root, unit } = Shape::of(arguments);
+        let measure = |blocks: &Blocks<'_>| blocks.measure().unwrap_or((usize::MAX, 0));
+        let ((input, inputs), (output, outputs)) =
+            (measure(&arguments.input), measure(&arguments.output));
+        let root = match root {
+            Root::None => 0,
+            Root::Here => 1,
+            Root::Elsewhere => 2,
+            Root::Rank(rank) => 3 + u64::from(rank),
+        };
+        let operation = operation.map_or(0, |operation| operation as u64 + 1);
+        let kind = root << 24 | operation << 16 | u64::from(in_place) << 8 | collective as u64;
+        Self {
+            kind,
+            team,
+            input,
+            output,
+            counts: u64::from(inputs) << 32 | u64::from(outputs),
+            unit,
+        }
     }
 
-    /// Spreads the shapes that a loop uses over a small cache. The top bits are the best.
+    /// Spreads the keys that a loop uses over a small cache.
     #[inline(always)]
-    pub fn hash(&self) -> u64 {
-        let root = if let Root::Rank(rank) = self.root { u64::from(rank) } else { 0 };
-        let bytes = (self.input.unwrap_or(0) + self.output.unwrap_or(0)) as u64;
-        let operation = self.operation.map_or(0, |operation| operation as u64);
-        mix(bytes ^ root << 24 ^ (self.collective as u64) << 36 ^ operation << 41 ^ self.team << 45)
+    pub fn hash(&self) -> u8 {
+        let bytes = self.input.wrapping_add(self.output) as u64;
+        (mix(bytes ^ self.kind << 20 ^ self.team << 12) >> 56) as u8
     }
 }
 

@@ -68,7 +68,7 @@ impl Comm {
         let mut bids = vec![mine; self.size() as usize];
         // SAFETY: these are the bytes of `bids`, which is not used until the call returns.
         let all = unsafe { Buffer::contiguous(bids.as_mut_ptr().cast(), size_of_val(&*bids)) };
-        let all = Blocks::Even { all, each: size_of::<u64>() };
+        let all = Blocks::Even { all, count: self.size() };
         let gather = Arguments::of(Collective::Allgather, Blocks::NONE, all);
         self.collective(Arguments { in_place: true, ..gather })?;
         Ok(bids)

@@ -46,19 +46,18 @@ fn play(mut seat: Seat, rounds: u64) {
             seat.sing_duet();
         }
         if posts(me) {
-            until(|| seat.claim(0, len, reader(me), &mut pool));
+            let (room, _) = until(|| seat.claim(0, len, reader(me), &mut pool));
             // SAFETY: the slot is claimed for `len` bytes.
-            unsafe {
-                seat.data(me, 0).cast::<u8>().as_ptr().copy_from(bytes(roll(me), len).as_ptr(), len)
-            };
+            unsafe { room.copy_from(bytes(roll(me), len).as_ptr(), len) };
             seat.post(0, round as u32);
         }
         for writer in
             (0..size).filter(|&it| it != me && posts(it) && reader(it).is_none_or(|to| to == me))
         {
-            assert_eq!(until(|| seat.read(writer, 0)), Post { signature: round as u32, len });
+            let (data, post) = until(|| seat.read(writer, 0));
+            assert_eq!(post, Post { signature: round as u32, len });
             // SAFETY: the post is not released yet.
-            assert_eq!(unsafe { &seat.data(writer, 0).as_ref()[..len] }, bytes(roll(writer), len));
+            assert_eq!(unsafe { std::slice::from_raw_parts(data, len) }, bytes(roll(writer), len));
         }
         seat.release(1, &mut pool);
         seat.advance(1);

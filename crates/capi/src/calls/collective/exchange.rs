@@ -69,7 +69,6 @@ pub fn barrier<A: Abi>(comm: Handle<A, Comm>, form: Form<A>) -> Result<()> {
     form.run(comm.get()?, Arguments::of(Collective::Barrier, Blocks::NONE, Blocks::NONE))
 }
 
-#[inline(always)]
 pub fn allgather<A: Abi>(
     among: Among,
     send: Data<A>,
@@ -84,7 +83,6 @@ pub fn allgather<A: Abi>(
     partners.run(form, send.block_if(partners.destinations > 0)?, all)
 }
 
-#[inline(always)]
 pub fn alltoall<A: Abi>(
     among: Among,
     send: Data<A>,

@@ -8,7 +8,6 @@ use crate::abi::Abi;
 use crate::args::{Address, Count, Data, Handle, Listed, Numbers, Root, Types};
 use crate::object::{Comm, Datatype, Op};
 
-#[inline(always)]
 pub fn reduce<A: Abi>(
     send: Data<A>,
     receive: Data<A>,
@@ -74,7 +73,6 @@ pub unsafe fn reduce_scatter<A: Abi>(
 
 /// # Safety
 /// The arguments are as MPI requires.
-#[inline(always)]
 pub unsafe fn reduce_scatter_block<A: Abi>(
     send: Address,
     receive: Address,

@@ -20,7 +20,6 @@ pub fn bcast<A: Abi>(
     form.run(comm, Arguments { root, ..Arguments::of(Collective::Bcast, Blocks::NONE, data) })
 }
 
-#[inline(always)]
 pub fn gather<A: Abi>(
     send: Data<A>,
     receive: Data<A>,
@@ -33,7 +32,6 @@ pub fn gather<A: Abi>(
     form.run(comm, duties.apply(Arguments::of(Collective::Gather, own, all)))
 }
 
-#[inline(always)]
 pub fn scatter<A: Abi>(
     send: Data<A>,
     receive: Data<A>,

@@ -1,14 +1,15 @@
-//! Executes steps on the host.
+//! Executes a plan's code on the host.
 
 use std::hint::spin_loop;
 
-use flint_os::memory::Store;
-use flint_plan::{Area, Plan, Span, Step};
+use flint_os::memory::{self, Store};
+use flint_plan::Plan;
 use flint_transport::Post;
 
+use super::code::{At, Code, Instruction, SCRATCH};
 use super::{Progress, Work};
 use crate::collective::memory::Part;
-use crate::collective::op::{Operands, Target};
+use crate::collective::op::{self, Operands, Target};
 use crate::collective::shape::{SPOILT, wrong_size};
 use crate::collective::team::Team;
 use crate::lane::LaneState;
@@ -17,180 +18,212 @@ use crate::{Buffer, Error, ErrorClass};
 /// How often a run moves its edges before the lane's other traffic has a turn.
 const MOST_PUMPS: usize = 4;
 
+/// Where an area starts, or null if it is not one run of bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Base(*mut u8);
+
+// SAFETY: it is the address of a `Buffer`, of the run's scratch memory or of a slot.
+unsafe impl Send for Base {}
+
+impl Base {
+    pub const NONE: Self = Self(std::ptr::null_mut());
+
+    #[inline(always)]
+    pub fn of(buffer: &Buffer) -> Self {
+        buffer.dense_address().map_or(Self::NONE, Self)
+    }
+}
+
 impl Work {
+    #[inline(always)]
+    pub(super) fn note_scratch(&mut self) {
+        self.bases[SCRATCH] = Base(self.scratch.address());
+    }
+
     /// [`Progress::Done`] means the end of the window.
     #[inline(always)]
-    pub(super) fn run_steps(
+    pub(super) fn execute(
         &mut self,
-        plan: &Plan,
+        (plan, code): (&Plan, &Code),
         state: &mut LaneState,
         team: &mut Team,
         patience: usize,
     ) -> Progress {
-        let (steps, first) = (plan.steps(), self.next);
-        let (mut next, mut pumps) = (first, 0);
-        while let Some(step) = steps.get(next) {
-            let passes = match step {
-                &Step::Claim { round, len, reader } => {
-                    let store = team.seat().claim(round, len, reader, state.pool());
-                    store.map(|store| self.store = store).is_some() || self.failure.is_some()
+        let (first, mut pumps) = (self.next, 0);
+        let mut rest = &code.instructions[first..];
+        while let [instruction, later @ ..] = rest {
+            let passes = match *instruction {
+                Instruction::Claim { round, reader, len, area } => {
+                    let slot = team.seat().claim(round, len, reader, state.pool());
+                    if let Some((data, store)) = slot {
+                        (self.bases[area], self.store) = (Base(data), store);
+                    }
+                    slot.is_some() || self.failure.is_some()
                 }
-                &Step::Post { round } => {
+                Instruction::Post { round } => {
                     match self.failure {
                         None => team.seat().post(round, self.signature),
                         Some(_) => team.seat().post_if_claimed(round, SPOILT),
                     }
                     true
                 }
-                &Step::Await { rank, round } => {
-                    self.await_post(plan, team, (rank, round), patience)
+                Instruction::Await { round, rank, area } => {
+                    let seat = team.seat();
+                    (0..patience)
+                        .take_while(|_| !seat.has_posted(rank, round))
+                        .for_each(|_| spin_loop());
+                    match seat.read(rank, round) {
+                        Some((data, post)) if post.signature == self.signature => {
+                            self.bases[area] = Base(data);
+                            true
+                        }
+                        found => self.gives_up(plan, team, (rank, round), found.map(|it| it.1)),
+                    }
                 }
-                &Step::Release { rounds } => {
+                Instruction::Release { rounds } => {
                     team.seat().release(rounds, state.pool());
                     true
                 }
-                Step::Copy { from, to } => {
-                    self.copy(team, from, to);
+                Instruction::Copy { from_slot, to_slot, from, to, len } => {
+                    if self.failure.is_none() || !(from_slot || to_slot) {
+                        self.copy(from, to, len, if to_slot { self.store } else { Store::Cached });
+                    }
                     true
                 }
-                Step::Reduce { left, right, out } => {
-                    if !self.reduce(team, [left, right, out]) {
-                        self.next = next + 1;
+                Instruction::Reduce { target, ref operands, len } => {
+                    if !self.reduce(operands, len, target) {
+                        self.next = code.instructions.len() - later.len();
                         return Progress::Due;
                     }
                     true
                 }
-                Step::Send { to, data } => {
-                    self.send(state, team, *to, data);
+                Instruction::Send { to, data, len } => {
+                    self.send(state, team, to, (data, len));
                     true
                 }
-                Step::Receive { from, data, counter } => {
-                    let may_spin = patience > 0 && self.is_gated(*counter, &steps[next + 1..]);
-                    self.receive(state, team, (*from, data, *counter), may_spin);
+                Instruction::Receive { is_gated, counter, from, data, len } => {
+                    self.receive(
+                        state,
+                        team,
+                        (from, counter),
+                        (data, len),
+                        is_gated && patience > 0,
+                    );
                     true
                 }
-                &Step::Gate { counter, threshold } => {
+                Instruction::Gate { counter, threshold } => {
                     self.pass_gate(state, team, counter, threshold)
                 }
             };
             if passes {
-                next += 1;
+                rest = later;
             } else if pumps < MOST_PUMPS && self.pump(state, team) {
                 pumps += 1;
             } else {
-                self.next = next;
-                return if pumps > 0 || next > first { Progress::Moved } else { Progress::Stuck };
+                break;
             }
         }
-        self.next = next;
-        match self.transfers.end_window(state) {
-            true => Progress::Done,
-            false if next > first => Progress::Moved,
-            false => Progress::Stuck,
+        if rest.is_empty() && self.transfers.end_window(state) {
+            return Progress::Done;
         }
+        self.next = code.instructions.len() - rest.len();
+        if pumps > 0 || self.next > first { Progress::Moved } else { Progress::Stuck }
     }
 
-    #[inline(always)]
-    fn await_post(
+    /// Says whether to go on without a post that has not come, or is not the expected one.
+    #[inline(never)]
+    fn gives_up(
         &mut self,
         plan: &Plan,
         team: &mut Team,
         (rank, round): (u32, u16),
-        patience: usize,
+        post: Option<Post>,
     ) -> bool {
-        let seat = team.seat();
-        (0..patience).take_while(|_| !seat.has_posted(rank, round)).for_each(|_| spin_loop());
-        match seat.read(rank, round) {
-            Some(post) if post.signature == self.signature => return true,
-            None if !seat.is_out_of_step(round) => {}
-            post => self.fail(mismatch(plan, (rank, post), team.charter.layout.rank)),
+        if post.is_some() || team.seat().is_out_of_step(round) {
+            self.fail(mismatch(plan, (rank, post), team.charter.layout.rank));
         }
         self.failure.is_some()
     }
 
     #[inline(always)]
-    fn copy(&self, team: &Team, from: &Span, to: &Span) {
-        let is_slot = |span: &Span| matches!(span.area, Area::Slot { .. });
-        if self.failure.is_some() && (is_slot(from) || is_slot(to)) {
-            return;
-        }
-        let store = if is_slot(to) { self.store } else { Store::Cached };
-        match (self.dense(team, from), self.dense(team, to)) {
-            (Some(from), Some(to)) => from.copy_to(&to, store),
-            _ => self.copy_typed(team, from, to),
+    fn dense(&self, At { area, offset }: At) -> Option<*mut u8> {
+        let Base(base) = self.bases[area];
+        (!base.is_null()).then(|| base.wrapping_add(offset))
+    }
+
+    /// The bytes that an instruction names.
+    #[inline(always)]
+    pub(super) fn part(&self, at: At, len: usize) -> Part {
+        match self.dense(at) {
+            // SAFETY: the bytes are inside their area, and a plan's gates keep others away from them.
+            Some(address) => unsafe { Buffer::contiguous(address, len) }.into(),
+            None => self.typed_part(at, len),
         }
     }
 
     #[inline(never)]
-    fn copy_typed(&self, team: &Team, from: &Span, to: &Span) {
-        self.part(team, from).copy_to(&self.part(team, to), Store::Cached);
+    fn typed_part(&self, At { area, offset }: At, len: usize) -> Part {
+        let Some(block) = area.checked_sub(SCRATCH + 1) else { return Buffer::EMPTY.into() };
+        let buffer = match block.checked_sub(self.input.areas()) {
+            None => self.input.area(block),
+            Some(block) => self.output.area(block),
+        };
+        Part::of(buffer, offset, len)
+    }
+
+    #[inline(always)]
+    fn copy(&self, from: At, to: At, len: usize, store: Store) {
+        match (self.dense(from), self.dense(to)) {
+            // SAFETY: as in `part`, and a plan's copies do not overlap.
+            (Some(from), Some(to)) if from != to => unsafe {
+                memory::copy_as(store, from, to, len)
+            },
+            _ => self.copy_parts(from, to, len),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_parts(&self, from: At, to: At, len: usize) {
+        self.part(from, len).copy_to(&self.part(to, len), Store::Cached);
     }
 
     /// Says whether the step is over. If not, it is due.
     #[inline(always)]
-    fn reduce(&mut self, team: &Team, spans @ [left, right, out]: [&Span; 3]) -> bool {
-        // After a failure an operand may be missing, and a user's function must not see that.
-        let (Some(reducer), None) = (&self.reducer, &self.failure) else { return true };
-        let is_out = |span: &Span| span.offset == out.offset && span.area == out.area;
-        let target = match () {
-            _ if is_out(left) => Target::Left,
-            _ if is_out(right) => Target::Right,
-            _ => Target::Third,
-        };
-        if reducer.operation().is_some()
+    fn reduce(
+        &mut self,
+        operands @ &[left, right, out]: &[At; 3],
+        len: usize,
+        target: Target,
+    ) -> bool {
+        if let (Some(kernel), None) =
+            (self.reducer.as_ref().and_then(|it| it.kernel()), &self.failure)
             && let (Some(left), Some(right), Some(out)) =
-                (self.dense(team, left), self.dense(team, right), self.dense(team, out))
-            && reducer.apply(&Operands([left, right, out], target)).is_ok()
+                (self.dense(left), self.dense(right), self.dense(out))
         {
+            // SAFETY: as in `part`, and the target says which operands are the same.
+            unsafe { op::run_kernel(kernel, [left, right, out], len, target) };
             return true;
         }
-        self.reduce_slowly(team, spans, target)
+        self.reduce_parts(operands, len, target)
     }
 
     #[inline(never)]
-    fn reduce_slowly(&mut self, team: &Team, spans: [&Span; 3], target: Target) -> bool {
-        let operands = Operands(spans.map(|span| self.part(team, span)), target);
-        let Some(kernel) = self.reducer.as_ref().filter(|it| it.operation().is_some()) else {
+    fn reduce_parts(&mut self, operands: &[At; 3], len: usize, target: Target) -> bool {
+        // After a failure an operand may be missing, and a user's function must not see that.
+        let (Some(reducer), None) = (&self.reducer, &self.failure) else { return true };
+        let operands = Operands(operands.map(|at| self.part(at, len)), target);
+        if reducer.kernel().is_none() {
             self.due = Some(operands);
             return false;
-        };
-        if let Err(error) = kernel.apply(&operands) {
+        }
+        if let Err(error) = reducer.apply(&operands) {
             self.fail(error);
         }
         true
     }
-
-    /// The bytes of a span.
-    #[inline(always)]
-    pub(super) fn part(&self, team: &Team, span: &Span) -> Part {
-        self.dense(team, span).unwrap_or_else(|| {
-            let (Area::Input(block) | Area::Output(block)) = span.area else { unreachable!() };
-            let side = if span.area == Area::Input(block) { &self.input } else { &self.output };
-            Part::of(side.area(block), span.offset, span.len)
-        })
-    }
-
-    /// The bytes of a span, if they are one run.
-    #[inline(always)]
-    fn dense(&self, team: &Team, span: &Span) -> Option<Part> {
-        let whole = |buffer: &Buffer| Some((buffer.dense_address()?, buffer.bytes()));
-        let (address, bytes) = match span.area {
-            Area::Input(block) => whole(self.input.area(block))?,
-            Area::Output(block) => whole(self.output.area(block))?,
-            Area::Scratch => (self.scratch.address(), self.scratch.bytes()),
-            Area::Slot { rank, round } => {
-                let room = team.seat.as_ref().expect("slots come with a seat").data(rank, round);
-                (room.as_ptr().cast(), room.len())
-            }
-        };
-        assert!(span.offset <= bytes && span.len <= bytes - span.offset);
-        // SAFETY: the span is inside its area, and a plan's gates keep others away from what it uses.
-        Some(unsafe { Buffer::contiguous(address.wrapping_add(span.offset), span.len) }.into())
-    }
 }
 
 #[cold]
-#[inline(never)]
 fn mismatch(plan: &Plan, (peer, post): (u32, Option<Post>), rank: u32) -> Error {
     let cause = match post {
         Some(Post { signature: SPOILT, .. }) => "has failed in this collective",

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use flint_os::memory::Store;
-use flint_plan::{Counter, Span, Step};
+use flint_plan::{Counter, Step};
 use flint_transport::CHUNK;
 
 use super::Work;
+use super::code::At;
 use crate::collective::edges::{Arrival, Passage};
 use crate::collective::memory::{Part, Scratch};
 use crate::collective::shape::wrong_size;
@@ -71,9 +72,15 @@ impl Transfers {
 
 impl Work {
     #[inline(never)]
-    pub(super) fn send(&mut self, state: &mut LaneState, team: &mut Team, to: u32, data: &Span) {
-        let transfer = self.on_edge(state, team, (to, false), data).unwrap_or_else(|| {
-            match self.part(team, data).into_buffer() {
+    pub(super) fn send(
+        &mut self,
+        state: &mut LaneState,
+        team: &mut Team,
+        to: u32,
+        (at, len): (At, usize),
+    ) {
+        let transfer = self.on_edge(state, team, (to, false), (at, len)).unwrap_or_else(|| {
+            match self.part(at, len).into_buffer() {
                 Ok(buffer) if state.send_at_once(team.envelope(to, self.tag), &buffer) => {
                     Transfer::Over
                 }
@@ -89,35 +96,24 @@ impl Work {
         &mut self,
         state: &mut LaneState,
         team: &mut Team,
-        (from, data, counter): (u32, &Span, Counter),
+        (from, counter): (u32, Counter),
+        (at, len): (At, usize),
         may_spin: bool,
     ) {
-        let transfer = self.on_edge(state, team, (from, true), data).unwrap_or_else(|| {
-            let part = self.part(team, data).into_buffer();
+        let transfer = self.on_edge(state, team, (from, true), (at, len)).unwrap_or_else(|| {
+            let part = self.part(at, len).into_buffer();
             if let Ok(buffer) = &part
                 && may_spin
-                && data.len <= CHUNK
+                && len <= CHUNK
                 && let Some((_, bytes)) =
                     state.receive_at_once(team.envelope(from, self.tag), buffer)
             {
-                self.check(team.charter.layout.rank, (from, bytes, data.len));
+                self.check(team.charter.layout.rank, (from, bytes, len));
                 return Transfer::Over;
             }
             self.launch(state, team, (Role::Receive, from), part)
         });
         self.transfers.track(counter, transfer);
-    }
-
-    /// Whether nothing but local work lies between the next receive and a gate that waits for it.
-    #[inline(always)]
-    pub(super) fn is_gated(&self, counter: Counter, later: &[Step]) -> bool {
-        let is_local = |step: &&Step| matches!(step, Step::Copy { .. } | Step::Reduce { .. });
-        let threshold = self.transfers.counters[counter as usize] + 1;
-        self.transfers.pending[counter as usize].is_empty()
-            && matches!(
-                later.iter().find(|step| !is_local(step)),
-                Some(&Step::Gate { counter: of, threshold: at }) if of == counter && at == threshold
-            )
     }
 
     #[inline(always)]
@@ -126,9 +122,9 @@ impl Work {
         state: &mut LaneState,
         team: &mut Team,
         (peer, receives): (u32, bool),
-        data: &Span,
+        (at, len): (At, usize),
     ) -> Option<Transfer> {
-        let (edge, data) = (team.edge(peer, receives)?, self.part(team, data));
+        let (edge, data) = (team.edge(peer, receives)?, self.part(at, len));
         Some(Transfer::Passage(team.edges.as_mut()?.start(edge, data, state.pool())))
     }
 
