@@ -20,7 +20,7 @@ pub use self::arguments::{Arguments, Blocks, Root};
 pub(crate) use self::engine::{Engine, Standing};
 pub use self::op::{Reducer, UserFunction};
 pub(crate) use self::team::Membership;
-use crate::lane::Owner;
+use crate::lane::{Lane, Slot};
 use crate::{Buffer, Comm, Request, Result};
 
 impl Comm {
@@ -29,13 +29,13 @@ impl Comm {
     pub fn collective(&self, arguments: Arguments<'_>) -> Result<()> {
         let (team, lane) = (self.team(), self.lane);
         let (mut state, is_alone) = lane.lock_to_spin();
-        let unfinished = state.start_collective(team, arguments, Owner::Call, is_alone);
-        let owes_poll = state.owes_poll();
-        drop(state);
-        if owes_poll {
-            lane.poll_once();
+        let run = state.collectives.bind(team, arguments)?;
+        let unfinished = state.perform(run, is_alone)?;
+        if unfinished.is_none() && !state.owes_poll() {
+            return Ok(());
         }
-        unfinished?.map_or(Ok(()), |slot| lane.wait_for(slot).map(drop))
+        drop(state);
+        lane.finish_or_poll(unfinished)
     }
 
     /// Starts a collective. Its request cannot be freed or cancelled.
@@ -43,8 +43,9 @@ impl Comm {
     pub fn start_collective(&self, arguments: Arguments<'_>) -> Result<Request> {
         let team = self.team();
         let mut state = self.lane.lock();
-        let slot = state.start_collective(team, arguments, Owner::Request, false)?;
-        Ok(Request::of(slot.expect("a request is made for its owner"), &state))
+        let run = state.collectives.bind(team, arguments)?;
+        let slot = state.start_collective(run);
+        Ok(Request::of(slot, &state))
     }
 
     /// A persistent collective, inactive until [`Request::start`]. It has its own slots and
@@ -65,5 +66,16 @@ impl Comm {
     pub fn bcast(&self, data: Buffer, root: u32) -> Result<()> {
         let arguments = Arguments::of(Collective::Bcast, Blocks::NONE, Blocks::one(data));
         self.collective(Arguments { root: Root::Rank(root), ..arguments })
+    }
+}
+
+impl Lane {
+    #[inline(never)]
+    fn finish_or_poll(&self, unfinished: Option<Slot>) -> Result<()> {
+        let Some(slot) = unfinished else {
+            self.poll_once();
+            return Ok(());
+        };
+        self.wait_until(|state| state.is_complete(slot).then(|| state.finish(slot).map(drop)))
     }
 }

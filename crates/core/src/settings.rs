@@ -32,6 +32,13 @@ pub const COLLECTIVES: Setting = Setting {
     description: "components or algorithms to prefer, as in allreduce=ring,portals; the same on all ranks",
 };
 
+/// Chooses among the reduction components.
+pub const REDUCTIONS: Setting = Setting {
+    name: "FLINT_REDUCTIONS",
+    default: "auto",
+    description: "the highest reduction component to use, such as avx2, or a list of components",
+};
+
 pub(crate) const REORDER: Setting = Setting {
     name: "FLINT_REORDER",
     default: "1",
@@ -46,7 +53,7 @@ pub(crate) const INITIAL_ERRHANDLER: Setting = Setting {
 
 /// Every setting.
 pub const TABLE: &[Setting] =
-    &[CACHE_DOMAINS, COLLECTIVES, CROSS_PROCESS_COPY, INITIAL_ERRHANDLER, REORDER];
+    &[CACHE_DOMAINS, COLLECTIVES, CROSS_PROCESS_COPY, INITIAL_ERRHANDLER, REDUCTIONS, REORDER];
 
 impl Setting {
     /// The value in force.

@@ -19,8 +19,9 @@ macro_rules! predefined {
             }
 
             /// Bytes of data in one item. A pair's padding does not count.
+            #[inline]
             pub const fn size(self) -> usize {
-                match self { $(Self::$variant => $size,)* }
+                (const { &[$($size,)*] })[self as usize]
             }
 
             /// The alignment that C gives the type.

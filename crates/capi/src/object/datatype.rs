@@ -67,6 +67,12 @@ pub fn dense_size<A: Abi>(bits: u64) -> Option<usize> {
     Some(entry::<A>(bits)?.dense_size.into()).filter(|&size| size > 0)
 }
 
+/// Likewise the type.
+#[inline(always)]
+pub fn dense_kind<A: Abi>(bits: u64) -> Option<Predefined> {
+    entry::<A>(bits).filter(|entry| entry.dense_size > 0)?.kind
+}
+
 impl Stored for Datatype {
     stored!(Datatype, 3);
 

@@ -50,6 +50,19 @@ impl<'a> Arguments<'a> {
     pub fn of(collective: Collective, input: Blocks<'a>, output: Blocks<'a>) -> Self {
         Self { collective, root: Root::None, in_place: false, input, output, reducer: None }
     }
+
+    /// Where the two buffers lie, if the call is *plain*: each is one run of even blocks, and there
+    /// is no operation of the application's.
+    #[inline(always)]
+    pub(super) fn plain_addresses(&self) -> Option<[*mut u8; 2]> {
+        match (&self.input, &self.output) {
+            _ if self.reducer.as_ref().is_some_and(|it| it.kernel().is_none()) => None,
+            (Blocks::Even { all: input, .. }, Blocks::Even { all: output, .. }) => {
+                Some([input.dense_address()?, output.dense_address()?])
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Root {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use flint_plan::{Components, Threading};
 
-use crate::settings::COLLECTIVES;
+use crate::settings::{COLLECTIVES, REDUCTIONS};
 use crate::{Error, ErrorClass, Result, ThreadLevel};
 
 static CHOSEN: OnceLock<Components> = OnceLock::new();
@@ -19,6 +19,8 @@ pub fn configure(level: ThreadLevel) -> Result<&'static Components> {
         Threading { is_multiple: level == ThreadLevel::Multiple, library_threads: true };
     let components = Components::new(&[], threading, &COLLECTIVES.value())
         .map_err(|cause| Error::new(ErrorClass::Arg, cause).about(COLLECTIVES.name))?;
+    flint_op::init(&[], &REDUCTIONS.value())
+        .map_err(|cause| Error::new(ErrorClass::Arg, cause.to_string()))?;
     Ok(CHOSEN.get_or_init(|| components))
 }
 

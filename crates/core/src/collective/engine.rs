@@ -21,7 +21,7 @@ pub(crate) struct Engine {
     due: Vec<Box<Run>>,
     /// A team is taken out while it is in use.
     teams: Vec<Option<Box<Team>>>,
-    vacant_teams: Vec<u32>,
+    vacant_teams: Vec<usize>,
     teams_enrolled: u64,
     /// Idle runs by the hash of their key. The length is a power of two.
     cache: Box<[Option<Box<Run>>]>,
@@ -61,19 +61,18 @@ impl Engine {
 
     /// Call this before a sleep, and poll once more.
     pub fn watch(&self) {
-        let teams = self.active.iter().flat_map(|run| &self.teams[run.team.0 as usize]);
+        let teams = self.active.iter().flat_map(|run| &self.teams[run.team.index]);
         teams.for_each(|team| team.watch());
     }
 
-    pub(super) fn enrol(&mut self, mut team: Team) -> TeamId {
+    pub(super) fn enrol(&mut self, team: Team) -> TeamId {
         self.teams_enrolled += 1;
-        team.serial = self.teams_enrolled;
-        let id = self.vacant_teams.pop().unwrap_or_else(|| {
+        let index = self.vacant_teams.pop().unwrap_or_else(|| {
             self.teams.push(None);
-            self.teams.len() as u32 - 1
+            self.teams.len() - 1
         });
-        self.teams[id as usize] = Some(Box::new(team));
-        TeamId(id)
+        self.teams[index] = Some(Box::new(team));
+        TeamId { index, serial: self.teams_enrolled }
     }
 
     #[inline(always)]
@@ -82,9 +81,11 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn recycle(&mut self, mut run: Box<Run>, hash: u8) {
-        run.unbind(&mut self.spare_scratch);
-        if let Some(other) = self.cached(hash).replace(run) {
+    fn recycle(&mut self, mut run: Box<Run>) {
+        if !run.is_plain {
+            run.unbind(&mut self.spare_scratch);
+        }
+        if let Some(other) = self.cached(run.hash).replace(run) {
             self.keep_spare(other);
         }
     }
@@ -96,22 +97,40 @@ impl Engine {
         }
     }
 
-    /// A run that holds a call's arguments.
+    /// A run that holds a call's arguments. A call like an earlier one often needs only its addresses.
     #[inline(always)]
-    fn bind(&mut self, team: &mut Team, key: Key, arguments: Arguments<'_>) -> Result<Box<Run>> {
+    pub(super) fn bind(&mut self, id: TeamId, arguments: Arguments<'_>) -> Result<Box<Run>> {
+        if let Some(addresses) = arguments.plain_addresses() {
+            let key = Key::of(id.serial, &arguments);
+            if let Some(mut run) =
+                self.cached(key.hash()).take_if(|run| run.is_plain && run.key == key)
+            {
+                // Plain arguments own nothing.
+                std::mem::forget(arguments);
+                run.readdress(addresses);
+                return Ok(run);
+            }
+        }
+        self.bind_anew(id, arguments)
+    }
+
+    #[inline(never)]
+    fn bind_anew(&mut self, id: TeamId, arguments: Arguments<'_>) -> Result<Box<Run>> {
+        let key = Key::of(id.serial, &arguments);
         let run = self.cached(key.hash()).take();
         let mut run = run.or_else(|| self.spare_runs.pop()).unwrap_or_else(Run::new);
-        run.bind(team, key, arguments, &mut self.spare_scratch).map(|()| run)
+        let team = self.teams[id.index].as_mut().expect("the team has a user");
+        run.bind((id, team), key, arguments, &mut self.spare_scratch).map(|()| run)
     }
 }
 
 impl LaneState {
     #[inline(always)]
     fn with_team<T>(&mut self, id: TeamId, work: impl FnOnce(&mut Self, &mut Team) -> T) -> T {
-        let mut team = self.collectives.teams[id.0 as usize].take().expect("the team has a user");
+        let mut team = self.collectives.teams[id.index].take().expect("the team has a user");
         let result = work(self, &mut team);
         // The place is empty, so there is nothing to drop.
-        std::mem::forget(self.collectives.teams[id.0 as usize].replace(team));
+        std::mem::forget(self.collectives.teams[id.index].replace(team));
         result
     }
 
@@ -120,54 +139,59 @@ impl LaneState {
             team.users -= 1;
             team.users == 0
         };
-        if let Some(team) = self.collectives.teams[id.0 as usize].take_if(is_last) {
-            self.collectives.vacant_teams.push(id.0);
+        if let Some(team) = self.collectives.teams[id.index].take_if(is_last) {
+            self.collectives.vacant_teams.push(id.index);
             team.disband(self);
         }
     }
 
-    /// Starts a collective, and gives its request. A blocking call that is over at once needs none.
+    /// Starts a blocking collective, and gives its request unless it is over at once.
     #[inline(never)]
-    pub(super) fn start_collective(
-        &mut self,
-        id: TeamId,
-        arguments: Arguments<'_>,
-        owner: Owner,
-        may_spin: bool,
-    ) -> Result<Option<Slot>> {
+    pub(super) fn perform(&mut self, mut run: Box<Run>, may_spin: bool) -> Result<Option<Slot>> {
         let patience = if may_spin { self.patience() } else { 0 };
         self.with_team(
-            id,
+            run.team,
             #[inline(always)]
             |state, team| {
-                let key = Key::of(team.serial, &arguments);
-                let mut run = state.collectives.bind(team, key, arguments)?;
-                let progress = state.begin(team, &mut run, patience);
-                if progress == Some(Progress::Done) && owner == Owner::Call {
-                    team.is_board_busy &= !run.uses_board();
-                    let outcome = run.end(team);
-                    state.collectives.recycle(run, key.hash());
-                    return outcome.map(|()| None);
+                let progress = run.begin(state, team).then(
+                    #[inline(always)]
+                    || run.advance(state, team, patience),
+                );
+                if progress != Some(Progress::Done) {
+                    return Ok(Some(state.hand_over(team, run, progress, Owner::Call)));
                 }
-                let slot =
-                    state.request_for(team, owner).expect("a collective under way needs a request");
-                (run.team, run.slot) = (id, Some(slot));
-                team.users += 1;
-                // The caller's communicator is a user too, so this is not the last.
-                team.users -= usize::from(state.settle(team, run, progress));
-                Ok(Some(slot))
+                team.is_board_busy &= !run.uses_board();
+                let outcome = run.end(team);
+                state.collectives.recycle(run);
+                outcome.map(|()| None)
             },
         )
     }
 
-    /// Gives `None` if the run must wait for its turn at the board.
-    #[inline(always)]
-    fn begin(&mut self, team: &mut Team, run: &mut Run, patience: usize) -> Option<Progress> {
-        run.begin(self, team);
-        if run.uses_board() && std::mem::replace(&mut team.is_board_busy, true) {
-            return None;
-        }
-        Some(run.advance(self, team, patience))
+    /// Starts a nonblocking collective, and gives its request.
+    #[inline(never)]
+    pub(super) fn start_collective(&mut self, mut run: Box<Run>) -> Slot {
+        self.with_team(run.team, |state, team| {
+            let progress = run.begin(state, team).then(|| state.advance(team, &mut run));
+            state.hand_over(team, run, progress, Owner::Request)
+        })
+    }
+
+    /// Gives a run that has begun a request. Without `progress` it waits for its turn at the board.
+    #[inline(never)]
+    fn hand_over(
+        &mut self,
+        team: &mut Team,
+        mut run: Box<Run>,
+        progress: Option<Progress>,
+        owner: Owner,
+    ) -> Slot {
+        let slot = self.request_for(team, owner).expect("a collective under way needs a request");
+        run.slot = Some(slot);
+        // The caller's communicator is a user too, so this is never the last.
+        let has_left = self.settle(team, run, progress);
+        team.users += usize::from(!has_left);
+        slot
     }
 
     #[inline(always)]
@@ -189,10 +213,15 @@ impl LaneState {
         let id = self.collectives.enrol(team);
         let prepared = self.with_team(id, |state, team| {
             let mut run = Run::new();
-            run.bind(team, Key::of(team.serial, &arguments), arguments, &mut Scratch::default())?;
+            run.bind(
+                (id, team),
+                Key::of(id.serial, &arguments),
+                arguments,
+                &mut Scratch::default(),
+            )?;
             run.open_edges(team);
             let slot = state.request_for(team, Owner::Persistent)?;
-            (run.team, run.slot) = (id, Some(slot));
+            run.slot = Some(slot);
             let standing = Extra::Collective(Standing { run: Some(run), failure: None });
             (state.slots[slot].phase, state.slots[slot].extra) =
                 (Phase::Inactive, Some(standing.into()));
@@ -207,10 +236,8 @@ impl LaneState {
         (self.slots[slot].phase, self.slots[slot].status) = (Phase::Running, Status::EMPTY);
         let mut run = self.standing(slot).run.take().expect("an inactive request has its run");
         self.with_team(run.team, |state, team| {
-            run.begin(state, team);
-            team.is_board_busy = run.uses_board();
-            let progress = state.advance(team, &mut run);
-            state.settle(team, run, Some(progress));
+            let progress = run.begin(state, team).then(|| state.advance(team, &mut run));
+            state.settle(team, run, progress);
         });
     }
 
@@ -264,8 +291,7 @@ impl LaneState {
         if is_persistent {
             self.standing(slot).run = Some(run);
         } else {
-            let hash = run.key.hash();
-            self.collectives.recycle(run, hash);
+            self.collectives.recycle(run);
         }
         !is_persistent
     }

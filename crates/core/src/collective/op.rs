@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::slice::{from_raw_parts, from_raw_parts_mut};
 use std::sync::Arc;
 
-use flint_datatype::Datatype;
+use flint_datatype::{Datatype, Predefined};
 use flint_op::{Kernel, Operation};
 use flint_os::memory::Store;
 
@@ -28,7 +28,7 @@ pub struct Reducer {
 
 #[derive(Clone)]
 enum Method {
-    Kernel(&'static Kernel, Operation),
+    Kernel(&'static Kernel, Operation, Predefined),
     User(Arc<User<UserFunction>>),
 }
 
@@ -61,15 +61,19 @@ impl Reducer {
     pub fn predefined(operation: Operation, datatype: &Datatype) -> Result<Option<Self>> {
         match datatype.element() {
             _ if datatype.size() == 0 => Ok(None),
-            Some(kind) => {
-                let method = Method::Kernel(Kernel::find(operation, kind)?, operation);
-                Ok(Some(Self { method, unit: kind.size() }))
-            }
+            Some(kind) => Self::of_kind(operation, kind).map(Some),
             None => {
                 let message = format!("{} needs elements of a single type", operation.name());
                 Err(Error::new(ErrorClass::Op, message))
             }
         }
+    }
+
+    /// A predefined operation on a predefined type.
+    #[inline(always)]
+    pub fn of_kind(operation: Operation, kind: Predefined) -> Result<Self> {
+        let method = Method::Kernel(Kernel::find(operation, kind)?, operation, kind);
+        Ok(Self { method, unit: kind.size() })
     }
 
     /// The application's own operation, which is a [`UserFunction`].
@@ -95,13 +99,19 @@ impl Reducer {
     /// The operation, unless it is the application's.
     #[inline(always)]
     pub(super) fn operation(&self) -> Option<Operation> {
-        if let Method::Kernel(_, operation) = self.method { Some(operation) } else { None }
+        if let Method::Kernel(_, operation, _) = self.method { Some(operation) } else { None }
+    }
+
+    /// Likewise the type that it works on.
+    #[inline(always)]
+    pub(super) fn element(&self) -> Option<Predefined> {
+        if let Method::Kernel(.., kind) = self.method { Some(kind) } else { None }
     }
 
     /// Likewise its kernel.
     #[inline(always)]
     pub(super) fn kernel(&self) -> Option<&'static Kernel> {
-        if let Method::Kernel(kernel, _) = self.method { Some(kernel) } else { None }
+        if let Method::Kernel(kernel, ..) = self.method { Some(kernel) } else { None }
     }
 
     #[inline(always)]
@@ -112,7 +122,7 @@ impl Reducer {
         match (&self.method, [left, right, out].map(Part::dense_address)) {
             _ if len == 0 => {}
             // SAFETY: these are the operands' addresses.
-            (Method::Kernel(kernel, _), [Some(left), Some(right), Some(out)]) => unsafe {
+            (Method::Kernel(kernel, ..), [Some(left), Some(right), Some(out)]) => unsafe {
                 run_kernel(kernel, [left, right, out], len, *target);
             },
             _ => return self.apply_in_batches(operands),
@@ -204,7 +214,7 @@ impl Reducer {
         match &self.method {
             Method::User(user) => (user.function)(&user.datatype, input, inout, count),
             // SAFETY: `usable` and `stage` give a kernel distinct runs of `len` packed bytes.
-            Method::Kernel(kernel, _) => unsafe {
+            Method::Kernel(kernel, ..) => unsafe {
                 (kernel.into_right)(from_raw_parts(input, len), from_raw_parts_mut(inout, len));
                 Ok(())
             },

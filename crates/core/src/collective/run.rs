@@ -19,6 +19,9 @@ use super::{Arguments, Reducer};
 use crate::lane::{LaneState, Slot};
 use crate::{Error, ErrorClass, Result, Tag};
 
+/// An idle run keeps scratch memory up to this size.
+const OWN_SCRATCH_BYTES: usize = 4 << 10;
+
 /// Between calls it holds no buffers, and keeps its plan for the next call of the same shape.
 pub(crate) struct Run {
     pub(super) team: TeamId,
@@ -26,6 +29,9 @@ pub(crate) struct Run {
     pub(super) slot: Option<Slot>,
     /// The call that the choice is for.
     pub(super) key: Key,
+    pub(super) hash: u8,
+    /// Whether it holds nothing but addresses and a little scratch memory, and so needs no unbinding.
+    pub(super) is_plain: bool,
     choice: Option<Choice>,
     plan: Plan,
     code: Code,
@@ -92,7 +98,9 @@ impl Run {
         };
         let plan = Plan::default();
         Box::new(Self {
-            team: TeamId(0),
+            team: TeamId::default(),
+            hash: 0,
+            is_plain: false,
             slot: None,
             key: Key::NONE,
             choice: None,
@@ -103,31 +111,38 @@ impl Run {
     }
 
     /// Takes a call's buffers, and has the plan of its first window. `spare` is scratch memory to take.
-    #[inline(always)]
     pub(super) fn bind(
         &mut self,
-        team: &mut Team,
+        (id, team): (TeamId, &mut Team),
         key: Key,
         arguments: Arguments<'_>,
         spare: &mut Scratch,
     ) -> Result<()> {
+        let is_plain = arguments.plain_addresses().is_some();
         let (shape, Arguments { input, output, reducer, .. }) = (Shape::of(&arguments), arguments);
         self.work.reducer = reducer;
         let is_same = self.work.input.bind(input)? & self.work.output.bind(output)?;
         if !is_same || self.key != key {
             self.choose(team, shape)?;
-            self.key = key;
+            (self.team, self.key, self.hash) = (id, key, key.hash());
         }
         let Work { bases, input, output, .. } = &mut self.work;
         let (of_input, of_output) = bases[SCRATCH + 1..].split_at_mut(input.areas());
         input.locate(of_input, Base::of);
         output.locate(of_output, Base::of);
-        if self.plan.scratch_bytes() > 0 {
+        self.is_plain = is_plain && self.plan.scratch_bytes() <= OWN_SCRATCH_BYTES;
+        if self.plan.scratch_bytes() > OWN_SCRATCH_BYTES {
             self.work.scratch = std::mem::take(spare);
-            self.work.scratch.room(self.plan.scratch_bytes())?;
-            self.work.note_scratch();
         }
+        self.work.scratch.room(self.plan.scratch_bytes())?;
+        self.work.note_scratch();
         Ok(())
+    }
+
+    /// Takes the buffers of a plain call that has this run's key.
+    #[inline(always)]
+    pub(super) fn readdress(&mut self, addresses: [*mut u8; 2]) {
+        self.work.bases[SCRATCH + 1..SCRATCH + 3].copy_from_slice(&addresses.map(Base::at));
     }
 
     #[inline(never)]
@@ -178,9 +193,10 @@ impl Run {
         self.work.transfers.reserve_for(self.plan.steps());
     }
 
-    /// Takes this run's place in its team's sequence.
+    /// Takes this run's place in its team's sequence, and says whether it may advance. If not, an
+    /// earlier run has the board.
     #[inline(always)]
-    pub(super) fn begin(&mut self, state: &mut LaneState, team: &mut Team) {
+    pub(super) fn begin(&mut self, state: &mut LaneState, team: &mut Team) -> bool {
         if self.plan.window() != 0 {
             self.write_window(team, 0);
         }
@@ -191,6 +207,7 @@ impl Run {
                 Err(error) => self.work.fail(error),
             }
         }
+        !(self.uses_board() && std::mem::replace(&mut team.is_board_busy, true))
     }
 
     #[inline(always)]
@@ -261,12 +278,11 @@ impl Run {
     }
 
     /// Lets go of the call's buffers, and gives its scratch memory to `spare`.
-    #[inline(always)]
     pub(super) fn unbind(&mut self, spare: &mut Scratch) {
         self.work.input.unbind();
         self.work.output.unbind();
         self.work.reducer = None;
-        if self.work.scratch.bytes() > 0 {
+        if self.work.scratch.bytes() > OWN_SCRATCH_BYTES {
             *spare = std::mem::take(&mut self.work.scratch).kept();
         }
     }

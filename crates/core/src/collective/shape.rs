@@ -62,7 +62,13 @@ impl Key {
             Root::Rank(rank) => 3 + u64::from(rank),
         };
         let operation = operation.map_or(0, |operation| operation as u64 + 1);
-        let kind = root << 24 | operation << 16 | u64::from(in_place) << 8 | collective as u64;
+        let element =
+            arguments.reducer.as_ref().and_then(Reducer::element).map_or(0, |it| it as u64);
+        let kind = root << 24
+            | element << 16
+            | operation << 8
+            | u64::from(in_place) << 7
+            | collective as u64;
         Self {
             kind,
             team,

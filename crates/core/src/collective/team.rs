@@ -22,9 +22,13 @@ pub(super) const CALL_TAGS: u32 = 1 << 29;
 #[derive(Default)]
 pub(crate) struct Membership(OnceLock<(&'static Lane, TeamId)>);
 
-/// A team's place in its lane's engine.
-#[derive(Clone, Copy)]
-pub(crate) struct TeamId(pub(super) u32);
+/// Names a team in its lane's engine.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TeamId {
+    pub(super) index: usize,
+    /// No other team of the lane has had it.
+    pub(super) serial: u64,
+}
 
 /// What never changes.
 pub(super) struct Charter {
@@ -36,8 +40,6 @@ pub(super) struct Charter {
 }
 
 pub(super) struct Team {
-    /// No other team of the lane has had it.
-    pub serial: u64,
     /// The communicator and the runs.
     pub users: usize,
     pub charter: Arc<Charter>,
@@ -107,7 +109,6 @@ impl Drop for Membership {
 impl Team {
     fn new(charter: Arc<Charter>, origin: SharedOrigin, own_tag: u32) -> Self {
         Self {
-            serial: 0,
             users: 1,
             charter,
             origin,

@@ -5,7 +5,7 @@ use flint_core::{Reducer, Result};
 use super::distinct;
 use crate::abi::Abi;
 use crate::args::{Callback, Data, Handle, Out, OutHandle};
-use crate::object::{Datatype, Op};
+use crate::object::{Datatype, Op, dense_kind};
 
 /// `MPI_User_function`, where `N` is the type of the count.
 type UserFunction<A, N> = unsafe extern "C" fn(*const u8, *mut u8, *mut N, *mut <A as Abi>::Handle);
@@ -17,7 +17,10 @@ pub(super) fn reducer<A: Abi>(
     datatype: Handle<A, Datatype>,
 ) -> Result<Option<Reducer>> {
     match *op.get()? {
-        Op::Predefined(operation) => Reducer::predefined(operation, datatype.committed()?),
+        Op::Predefined(operation) => match dense_kind::<A>(datatype.bits()) {
+            Some(kind) => Reducer::of_kind(operation, kind).map(Some),
+            None => Reducer::predefined(operation, datatype.committed()?),
+        },
         Op::User { function, .. } => user_reducer(function, datatype),
     }
 }

@@ -29,6 +29,11 @@ impl Base {
     pub const NONE: Self = Self(std::ptr::null_mut());
 
     #[inline(always)]
+    pub fn at(address: *mut u8) -> Self {
+        Self(address)
+    }
+
+    #[inline(always)]
     pub fn of(buffer: &Buffer) -> Self {
         buffer.dense_address().map_or(Self::NONE, Self)
     }
@@ -151,14 +156,17 @@ impl Work {
         (!base.is_null()).then(|| base.wrapping_add(offset))
     }
 
+    /// The bytes that an instruction names, if they are one run.
+    #[inline(always)]
+    pub(super) fn dense_buffer(&self, at: At, len: usize) -> Option<Buffer> {
+        // SAFETY: the bytes are inside their area, and a plan's gates keep others away from them.
+        self.dense(at).map(|address| unsafe { Buffer::contiguous(address, len) })
+    }
+
     /// The bytes that an instruction names.
     #[inline(always)]
     pub(super) fn part(&self, at: At, len: usize) -> Part {
-        match self.dense(at) {
-            // SAFETY: the bytes are inside their area, and a plan's gates keep others away from them.
-            Some(address) => unsafe { Buffer::contiguous(address, len) }.into(),
-            None => self.typed_part(at, len),
-        }
+        self.dense_buffer(at, len).map_or_else(|| self.typed_part(at, len), Part::from)
     }
 
     #[inline(never)]
@@ -174,7 +182,7 @@ impl Work {
     #[inline(always)]
     fn copy(&self, from: At, to: At, len: usize, store: Store) {
         match (self.dense(from), self.dense(to)) {
-            // SAFETY: as in `part`, and a plan's copies do not overlap.
+            // SAFETY: as in `dense_buffer`, and a plan's copies do not overlap.
             (Some(from), Some(to)) if from != to => unsafe {
                 memory::copy_as(store, from, to, len)
             },
@@ -200,7 +208,7 @@ impl Work {
             && let (Some(left), Some(right), Some(out)) =
                 (self.dense(left), self.dense(right), self.dense(out))
         {
-            // SAFETY: as in `part`, and the target says which operands are the same.
+            // SAFETY: as in `dense_buffer`, and the target says which operands are the same.
             unsafe { op::run_kernel(kernel, [left, right, out], len, target) };
             return true;
         }

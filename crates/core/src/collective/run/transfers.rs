@@ -71,64 +71,64 @@ impl Transfers {
 }
 
 impl Work {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn send(
         &mut self,
         state: &mut LaneState,
         team: &mut Team,
         to: u32,
-        (at, len): (At, usize),
+        data: (At, usize),
     ) {
-        let transfer = self.on_edge(state, team, (to, false), (at, len)).unwrap_or_else(|| {
-            match self.part(at, len).into_buffer() {
-                Ok(buffer) if state.send_at_once(team.envelope(to, self.tag), &buffer) => {
-                    Transfer::Over
-                }
-                data => self.launch(state, team, (Role::Send(SendMode::Standard), to), data),
+        match self.plain_buffer(team, data) {
+            Some(buffer) if state.send_at_once(team.envelope(to, self.tag), &buffer) => {
+                self.transfers.track(Counter::Sent, Transfer::Over);
             }
-        });
-        self.transfers.track(Counter::Sent, transfer);
+            _ => self.start(state, team, (to, Counter::Sent), data),
+        }
     }
 
     /// With `may_spin`, it may wait a little for the message.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn receive(
         &mut self,
         state: &mut LaneState,
         team: &mut Team,
         (from, counter): (u32, Counter),
-        (at, len): (At, usize),
+        data @ (_, len): (At, usize),
         may_spin: bool,
     ) {
-        let transfer = self.on_edge(state, team, (from, true), (at, len)).unwrap_or_else(|| {
-            let part = self.part(at, len).into_buffer();
-            if let Ok(buffer) = &part
-                && may_spin
-                && len <= CHUNK
-                && let Some((_, bytes)) =
-                    state.receive_at_once(team.envelope(from, self.tag), buffer)
-            {
-                self.check(team.charter.layout.rank, (from, bytes, len));
-                return Transfer::Over;
-            }
-            self.launch(state, team, (Role::Receive, from), part)
-        });
-        self.transfers.track(counter, transfer);
+        if let Some(buffer) = self.plain_buffer(team, data).filter(|_| may_spin && len <= CHUNK)
+            && let Some((_, bytes)) = state.receive_at_once(team.envelope(from, self.tag), &buffer)
+        {
+            self.check(team.charter.layout.rank, (from, bytes, len));
+            return self.transfers.track(counter, Transfer::Over);
+        }
+        self.start(state, team, (from, counter), data);
     }
 
+    /// The data of a transfer, if it is one run and travels as a message.
     #[inline(always)]
-    fn on_edge(
-        &self,
-        state: &mut LaneState,
-        team: &mut Team,
-        (peer, receives): (u32, bool),
-        (at, len): (At, usize),
-    ) -> Option<Transfer> {
-        let (edge, data) = (team.edge(peer, receives)?, self.part(at, len));
-        Some(Transfer::Passage(team.edges.as_mut()?.start(edge, data, state.pool())))
+    fn plain_buffer(&self, team: &Team, (at, len): (At, usize)) -> Option<Buffer> {
+        self.dense_buffer(at, len).filter(|_| team.edges.is_none())
     }
 
     #[inline(never)]
+    fn start(
+        &mut self,
+        state: &mut LaneState,
+        team: &mut Team,
+        (peer, counter): (u32, Counter),
+        (at, len): (At, usize),
+    ) {
+        let (receives, data) = (counter != Counter::Sent, self.part(at, len));
+        let role = if receives { Role::Receive } else { Role::Send(SendMode::Standard) };
+        let transfer = match team.edge(peer, receives).zip(team.edges.as_mut()) {
+            Some((edge, edges)) => Transfer::Passage(edges.start(edge, data, state.pool())),
+            None => self.launch(state, team, (role, peer), data.into_buffer()),
+        };
+        self.transfers.track(counter, transfer);
+    }
+
     fn launch(
         &mut self,
         state: &mut LaneState,
