@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 
 pub use attributes::Attributes;
 pub use comm::{Comm, CommFace};
-pub use datatype::{dense_kind, dense_size};
+pub use datatype::{dense_size, predefined_kind};
 pub use errhandler::{Errhandler, FILE_DEFAULT, Subject, UserHandler};
 use flint_core::ErrorClass;
 pub use flint_core::{Group, Message, Request};

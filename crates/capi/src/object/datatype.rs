@@ -67,10 +67,10 @@ pub fn dense_size<A: Abi>(bits: u64) -> Option<usize> {
     Some(entry::<A>(bits)?.dense_size.into()).filter(|&size| size > 0)
 }
 
-/// Likewise the type.
+/// The type, if `bits` is the handle of a named one.
 #[inline(always)]
-pub fn dense_kind<A: Abi>(bits: u64) -> Option<Predefined> {
-    entry::<A>(bits).filter(|entry| entry.dense_size > 0)?.kind
+pub fn predefined_kind<A: Abi>(bits: u64) -> Option<Predefined> {
+    entry::<A>(bits)?.kind
 }
 
 impl Stored for Datatype {

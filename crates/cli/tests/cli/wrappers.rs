@@ -83,3 +83,18 @@ fn flint_info_shows_each_setting_with_its_value() {
         assert!(text.contains(&line) && text.contains(setting.description), "{text}");
     }
 }
+
+#[test]
+fn flint_info_shows_components_and_choices() {
+    let text = run("FLINT_REDUCTIONS=portable flint info | tr -s ' '").stdout;
+    for part in ["\n shared 40\n", "\n basic 10\n", "\n portable 0\n", "(switched off)\n"] {
+        assert!(text.contains(part), "{part}: {text}");
+    }
+    let choice = "flint info --collective allreduce --ranks 8 --bytes";
+    prints(&format!("{choice} 8 | cut -d: -f1"), "flat\n");
+    prints(&format!("{choice} 1000000 | cut -d: -f1"), "shares\n");
+    prints(&format!("FLINT_COLLECTIVES=allreduce=ring {choice} 8 | cut -d: -f1"), "ring\n");
+    let refusal = run(&format!("FLINT_COLLECTIVES=rung {choice} 8 2>&1")).stdout;
+    assert!(refusal.contains("rung") && refusal.contains("rabenseifner"), "{refusal}");
+    assert!(run("flint info --algorithms").stdout.contains("\n  rabenseifner "));
+}

@@ -220,6 +220,7 @@ impl LaneState {
                 &mut Scratch::default(),
             )?;
             run.open_edges(team);
+            state.collectives.active.reserve(state.collectives.teams.len());
             let slot = state.request_for(team, Owner::Persistent)?;
             run.slot = Some(slot);
             let standing = Extra::Collective(Standing { run: Some(run), failure: None });

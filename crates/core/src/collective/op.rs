@@ -1,6 +1,7 @@
 //! Applies an operation to operands of any layout.
 
 use std::cell::Cell;
+use std::num::NonZeroUsize;
 use std::slice::{from_raw_parts, from_raw_parts_mut};
 use std::sync::Arc;
 
@@ -83,6 +84,35 @@ impl Reducer {
     ) -> Option<Self> {
         let method = Method::User(Arc::new(User { datatype: datatype.clone(), function }));
         (datatype.size() > 0).then_some(Self { method, unit: datatype.size() })
+    }
+
+    /// Like [`reduce_local`](Self::reduce_local) for two C arrays of `count` items, with no copy even
+    /// of pairs that have padding. Says whether the operation is defined for the type.
+    ///
+    /// # Safety
+    /// As for [`Buffer::typed`], and the arrays do not overlap.
+    #[inline(always)]
+    pub unsafe fn reduce_arrays(
+        (operation, kind): (Operation, Predefined),
+        (input, inout): (*mut u8, *mut u8),
+        count: NonZeroUsize,
+    ) -> bool {
+        let is_padded = matches!(operation, Operation::Maxloc | Operation::Minloc)
+            && !kind.size().is_multiple_of(kind.align());
+        let (kernel, len) = match is_padded.then(|| Kernel::find_padded(operation, kind)).flatten()
+        {
+            Some(kernel) => {
+                let pair = Datatype::predefined(kind);
+                (kernel, (count.get() - 1) * pair.extent() as usize + pair.true_extent() as usize)
+            }
+            None => match Kernel::find(operation, kind) {
+                Ok(kernel) => (kernel, count.get() * kind.size()),
+                Err(_) => return false,
+            },
+        };
+        // SAFETY: by the contract.
+        unsafe { run_kernel(kernel, [input, inout, inout], len, Target::Right) };
+        true
     }
 
     /// Sets `inout` to `input op inout`. Both have one size and the reducer's datatype.

@@ -1,11 +1,13 @@
 //! Reduction operations.
 
+use std::num::NonZeroUsize;
+
 use flint_core::{Reducer, Result};
 
 use super::distinct;
 use crate::abi::Abi;
 use crate::args::{Callback, Data, Handle, Out, OutHandle};
-use crate::object::{Datatype, Op, dense_kind};
+use crate::object::{Datatype, Op, predefined_kind};
 
 /// `MPI_User_function`, where `N` is the type of the count.
 type UserFunction<A, N> = unsafe extern "C" fn(*const u8, *mut u8, *mut N, *mut <A as Abi>::Handle);
@@ -17,10 +19,12 @@ pub(super) fn reducer<A: Abi>(
     datatype: Handle<A, Datatype>,
 ) -> Result<Option<Reducer>> {
     match *op.get()? {
-        Op::Predefined(operation) => match dense_kind::<A>(datatype.bits()) {
-            Some(kind) => Reducer::of_kind(operation, kind).map(Some),
-            None => Reducer::predefined(operation, datatype.committed()?),
-        },
+        Op::Predefined(operation) => {
+            match predefined_kind::<A>(datatype.bits()).filter(|it| it.size() > 0) {
+                Some(kind) => Reducer::of_kind(operation, kind).map(Some),
+                None => Reducer::predefined(operation, datatype.committed()?),
+            }
+        }
         Op::User { function, .. } => user_reducer(function, datatype),
     }
 }
@@ -87,6 +91,21 @@ pub fn op_commutative<A: Abi>(op: Handle<A, Op>, commute: Out<i32>) -> Result<()
 
 #[inline(always)]
 pub fn reduce_local<A: Abi>(input: Data<A>, inout: Data<A>, op: Handle<A, Op>) -> Result<()> {
+    let arrays = (input.address.pointer, inout.address.pointer);
+    let is_array = |array: *mut u8| array.addr() as isize > 0;
+    if let (&Op::Predefined(operation), Some(kind)) = (op.get()?, predefined_kind::<A>(input.datatype.bits()))
+        && let Some(count) = NonZeroUsize::new(input.count.get()?).filter(|it| it.get() >> 48 == 0)
+        && is_array(arrays.0) && is_array(arrays.1) && arrays.0 != arrays.1
+        // SAFETY: these are the checks of `Data::buffer`, and MPI forbids overlap.
+        && unsafe { Reducer::reduce_arrays((operation, kind), arrays, count) }
+    {
+        return Ok(());
+    }
+    reduce_buffers(input, inout, op)
+}
+
+#[inline(never)]
+fn reduce_buffers<A: Abi>(input: Data<A>, inout: Data<A>, op: Handle<A, Op>) -> Result<()> {
     let (left, right) = (input.buffer()?, inout.buffer()?);
     distinct(input.address, inout.address, || left.bytes() == 0)?;
     reducer(op, input.datatype)?.map_or(Ok(()), |reducer| reducer.reduce_local(left, right))

@@ -2,27 +2,31 @@
 
 #![forbid(unsafe_code)]
 
+mod components;
+
 use std::fmt::Write;
 
 use anyhow::Result;
 use clap::Parser;
 use flint_os::cpu_list;
 
+use self::components::Query;
+
 /// Tools for the Flint MPI library
 #[derive(Parser)]
 #[command(name = "flint", version)]
 enum Command {
-    /// Show the version, the installation, the allowed CPUs and the settings
-    Info,
+    /// Show the version, the installation, the allowed CPUs, the components and the settings
+    Info(Query),
 }
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Info => flint_cli::print(info()?),
+        Command::Info(query) => flint_cli::print(query.answer()?.map_or_else(|| info(&query), Ok)?),
     }
 }
 
-fn info() -> Result<String> {
+fn info(query: &Query) -> Result<String> {
     let prefix = flint_cli::prefix()?;
     let mut text = format!("Flint {}\n\n", flint_cli::VERSION);
     writeln!(text, "Prefix:        {}", prefix.display())?;
@@ -36,7 +40,7 @@ fn info() -> Result<String> {
     if let Some(quota) = flint_os::cpus::quota() {
         writeln!(text, "CPU quota:     {quota} CPUs")?;
     }
-    writeln!(text, "\nSettings:")?;
+    writeln!(text, "\n{}\nSettings:", query.overview()?)?;
     for setting in flint_core::settings::TABLE {
         writeln!(text, "  {}={} (default: {})", setting.name, setting.value(), setting.default)?;
         writeln!(text, "      {}", setting.description)?;

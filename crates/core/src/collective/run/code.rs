@@ -1,0 +1,161 @@
+//! A plan in the form that the host executes: its spans are checked, and name their areas by number.
+#![forbid(unsafe_code)]
+
+use flint_plan::{Area, Counter, Plan, Span, Step};
+use flint_transport::DUET_BYTES;
+
+use crate::collective::arguments::Side;
+use crate::collective::op::Target;
+
+/// The number of [`Area::Scratch`]. The input's blocks follow, then the output's, then the slots.
+pub(super) const SCRATCH: usize = 0;
+
+/// A byte of an area.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct At {
+    pub area: usize,
+    pub offset: usize,
+}
+
+/// A [`Step`].
+#[repr(u8)]
+pub(super) enum Instruction {
+    Claim {
+        round: u16,
+        reader: Option<u32>,
+        len: usize,
+        area: usize,
+    },
+    Post {
+        round: u16,
+    },
+    Await {
+        round: u16,
+        rank: u32,
+        area: usize,
+    },
+    Release {
+        rounds: u16,
+    },
+    Copy {
+        from_slot: bool,
+        to_slot: bool,
+        from: At,
+        to: At,
+        len: usize,
+    },
+    Reduce {
+        target: Target,
+        operands: [At; 3],
+        len: usize,
+    },
+    Send {
+        to: u32,
+        data: At,
+        len: usize,
+    },
+    /// `is_gated` says that nothing but local work lies between this and a gate that waits for it.
+    Receive {
+        is_gated: bool,
+        counter: Counter,
+        from: u32,
+        data: At,
+        len: usize,
+    },
+    Gate {
+        counter: Counter,
+        threshold: u32,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Code {
+    pub instructions: Vec<Instruction>,
+    /// How many areas there are.
+    pub areas: usize,
+    /// Whether two ranks swap one word. One awaits exactly the slots that the other claims, so both
+    /// find the same.
+    pub is_duet: bool,
+}
+
+impl Code {
+    /// Panics if the plan would reach outside an area, or write what it may only read.
+    pub fn compile(&mut self, plan: &Plan, [input, output]: [&Side; 2], (rank, ranks): (u32, u32)) {
+        let first_slot = SCRATCH + 1 + input.areas() + output.areas();
+        let slot = |rank: u32, round: u16| {
+            assert!(rank < ranks && round < plan.rounds());
+            first_slot + usize::from(round) * ranks as usize + rank as usize
+        };
+        let read = |Span { area, offset, len }: Span| {
+            let (area, room) = match area {
+                Area::Scratch => (SCRATCH, plan.scratch_bytes()),
+                Area::Input(block) => {
+                    (SCRATCH + 1 + block as usize, input.area(block as usize).bytes())
+                }
+                Area::Output(block) => (
+                    SCRATCH + 1 + input.areas() + block as usize,
+                    output.area(block as usize).bytes(),
+                ),
+                Area::Slot { rank, round } => (slot(rank, round), plan.slot_bytes()),
+            };
+            assert!(offset <= room && len <= room - offset, "a step reaches outside its area");
+            At { area, offset }
+        };
+        let written = |span: Span| match span.area {
+            Area::Input(_) => panic!("a step writes the send buffer"),
+            Area::Slot { rank: writer, .. } if writer != rank => {
+                panic!("a step writes another's slot")
+            }
+            _ => read(span),
+        };
+        let is_slot = |span: Span| matches!(span.area, Area::Slot { .. });
+        let (steps, mut started) = (plan.steps(), [0; Counter::COUNT]);
+        self.instructions.clear();
+        self.instructions.extend(steps.iter().enumerate().map(|(index, &step)| match step {
+            Step::Claim { round, len, reader } => {
+                Instruction::Claim { round, reader, len, area: slot(rank, round) }
+            }
+            Step::Post { round } => Instruction::Post { round },
+            Step::Await { rank, round } => {
+                Instruction::Await { round, rank, area: slot(rank, round) }
+            }
+            Step::Release { rounds } => Instruction::Release { rounds },
+            Step::Copy { from, to } => Instruction::Copy {
+                from_slot: is_slot(from),
+                to_slot: is_slot(to),
+                from: read(from),
+                to: written(to),
+                len: to.len,
+            },
+            Step::Reduce { left, right, out } => {
+                let target = match out {
+                    _ if out == left => Target::Left,
+                    _ if out == right => Target::Right,
+                    _ => Target::Third,
+                };
+                let operands = [read(left), read(right), written(out)];
+                Instruction::Reduce { target, operands, len: out.len }
+            }
+            Step::Send { to, data } => Instruction::Send { to, data: read(data), len: data.len },
+            Step::Receive { from, data, counter } => {
+                started[counter as usize] += 1;
+                let gate = Step::Gate { counter, threshold: started[counter as usize] };
+                let is_local =
+                    |step: &&Step| matches!(step, Step::Copy { .. } | Step::Reduce { .. });
+                let is_gated =
+                    steps[index + 1..].iter().find(|step| !is_local(step)) == Some(&gate);
+                Instruction::Receive { is_gated, counter, from, data: written(data), len: data.len }
+            }
+            Step::Gate { counter, threshold } => Instruction::Gate { counter, threshold },
+        }));
+        self.areas = first_slot + usize::from(plan.rounds()) * ranks as usize;
+        self.is_duet = (ranks, plan.rounds()) == (2, 1)
+            && plan.slot_bytes() <= DUET_BYTES
+            && steps.iter().any(|step| matches!(step, Step::Claim { .. }))
+            && steps.iter().any(|step| matches!(step, Step::Await { .. }));
+        if self.is_duet {
+            // A duet needs no release.
+            self.instructions.retain(|it| !matches!(it, Instruction::Release { .. }));
+        }
+    }
+}
