@@ -48,6 +48,8 @@ catalogue! {
         BCAST_BINOMIAL "binomial" [Bcast]: is_intra => trees::bcast_binomial;
         /// Segments follow each other down a binary tree.
         BCAST_SEGMENTED "segmented" [Bcast]: is_intra => trees::bcast_segmented;
+        /// Segments follow each other down a chain.
+        BCAST_PIPELINE "pipeline" [Bcast]: is_intra => trees::bcast_pipeline;
         /// Shares go down a binomial tree, and then round a ring.
         BCAST_SCATTER_RING "scatter_ring" [Bcast]: is_intra => ring::bcast;
         /// Each rank sends to the root.

@@ -7,6 +7,9 @@
 //!
 //! No plan relies on a send being buffered, and every reduction keeps lower ranks on the left. By
 //! default its bits depend only on the operands and the number of ranks: see [`Association`].
+//!
+//! [`algorithms`] lists the built-in algorithms, and `examples/star.rs` adds one from outside. The
+//! simulator in `tests/simulate` checks each against the rules of [`Step`] and [`Plan`].
 
 #![forbid(unsafe_code)]
 

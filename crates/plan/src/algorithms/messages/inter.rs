@@ -10,7 +10,7 @@ use crate::algorithms::team::Team;
 use crate::{Call, Plan, Span};
 
 /// Up to this size, a group moves whole buffers along a binomial tree.
-const SMALL_BYTES: usize = 32 << 10;
+const SMALL_BYTES: usize = 12 << 10;
 
 fn local(call: &Call<'_>) -> Team {
     call.layout.sides.as_ref().map_or(Team::all(call), |sides| Team::of(sides.local.clone(), call))

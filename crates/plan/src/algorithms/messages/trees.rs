@@ -57,6 +57,11 @@ pub fn bcast_segmented(plan: &mut Plan, call: &Call<'_>) {
     broadcast_segmented(plan, Team::all(call), root(call), call.output(0));
 }
 
+pub fn bcast_pipeline(plan: &mut Plan, call: &Call<'_>) {
+    let team = Team::all(call);
+    broadcast(plan, team, &Node::chain(team, root(call)), call.output(0), SEGMENT_BYTES);
+}
+
 /// Leaves the result in the root's `out`. The other inner nodes work in theirs.
 pub fn reduce_up(plan: &mut Plan, team: Team, node: &Node, mine: Span, out: Span) {
     let needs_spare = node.children().count() > usize::from(mine != out);
