@@ -11,9 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "collectives.h"
 #include "layouts.h"
 
-enum { MOST_RANKS = 8, LONGEST_SLOT = 128 };
+enum { MOST_RANKS = 13, LONGEST_SLOT = 128 };
 
 /* What the ranks share besides the harness's lines. */
 static struct {
@@ -190,6 +191,7 @@ int main(int argc, char **argv)
 {
     static const struct workload workloads[] = {
         {"pingpong", pingpong}, {"halo", halo}, {"rate", rate}, {"match", match},
+        {"barrier", bare_barrier}, {"allreduce", bare_allreduce},
         LAYOUTS(SEND_ENTRY, copy_layout)
         LAYOUTS(PACK_ENTRY, pack_layout)
         LAYOUTS(UNPACK_ENTRY, unpack_layout)

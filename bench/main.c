@@ -30,6 +30,8 @@ static const struct workload workloads[] = {
     LAYOUTS(TYPE_ENTRY, make_type)
     {"comm-dup", comm_dup},
     {"comm-split", comm_split},
+    COLLECTIVES(FORM_ENTRIES)
+    KERNELS(KERNEL_ENTRY)
     {"waiting", waiting_cpu_share},
     {"resident", resident},
     {"shared", shared_bytes},

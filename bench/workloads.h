@@ -4,6 +4,7 @@
 
 #include <mpi.h>
 
+#include "collectives.h"
 #include "layouts.h"
 
 /* transfers.c: seconds per message, or per exchange for the halos. */

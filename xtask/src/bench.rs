@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+mod collectives;
 mod distance;
 mod job;
 mod library;

@@ -129,13 +129,15 @@ impl Programs {
         };
         let inputs: &[&str] = match library {
             _ if setting == Setting::Python => &["-shared", "-fPIC"],
-            Library::Bare => &["bare.c"],
+            Library::Bare => &["bare.c", "collectives-bare.c"],
             _ => &[
                 "main.c",
                 "transfers.c",
                 "matching.c",
                 "datatypes.c",
                 "communicators.c",
+                "collectives.c",
+                "collectives-kernels.c",
                 "resources.c",
             ],
         };

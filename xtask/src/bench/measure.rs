@@ -85,7 +85,7 @@ impl Run<'_> {
         let jobs = self.libraries.iter().filter(needed).map(|&it| self.start(it, setting));
         let mut jobs = jobs.collect::<Result<Vec<_>>>()?;
         // Crowded ranks would disturb their own measurement of the distance.
-        let gauge = (setting == Setting::Crowded).then(|| self.start(Library::Bare, Setting::Pair));
+        let gauge = setting.is_crowded().then(|| self.start(Library::Bare, Setting::Pair));
         let mut gauge = gauge.transpose()?;
 
         for row in rows {
@@ -113,6 +113,7 @@ impl Run<'_> {
         mut gauge: Option<&mut Job>,
     ) -> Result<()> {
         samplers.iter_mut().try_for_each(Sampler::calibrate)?;
+        samplers.retain(Sampler::is_able);
         let mut gauge_trips = || match &mut gauge {
             Some(job) => job.ask("pingpong", 0, 0, 1).map(|reading| reading.trips),
             None => Ok(None),
@@ -152,7 +153,7 @@ impl Sampler<'_> {
 
     /// The operations that fill a sample.
     fn count(&self) -> u64 {
-        let crowded = self.row.setting == Setting::Crowded;
+        let crowded = self.row.setting.is_crowded();
         let seconds = if crowded { CROWDED_SAMPLE_SECONDS } else { SAMPLE_SECONDS };
         self.fastest.map_or(1, |fastest| (seconds / fastest).ceil() as u64)
     }
@@ -165,12 +166,17 @@ impl Sampler<'_> {
         Ok(reading)
     }
 
+    /// A workload that the library cannot run answers 0.
+    fn is_able(&self) -> bool {
+        self.fastest != Some(0.0)
+    }
+
     /// Takes samples that do not count, until their length has settled.
     fn calibrate(&mut self) -> Result<()> {
         loop {
             let count = self.count();
             self.sample()?;
-            if self.count() <= 2 * count {
+            if !self.is_able() || self.count() <= 2 * count {
                 return Ok(());
             }
         }

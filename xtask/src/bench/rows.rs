@@ -2,8 +2,10 @@
 
 use anyhow::{Result, ensure};
 
-const K: usize = 1 << 10;
-const M: usize = 1 << 20;
+use super::collectives;
+
+pub const K: usize = 1 << 10;
+pub const M: usize = 1 << 20;
 
 /// How a row's job is started. Rows of one setting share their jobs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,8 +16,8 @@ pub enum Setting {
     StandardAbi,
     /// Two ranks of `bench/over_mpi4py.py`.
     Python,
-    /// 8 ranks on the 2 CPUs.
-    Crowded,
+    /// More ranks than the 2 CPUs.
+    Crowded(usize),
     /// So many ranks that the peers take too long.
     FlintAlone(usize),
 }
@@ -24,9 +26,12 @@ impl Setting {
     pub fn ranks(self) -> usize {
         match self {
             Self::Pair | Self::ThreadMultiple | Self::StandardAbi | Self::Python => 2,
-            Self::Crowded => 8,
-            Self::FlintAlone(ranks) => ranks,
+            Self::Crowded(ranks) | Self::FlintAlone(ranks) => ranks,
         }
+    }
+
+    pub fn is_crowded(self) -> bool {
+        matches!(self, Self::Crowded(_))
     }
 }
 
@@ -59,7 +64,7 @@ impl Row {
             "rate" => Some("rate"),
             "match-posted" | "match-unexpected" => Some("match"),
             _ if self.is_typed_send() || self.is_packing() => Some(self.workload),
-            _ => None,
+            _ => collectives::floor(self),
         }
     }
 
@@ -110,7 +115,7 @@ pub fn all() -> Vec<Row> {
         ("match-unexpected", Pair, &[2048, 8000]),
         ("halo", Pair, &faces),
         ("halo-persistent", Pair, &faces),
-        ("halo", Crowded, &[K, 10_007, 128 * K]),
+        ("halo", Crowded(8), &[K, 10_007, 128 * K]),
     ];
     let typed = (0..3).flat_map(|at| LAYOUTS.map(|(names, sizes)| (names[at], Pair, sizes)));
     let later: [(_, _, &[usize]); _] = [
@@ -139,7 +144,7 @@ pub fn all() -> Vec<Row> {
         let variant = match setting {
             ThreadMultiple => "-multiple",
             StandardAbi => "-abi",
-            Crowded => "-crowded",
+            Crowded(_) => "-crowded",
             Pair | Python | FlintAlone(_) => "",
         };
         rows.extend(sizes.iter().map(|&size| {
@@ -147,6 +152,7 @@ pub fn all() -> Vec<Row> {
             Row { name, workload, size, setting, quantity: Quantity::Operation }
         }));
     }
+    rows.extend(collectives::rows());
     rows.extend(others.map(|(name, workload, size, setting, quantity)| Row {
         name: name.into(),
         workload,
@@ -199,7 +205,7 @@ mod tests {
 
     #[test]
     fn a_part_selects_every_row_that_has_it() {
-        assert_eq!(names("abi"), ["pingpong-abi/8", "rate-abi/8"]);
+        assert_eq!(names("abi"), ["pingpong-abi/8", "rate-abi/8", "allreduce-abi/8"]);
         assert!(select(&["rate".into(), "pingpang".into()]).is_err());
     }
 }

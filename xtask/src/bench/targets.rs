@@ -1,5 +1,6 @@
 //! What Flint is to reach, and whether a run did.
 
+use super::collectives;
 use super::distance::Distance;
 use super::report::{figure, times};
 use super::results::{self, Line, Results};
@@ -9,7 +10,7 @@ use super::statistics::{capped_mean, median};
 const MB: f64 = (1 << 20) as f64;
 
 #[derive(Clone, Copy)]
-enum Goal {
+pub enum Goal {
     /// The capped geometric mean of the ratios reaches this.
     Mean(f64),
     /// Every row's ratio reaches this.
@@ -20,12 +21,14 @@ enum Goal {
     },
     /// In every row, Flint's figure is at most this many times the floor.
     NearFloor(f64),
+    /// In every row, Flint's figure is at most this many times that of its blocking form.
+    NearBlocking(f64),
     /// Flint's own figure stays below this.
     Under(f64),
 }
 
 /// A description, the rows that it covers, and their goal.
-type Target = (&'static str, fn(&Row) -> bool, Goal);
+pub type Target = (&'static str, fn(&Row) -> bool, Goal);
 
 const TARGETS: [Target; 20] = [
     ("point to point", is_point_to_point, Goal::Mean(2.0)),
@@ -42,7 +45,11 @@ const TARGETS: [Target; 20] = [
         |row| row.workload.starts_with("halo") && row.setting == Setting::Pair,
         Goal::Each(1.5),
     ),
-    ("halo, 8 ranks on 2 cores", |row| row.setting == Setting::Crowded, Goal::Each(2.0)),
+    (
+        "halo, 8 ranks on 2 cores",
+        |row| row.workload == "halo" && row.setting.is_crowded(),
+        Goal::Each(2.0),
+    ),
     ("sending datatypes", Row::is_typed_send, Goal::Mean(2.0)),
     ("no datatype behind", Row::is_typed_send, Goal::Each(1.0)),
     ("packing", Row::is_packing, Goal::Each(1.0)),
@@ -75,11 +82,11 @@ pub struct Verdict {
 pub fn judge(results: &Results) -> Vec<Verdict> {
     let all_rows = rows::all();
     let mut verdicts = Vec::new();
-    for (target, covers, goal) in TARGETS {
+    for (target, covers, goal) in TARGETS.into_iter().chain(collectives::TARGETS) {
         let rows: Vec<_> = all_rows.iter().filter(|row| covers(row)).collect();
         for &distance in results::distances(rows[0]) {
             let lines: Vec<_> = results.at(distance).filter(|line| covers(line.row)).collect();
-            let Some((goal, measured, met)) = goal.assess(&lines) else { continue };
+            let Some((goal, measured, met)) = goal.assess(&lines, results) else { continue };
             let mut outcome = String::from(if met { "met" } else { "missed" });
             if lines.len() < rows.len() {
                 outcome += &format!(" ({} of {} rows measured)", lines.len(), rows.len());
@@ -92,7 +99,7 @@ pub fn judge(results: &Results) -> Vec<Verdict> {
 
 impl Goal {
     /// The goal and the measurement in words, and whether the one meets the other.
-    fn assess(self, lines: &[&Line]) -> Option<(String, String, bool)> {
+    fn assess(self, lines: &[&Line], results: &Results) -> Option<(String, String, bool)> {
         let first = lines.first()?;
         let (least, each) = match self {
             Self::Under(limit) => {
@@ -104,6 +111,12 @@ impl Goal {
                 let excess: Option<Vec<_>> = lines.iter().map(|line| line.over_floor()).collect();
                 let (worst, measured) = worst_and_median(&excess?, lines, f64::gt)?;
                 return Some((format!("{most}x the floor"), measured, worst <= most));
+            }
+            Self::NearBlocking(most) => {
+                let excess: Option<Vec<_>> =
+                    lines.iter().map(|line| over_blocking(line, results)).collect();
+                let (worst, measured) = worst_and_median(&excess?, lines, f64::gt)?;
+                return Some((format!("{most}x its time"), measured, worst <= most));
             }
             Self::Mean(least) => (least, false),
             Self::Each(least) => (least, true),
@@ -121,6 +134,14 @@ impl Goal {
             (format!("{least}x mean"), measured, mean >= least)
         })
     }
+}
+
+/// Flint's figure over that of the same collective's blocking form.
+fn over_blocking(line: &Line, results: &Results) -> Option<f64> {
+    let wanted = (collectives::blocking_form(line.row)?, line.row.size, line.row.setting);
+    let mut others = results.at(line.distance);
+    let blocking = others.find(|it| (it.row.workload, it.row.size, it.row.setting) == wanted)?;
+    Some(line.flint()? / blocking.flint()?)
 }
 
 /// The worst of the lines' ratios; and in words, with its row and the median.
