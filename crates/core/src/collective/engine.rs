@@ -206,12 +206,12 @@ impl LaneState {
 
     pub(super) fn prepare_collective(
         &mut self,
-        id: TeamId,
+        parent: TeamId,
         arguments: Arguments<'_>,
     ) -> Result<Slot> {
-        let team = self.with_team(id, |state, team| team.spin_off(state));
+        let team = self.with_team(parent, |state, team| team.spin_off(state));
         let id = self.collectives.enrol(team);
-        let prepared = self.with_team(id, |state, team| {
+        let prepared: Result<_> = self.with_team(id, |state, team| {
             let mut run = Run::new();
             run.bind(
                 (id, team),
@@ -228,7 +228,9 @@ impl LaneState {
                 (Phase::Inactive, Some(standing.into()));
             Ok(slot)
         });
-        prepared.inspect_err(|_| self.leave_team(id))
+        let slot = prepared.inspect_err(|_| self.leave_team(id))?;
+        self.with_team(parent, |_, team| team.count_prepared());
+        Ok(slot)
     }
 
     /// Starts an inactive persistent collective.

@@ -124,10 +124,14 @@ impl Team {
     }
 
     /// The team of the communicator's next persistent collective.
-    pub fn spin_off(&mut self, state: &mut LaneState) -> Self {
+    pub fn spin_off(&self, state: &mut LaneState) -> Self {
         let tag = CALL_TAGS + 2 * self.prepared;
-        self.prepared = (self.prepared + 1) % (CALL_TAGS / 2);
         Self::new(self.charter.clone(), self.origin.share(&mut state.slots), tag)
+    }
+
+    /// Counts a persistent collective. A refused one must not count: other ranks may refuse it sooner.
+    pub fn count_prepared(&mut self) {
+        self.prepared = (self.prepared + 1) % (CALL_TAGS / 2);
     }
 
     /// The tag of the team's next run, which is the same on every rank.
