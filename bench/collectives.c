@@ -236,6 +236,11 @@ INLINE void repeat(enum collective kind, enum form form, const struct setup *it,
 
 INLINE double timed(enum collective kind, enum form form, size_t size, long count)
 {
+#ifdef I_MPI_VERSION
+    /* Intel MPI 2021.18 delivers wrong data in these, or crashes, so it leaves their rows. */
+    if (form == PERSISTENT && (kind == GATHER || kind == SCATTER || kind == ALLGATHER))
+        return 0;
+#endif
     struct setup it = set_up(kind, size);
     MPI_Request requests[MOST_RANKS];
     int made = form != PERSISTENT ? 0 : rotates(kind) ? ranks : 1;
