@@ -1,23 +1,114 @@
 /* Bad arguments to collectives. */
-#include "ints.h"
+#include "call.h"
+
+#define REFUSED(class, ...) CHECK_CLASS(RUN(form, __VA_ARGS__), class)
 
 CASE(bad_arguments, RANKS(1, 2)) {
     int in[2] = {0}, out[2], negative[2] = {-1, -1}, zeros[2] = {0};
     return_errors();
-    CHECK_CLASS(MPI_Barrier(MPI_COMM_NULL), MPI_ERR_COMM);
-    CHECK_CLASS(MPI_Bcast(in, 1, MPI_INT, world_size, WORLD), MPI_ERR_ROOT);
-    CHECK_CLASS(MPI_Bcast(in, -1, MPI_INT, 0, WORLD), MPI_ERR_COUNT);
-    CHECK_CLASS(MPI_Bcast(in, 1, MPI_DATATYPE_NULL, 0, WORLD), MPI_ERR_TYPE);
-    CHECK_CLASS(MPI_Reduce(in, out, 1, MPI_INT, MPI_SUM, -7, WORLD), MPI_ERR_ROOT);
-    CHECK_CLASS(MPI_Allreduce(in, out, 1, MPI_INT, MPI_OP_NULL, WORLD), MPI_ERR_OP);
-    CHECK_CLASS(MPI_Allreduce(in, out, 1, MPI_INT, MPI_REPLACE, WORLD), MPI_ERR_OP);
-    CHECK_CLASS(MPI_Allreduce(in, out, 1, MPI_FLOAT, MPI_BAND, WORLD), MPI_ERR_OP);
-    CHECK_CLASS(MPI_Allreduce(in, in, 1, MPI_INT, MPI_SUM, WORLD), MPI_ERR_BUFFER);
-    CHECK_CLASS(MPI_Allreduce(in, MPI_IN_PLACE, 1, MPI_INT, MPI_SUM, WORLD), MPI_ERR_BUFFER);
-    CHECK_CLASS(MPI_Allgatherv(in, 1, MPI_INT, out, negative, zeros, MPI_INT, WORLD),
-                MPI_ERR_COUNT);
-    CHECK_CLASS(MPI_Reduce_scatter(in, out, negative, MPI_INT, MPI_SUM, WORLD), MPI_ERR_COUNT);
-    CHECK_CLASS(MPI_Barrier(WORLD), MPI_SUCCESS);
+    EACH_FORM(form) {
+        note("form %d", form);
+        REFUSED(MPI_ERR_COMM, Barrier, barrier, MPI_COMM_NULL);
+        REFUSED(MPI_ERR_ROOT, Bcast, bcast, in, 1, MPI_INT, world_size, WORLD);
+        REFUSED(MPI_ERR_ROOT, Bcast, bcast, in, 1, MPI_INT, MPI_ROOT, WORLD);
+        REFUSED(MPI_ERR_COUNT, Bcast, bcast, in, -1, MPI_INT, 0, WORLD);
+        REFUSED(MPI_ERR_TYPE, Bcast, bcast, in, 1, MPI_DATATYPE_NULL, 0, WORLD);
+        REFUSED(MPI_ERR_ROOT, Reduce, reduce, in, out, 1, MPI_INT, MPI_SUM, -7, WORLD);
+        REFUSED(MPI_ERR_OP, Allreduce, allreduce, in, out, 1, MPI_INT, MPI_OP_NULL, WORLD);
+        REFUSED(MPI_ERR_OP, Allreduce, allreduce, in, out, 1, MPI_INT, MPI_REPLACE, WORLD);
+        REFUSED(MPI_ERR_OP, Allreduce, allreduce, in, out, 1, MPI_FLOAT, MPI_BAND, WORLD);
+        REFUSED(MPI_ERR_BUFFER, Allreduce, allreduce, in, in, 1, MPI_INT, MPI_SUM, WORLD);
+        REFUSED(MPI_ERR_BUFFER, Allreduce, allreduce, in, MPI_IN_PLACE, 1, MPI_INT, MPI_SUM, WORLD);
+        REFUSED(MPI_ERR_COUNT, Allgatherv, allgatherv, in, 1, MPI_INT, out, negative, zeros, MPI_INT,
+                WORLD);
+        REFUSED(MPI_ERR_COUNT, Reduce_scatter, reduce_scatter, in, out, negative, MPI_INT, MPI_SUM,
+                WORLD);
+        CHECK_CLASS(RUN(form, Barrier, barrier, WORLD), MPI_SUCCESS);
+    }
+}
+
+enum mistake { BAD_ROOT, BAD_OPERATION, BAD_COUNT, NO_TOPOLOGY, TWO_GROUPS, MISTAKES };
+
+/* Gives the class of the error, or MPI_SUCCESS if the collective cannot have this mistake. */
+static int spoil(struct call *call, enum mistake mistake, MPI_Comm inter) {
+    enum collective it = call->trial.collective;
+    if (mistake == BAD_ROOT && has(it, ROOTED)) return call->root = world_size, MPI_ERR_ROOT;
+    if (mistake == BAD_OPERATION && has(it, REDUCES)) return call->op = MPI_OP_NULL, MPI_ERR_OP;
+    if (mistake == NO_TOPOLOGY && has(it, NEIGHBOURLY)) return call->comm = WORLD, MPI_ERR_TOPOLOGY;
+    if (mistake == TWO_GROUPS && has(it, PREFIX)) return call->comm = inter, MPI_ERR_COMM;
+    if (mistake != BAD_COUNT || it == BARRIER) return MPI_SUCCESS;
+    call->send.counts_c[0] = call->receive.counts_c[0] = call->shares_c[0] = -1;
+    call->send.counts[0] = call->receive.counts[0] = call->shares[0] = -1;
+    return MPI_ERR_COUNT;
+}
+
+CASE(a_refused_call_does_nothing, RANKS(2), FLINT_ONLY("MPICH checks less")) {
+    return_errors();
+    MPI_Comm ring = new_ring(), inter = new_intercomm(1);
+    EACH_COLLECTIVE(it) EACH_FORM(form) {
+        struct trial trial = {it, BLOCKING, 3, .large_count = (it + form) % 2};
+        for (enum mistake mistake = 0; mistake < MISTAKES; mistake++) {
+            struct call *call = prepare(trial, ring);
+            int class = spoil(call, mistake, inter);
+            call->trial.form = form;
+            note("%s, form %d, mistake %d", descriptions[it].name, form, mistake);
+            if (class != MPI_SUCCESS) CHECK_CLASS(invoke(call), class);
+            CHECK(call->request == MPI_REQUEST_NULL);
+            check_blank_row(&call->receive.row);
+            discard(call);
+        }
+        trial.form = form;
+        run_trial(trial, ring);
+    }
+    MPI_Comm_free(&ring);
+    MPI_Comm_free(&inter);
+}
+
+CASE(an_active_request_stays, RANKS(2), FLINT_ONLY("the program is erroneous")) {
+    return_errors();
+    for (enum form form = NONBLOCKING; form < FORMS; form++) {
+        struct call *call = prepare((struct trial){ALLREDUCE, form, .length = 3}, WORLD);
+        if (world_rank == 1) MPI_Recv(NULL, 0, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        begin(call);
+        if (world_rank == 0) {
+            CHECK_CLASS(MPI_Request_free(&call->request), MPI_ERR_REQUEST);
+            CHECK_CLASS(MPI_Cancel(&call->request), MPI_ERR_REQUEST);
+            CHECK_CLASS(MPI_Start(&call->request), MPI_ERR_REQUEST);
+            MPI_Send(NULL, 0, MPI_INT, 1, 0, WORLD);
+        }
+        finish(call);
+        discard(call);
+    }
+}
+
+/* One rank's blocks are a word shorter than those that it receives. */
+CASE(mismatched_sizes_are_errors, RANKS(2, 3), FLINT_ONLY("the program is erroneous")) {
+    const enum collective collectives[] = {
+        BCAST,  GATHER,    SCATTER, ALLGATHER,          ALLTOALL,
+        REDUCE, ALLREDUCE, SCAN,    NEIGHBOR_ALLGATHER, REDUCE_SCATTER_BLOCK};
+    const int lengths[] = {2, 600, 20000};
+    return_errors();
+    for (int i = 0; i < COUNT_OF(collectives); i++)
+        for (int size = 0; size < COUNT_OF(lengths); size++) EACH_FORM(form) {
+            enum collective it = collectives[i];
+            int short_rank = it == SCAN ? world_size - 1 : 0, failures;
+            int root = it == BCAST || it == SCATTER ? 1 : 0;
+            struct trial trial = {it, BLOCKING, lengths[size] - (world_rank == short_rank),
+                                  .root = 2 * root};
+            MPI_Comm ring = new_ring();
+            struct call *call = prepare(trial, ring);
+            write_data(call);
+            call->trial.form = form;
+            int code = invoke(call);
+            *only_request() = call->request;
+            call->request = MPI_REQUEST_NULL;
+            int failed = complete(form, code) != MPI_SUCCESS;
+            MPI_Allreduce(&failed, &failures, 1, MPI_INT, MPI_SUM, WORLD);
+            note("%s, form %d, %d words", descriptions[it].name, form, trial.length);
+            CHECK(failures > 0);
+            discard(call);
+            MPI_Comm_free(&ring);
+        }
 }
 
 CASE(a_null_buffer_is_refused_at_any_displacement, RANKS(1), FLINT_ONLY("MPICH crashes")) {

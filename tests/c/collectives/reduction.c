@@ -1,92 +1,8 @@
-/* The collectives that combine data. */
+/* Particular programs that combine data. */
 #include <complex.h>
 #include <math.h>
 
-#include "ints.h"
-
-/* Rank r gives r + i at index i, so the sum at i is this plus i * world_size. */
-static int rank_sum(void) { return world_size * (world_size - 1) / 2; }
-
-static struct row operand;
-
-static void add_rows(void *in, void *inout, int *count, MPI_Datatype *type) {
-    CHECK(*type == operand.type);
-    for (int i = 0; i < *count * operand.per_item; i++)
-        ((int *)inout)[i * operand.spread] += ((int *)in)[i * operand.spread];
-}
-
-static MPI_Op user_sum;
-
-/* Makes `operand`. MPI defines MPI_SUM on predefined types only. */
-static MPI_Op begin(struct trial trial, int length) {
-    operand = new_row(trial.shared_layout, length);
-    set_ints(operand, 0, length, world_rank, 1);
-    bool predefined = trial.shared_layout == INT || (on_flint && trial.large_count);
-    return predefined ? MPI_SUM : user_sum;
-}
-
-/* Checks the sums from index `first` of the vector, and that a separate operand is intact. */
-static void end(struct row result, bool in_place, int first, int length) {
-    check_ints(in_place ? operand : result, 0, length, rank_sum() + first * world_size, world_size);
-    if (!in_place) check_ints(operand, 0, operand.length, world_rank, 1);
-    free_row(operand);
-    free_row(result);
-}
-
-#define BUFFERS(in_place, result)                                                                  \
-    in_place ? MPI_IN_PLACE : operand.ints, in_place ? operand.ints : result
-
-static void reduce(struct trial trial) {
-    MPI_Op op = begin(trial, trial.length);
-    bool root = world_rank == trial.root, in_place = root && trial.in_place;
-    struct row result = new_row(trial.shared_layout, root ? trial.length : 0);
-    CALL(trial, MPI_Reduce, BUFFERS(in_place, root ? result.ints : NULL),
-         items(operand, trial.length), operand.type, op, trial.root, WORLD);
-    end(result, in_place, 0, result.length);
-}
-
-static void allreduce(struct trial trial) {
-    MPI_Op op = begin(trial, trial.length);
-    struct row result = new_row(trial.shared_layout, trial.length);
-    CALL(trial, MPI_Allreduce, BUFFERS(trial.in_place, result.ints), items(operand, trial.length),
-         operand.type, op, WORLD);
-    end(result, trial.in_place, 0, trial.length);
-}
-
-static void reduce_scatter_block(struct trial trial) {
-    MPI_Op op = begin(trial, trial.length * world_size);
-    struct row result = new_row(trial.shared_layout, trial.length);
-    CALL(trial, MPI_Reduce_scatter_block, BUFFERS(trial.in_place, result.ints),
-         items(operand, trial.length), operand.type, op, WORLD);
-    end(result, trial.in_place, world_rank * trial.length, trial.length);
-}
-
-static void reduce_scatter(struct trial trial) {
-    int starts[MAX_RANKS + 1] = {0}, counts[MAX_RANKS];
-    MPI_Count counts_c[MAX_RANKS];
-    for (int rank = 0; rank < world_size; rank++)
-        starts[rank + 1] = starts[rank] + trial.length * ((rank + 1) % 3);
-    MPI_Op op = begin(trial, starts[world_size]);
-    for (int rank = 0; rank < world_size; rank++)
-        counts_c[rank] = counts[rank] = items(operand, starts[rank + 1] - starts[rank]);
-    struct row result = new_row(trial.shared_layout, starts[world_rank + 1] - starts[world_rank]);
-    bool in_place = trial.in_place;
-    if (trial.large_count)
-        MPI_Reduce_scatter_c(BUFFERS(in_place, result.ints), counts_c, operand.type, op, WORLD);
-    else MPI_Reduce_scatter(BUFFERS(in_place, result.ints), counts, operand.type, op, WORLD);
-    end(result, in_place, starts[world_rank], result.length);
-}
-
-static void with_sums(int longest, void (*run)(struct trial)) {
-    MPI_Op_create(add_rows, true, &user_sum);
-    each_trial(longest, run);
-    MPI_Op_free(&user_sum);
-}
-
-CASE(reduce, ALL_SIZES) { with_sums(500010, reduce); }
-CASE(allreduce, ALL_SIZES) { with_sums(500010, allreduce); }
-CASE(reduce_scatter_block, RANKS(1, 2, 3, 7)) { with_sums(70010, reduce_scatter_block); }
-CASE(reduce_scatter, RANKS(1, 2, 3, 7)) { with_sums(70010, reduce_scatter); }
+#include "forms.h"
 
 struct matrix {
     unsigned a, b, c, d;
@@ -116,7 +32,7 @@ static void check_products(const struct matrix *got, int first, int count) {
     }
 }
 
-static void multiply_in_every_way(MPI_Op op, int count, MPI_Aint offset) {
+static void multiply_in_every_way(enum form form, MPI_Op op, int count, MPI_Aint offset) {
     MPI_Datatype type;
     MPI_Type_create_hindexed_block(1, 4, &offset, MPI_UNSIGNED, &type);
     MPI_Type_commit(&type);
@@ -125,21 +41,21 @@ static void multiply_in_every_way(MPI_Op op, int count, MPI_Aint offset) {
     char *from = (char *)mine - offset, *to = (char *)result - offset;
     for (int i = 0; i < count; i++) mine[i] = factor(world_rank, i);
     for (int root = 0; root < world_size; root++) {
-        MPI_Reduce(from, to, count, type, op, root, WORLD);
+        RUN(form, Reduce, reduce, from, to, count, type, op, root, WORLD);
         if (root == world_rank) check_products(result, 0, count);
     }
     memset(result, BLANK, bytes);
-    MPI_Allreduce(from, to, count, type, op, WORLD);
+    RUN(form, Allreduce, allreduce, from, to, count, type, op, WORLD);
     check_products(result, 0, count);
     int share = count / world_size;
-    MPI_Reduce_scatter_block(from, to, share, type, op, WORLD);
+    RUN(form, Reduce_scatter_block, reduce_scatter_block, from, to, share, type, op, WORLD);
     check_products(result, world_rank * share, share);
     release(mine);
     release(result);
     MPI_Type_free(&type);
 }
 
-CASE(matrices_multiply_in_rank_order, ALL_SIZES) {
+CASE(matrices_multiply_in_rank_order, RANKS(1, 2, 3, 5, 7)) {
     MPI_Op op;
     int commutes;
     MPI_Op_create_c(multiply, false, &op);
@@ -149,7 +65,7 @@ CASE(matrices_multiply_in_rank_order, ALL_SIZES) {
     for (int i = 0; i < COUNT_OF(counts); i++)
         for (MPI_Aint offset = 0; offset >= -4096; offset -= 4096) {
             note("%d matrices at offset %ld", counts[i], (long)offset);
-            multiply_in_every_way(op, counts[i], offset);
+            EACH_FORM(form) multiply_in_every_way(form, op, counts[i], offset);
         }
     MPI_Op_free(&op);
     CHECK(op == MPI_OP_NULL);
@@ -164,10 +80,12 @@ CASE(unsigned_extremes, RANKS(2, 3)) {
         MPI_Type_size(types[i], &size);
         uint64_t mine[2] = {0}, result[2];
         memset((char *)mine + world_rank % 2 * size, 0xff, size);
-        MPI_Allreduce(mine, result, 2, types[i], MPI_MIN, WORLD);
-        check_all(__FILE__, __LINE__, result, 2 * size, 0);
-        MPI_Allreduce(mine, result, 2, types[i], MPI_MAX, WORLD);
-        check_all(__FILE__, __LINE__, result, 2 * size, 0xff);
+        EACH_FORM(form) {
+            RUN(form, Allreduce, allreduce, mine, result, 2, types[i], MPI_MIN, WORLD);
+            check_all(__FILE__, __LINE__, result, 2 * size, 0);
+            RUN(form, Allreduce, allreduce, mine, result, 2, types[i], MPI_MAX, WORLD);
+            check_all(__FILE__, __LINE__, result, 2 * size, 0xff);
+        }
     }
 }
 
@@ -175,9 +93,11 @@ CASE(byte_sums_wrap, RANKS(2)) {
     for (int count = 1; count <= 130; count++) {
         char *mine = guarded(count + 1), *result = guarded(count + 3);
         memset(mine + 1, world_rank ? 253 : 5, count);
-        MPI_Allreduce(mine + 1, result + 3, count, MPI_UINT8_T, MPI_SUM, WORLD);
-        check_all(__FILE__, __LINE__, result + 3, count, 2);
-        memset(result + 3, world_rank ? 5 : 253, count);
+        EACH_FORM(form) {
+            RUN(form, Allreduce, allreduce, mine + 1, result + 3, count, MPI_UINT8_T, MPI_SUM, WORLD);
+            check_all(__FILE__, __LINE__, result + 3, count, 2);
+            memset(result + 3, world_rank ? 5 : 253, count);
+        }
         MPI_Reduce_local(mine + 1, result + 3, count, MPI_UINT8_T, MPI_SUM);
         check_all(__FILE__, __LINE__, result + 3, count, 2);
         release(mine);
@@ -209,10 +129,13 @@ CASE(pairs_and_complex_numbers, RANKS(1, 2, 5)) {
 static void check_same_bits(const double *mine, int count, MPI_Op op) {
     size_t bytes = count * sizeof(double);
     double *result = guarded(bytes), *first = guarded(bytes);
-    MPI_Allreduce(mine, result, count, MPI_DOUBLE, op, WORLD);
     MPI_Allreduce(mine, first, count, MPI_DOUBLE, op, WORLD);
     MPI_Bcast(first, count, MPI_DOUBLE, 0, WORLD);
-    CHECK(memcmp(result, first, bytes) == 0);
+    EACH_FORM(form) {
+        memset(result, BLANK, bytes);
+        RUN(form, Allreduce, allreduce, mine, result, count, MPI_DOUBLE, op, WORLD);
+        CHECK(memcmp(result, first, bytes) == 0);
+    }
     release(result);
     release(first);
 }
@@ -259,6 +182,7 @@ CASE(user_operations_get_their_own_layout, RANKS(2, 3),
      FLINT_ONLY("MPI does not promise room for padding")) {
     MPI_Op op;
     MPI_Datatype fields, type;
+    int rank_sum = world_size * (world_size - 1) / 2;
     MPI_Op_create(add_tallies, true, &op);
     MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 8},
                            (MPI_Datatype[]){MPI_DOUBLE, MPI_INT}, &fields);
@@ -268,10 +192,12 @@ CASE(user_operations_get_their_own_layout, RANKS(2, 3),
         for (int count = 1; count <= 40000; count *= 200) {
             struct tally *all = guarded(count * sizeof *all),
                          *first = step < 0 ? all + count - 1 : all;
-            for (int i = 0; i < count; i++) all[i] = (struct tally){world_rank + i, 1};
-            MPI_Allreduce(MPI_IN_PLACE, first, count, type, op, WORLD);
-            for (int i = 0; i < count; i++)
-                CHECK(all[i].sum == rank_sum() + i * world_size && all[i].count == world_size);
+            EACH_FORM(form) {
+                for (int i = 0; i < count; i++) all[i] = (struct tally){world_rank + i, 1};
+                RUN(form, Allreduce, allreduce, MPI_IN_PLACE, first, count, type, op, WORLD);
+                for (int i = 0; i < count; i++)
+                    CHECK(all[i].sum == rank_sum + i * world_size && all[i].count == world_size);
+            }
             release(all);
         }
         MPI_Type_free(&type);

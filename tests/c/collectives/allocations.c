@@ -1,0 +1,55 @@
+/* Counts the calls of the allocator, by standing in front of the C library's. */
+#include <errno.h>
+
+#include "call.h"
+
+void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t),
+    *__libc_memalign(size_t, size_t);
+
+static _Thread_local volatile long allocations;
+
+void *malloc(size_t bytes) { return allocations++, __libc_malloc(bytes); }
+void *calloc(size_t count, size_t bytes) { return allocations++, __libc_calloc(count, bytes); }
+void *realloc(void *old, size_t bytes) { return allocations++, __libc_realloc(old, bytes); }
+
+int posix_memalign(void **memory, size_t alignment, size_t bytes) {
+    allocations++;
+    *memory = __libc_memalign(alignment, bytes);
+    return *memory ? 0 : ENOMEM;
+}
+
+/* Counts from the request's second start. */
+static long count_in_restarts(struct trial trial, MPI_Comm comm) {
+    struct call *call = prepare(trial, comm);
+    long count = 0;
+    for (int round = 0; round < 6; round++) {
+        write_data(call);
+        long before = allocations;
+        MPI_Start(&call->request);
+        MPI_Wait(&call->request, MPI_STATUS_IGNORE);
+        if (round > 0) count += allocations - before;
+        finish(call);
+        MPI_Barrier(comm);
+    }
+    discard(call);
+    return count;
+}
+
+static long count_in_every_collective(MPI_Comm comm) {
+    uint64_t state = world_size;
+    long count = count_in_restarts((struct trial){ALLREDUCE, PERSISTENT, .length = 300000}, comm);
+    EACH_COLLECTIVE(it)
+        for (int length = 1; length <= 10000; length *= 100)
+            count += count_in_restarts(random_trial(&state, it, PERSISTENT, length), comm);
+    MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_LONG, MPI_SUM, comm);
+    return count;
+}
+
+/* The lane's own queues grow to fit the traffic, once for all requests, which takes a few passes. */
+CASE(a_restart_allocates_nothing, RANKS(2, 3), FLINT_ONLY("it is Flint's promise")) {
+    long before = allocations;
+    MPI_Comm ring = new_ring();
+    CHECK(allocations > before);
+    for (int pass = 0; count_in_every_collective(ring) > 0; pass++) CHECK(pass < 10);
+    MPI_Comm_free(&ring);
+}
