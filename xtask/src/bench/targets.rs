@@ -113,9 +113,9 @@ impl Goal {
                 return Some((format!("{most}x the floor"), measured, worst <= most));
             }
             Self::NearBlocking(most) => {
-                let excess: Option<Vec<_>> =
-                    lines.iter().map(|line| over_blocking(line, results)).collect();
-                let (worst, measured) = worst_and_median(&excess?, lines, f64::gt)?;
+                let paired = lines.iter().filter_map(|&it| Some((over_blocking(it, results)?, it)));
+                let (excess, lines): (Vec<_>, Vec<_>) = paired.unzip();
+                let (worst, measured) = worst_and_median(&excess, &lines, f64::gt)?;
                 return Some((format!("{most}x its time"), measured, worst <= most));
             }
             Self::Mean(least) => (least, false),
@@ -200,6 +200,15 @@ mod tests {
                 });
             let found = outcomes("packing against a C loop", entries.as_flattened());
             assert!(found[0].starts_with(outcome));
+        }
+    }
+
+    #[test]
+    fn a_request_is_compared_with_its_own_blocking_form() {
+        for (own, outcome) in [(1.05, "met"), (1.15, "missed")] {
+            let rows = [("bcast/8", 1.0), ("bcast/1K", 9.0), ("ibcast/8", own), ("iscan/8", 9.0)];
+            let entries = rows.map(|(row, time)| (row, Library::Flint, FAR, time));
+            assert!(outcomes("those against blocking", &entries)[0].starts_with(outcome));
         }
     }
 
