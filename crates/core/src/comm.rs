@@ -79,7 +79,8 @@ impl Comm {
         Self::intra(runtime, Name::predefined(ContextId::SELF), group, 0)
     }
 
-    /// This communicator with a topology, which its duplicates inherit.
+    /// This communicator with a topology, which its duplicates inherit. It must have had no
+    /// collective yet, since the first one fixes the neighbours.
     pub fn with_topology(mut self, topology: Topology) -> Self {
         self.topology = Some(topology.into());
         self

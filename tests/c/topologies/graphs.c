@@ -182,3 +182,30 @@ CASE(topologies_leak_nothing, RANKS(2), FLINT_ONLY("it measures Flint's memory")
     }
     CHECK(data_in_memory() < settled + 128 * 1024);
 }
+
+static void check_ring(MPI_Comm graph) {
+    int rank, got[2] = {-1, -1};
+    MPI_Comm_rank(graph, &rank);
+    MPI_Neighbor_allgather(&rank, 1, MPI_INT, got, 1, MPI_INT, graph);
+    CHECK_EQ(got[0], (rank + world_size - 1) % world_size);
+    CHECK_EQ(got[1], -1);
+    MPI_Comm_free(&graph);
+}
+
+CASE(collectives_follow_the_new_graph, RANKS(3, 4), OWN_INIT) {
+    setenv("FLINT_CACHE_DOMAINS", "0,1", 1);
+    start_mpi(MPI_THREAD_SINGLE);
+    int next = (world_rank + 1) % world_size, last = (world_rank + world_size - 1) % world_size;
+    MPI_Comm parents[2] = {WORLD}, graph;
+    MPI_Cart_create(WORLD, 1, &world_size, INTS(1), false, &parents[1]);
+    for (int i = 0; i < 4; i++) {
+        MPI_Dist_graph_create(parents[i / 2], 1, &world_rank, INTS(1), &next, INTS(1),
+                              MPI_INFO_NULL, i % 2, &graph);
+        check_ring(graph);
+        MPI_Dist_graph_create_adjacent(parents[i / 2], 1, &last, INTS(1), 1, &next, INTS(1),
+                                       MPI_INFO_NULL, i % 2, &graph);
+        check_ring(graph);
+    }
+    MPI_Comm_free(&parents[1]);
+    MPI_Finalize();
+}

@@ -54,7 +54,7 @@ impl Comm {
     pub fn dist_graph_create_adjacent(&self, own: DistributedGraph, reorder: bool) -> Result<Self> {
         self.require_intra()?;
         own.check(self.size())?;
-        self.dup()?.distribute(own, reorder)
+        self.distribute(own, reorder)
     }
 
     /// A communicator for a graph of which each rank brings any edges. Every rank calls this.
@@ -79,25 +79,24 @@ impl Comm {
             let ends = [Some(from), (to != from).then_some(to)].into_iter().flatten();
             ends.for_each(|end| letters.entry(end).or_default().extend([from, to, weight]));
         }
-        let comm = self.dup()?;
         let mut own = DistributedGraph { sources: Vec::new(), destinations: Vec::new(), weighted };
         for &[from, to, weight] in
-            comm.exchange(letters)?.values().flat_map(|words| words.as_chunks().0)
+            self.exchange(letters)?.values().flat_map(|words| words.as_chunks().0)
         {
             let edge = |rank| Edge { rank: Rank(rank as i32), weight };
             own.destinations.extend((from == self.rank()).then(|| edge(to)));
             own.sources.extend((to == self.rank()).then(|| edge(from)));
         }
-        comm.distribute(own, reorder)
+        self.distribute(own, reorder)
     }
 
-    /// Gives a new communicator its graph. Where ranks change, each node's edges go to its player.
-    fn distribute(self, own: DistributedGraph, reorder: bool) -> Result<Self> {
+    /// A new communicator with a graph. Where ranks change, each node's edges go to its player.
+    fn distribute(&self, own: DistributedGraph, reorder: bool) -> Result<Self> {
         let machine = if reorder && self.rank() == 0 { self.machine(self.size()) } else { None };
         let share = [machine.is_some().into(), own.destinations.len() as i64];
         let [wanted, edges] = if reorder { self.sum(share)? } else { [0, 0] };
         if wanted == 0 || edges > EDGE_LIMIT as i64 {
-            return Ok(self.with_topology(Topology::Distributed(own)));
+            return Ok(self.dup()?.with_topology(Topology::Distributed(own)));
         }
         let everyone = self.exchange([(0, words_of(&own.destinations).collect())].into())?;
         let choose = || {
@@ -110,8 +109,9 @@ impl Comm {
         let comm = self.recast(self.size(), true, choose)?.expect("every rank is a member");
         let lists = words_of(&own.sources).chain(words_of(&own.destinations));
         let letter = [own.sources.len() as u32].into_iter().chain(lists).collect();
-        let (_, words) =
-            comm.exchange([(self.rank(), letter)].into())?.pop_first().expect("one comes");
+        let player = comm.group().process(self.rank()).and_then(|it| self.group().rank_of(it));
+        let letters = [(player.expect("both have the same members"), letter)].into();
+        let (_, words) = self.exchange(letters)?.pop_first().expect("one comes");
         let (sources, destinations) = words[1..].split_at(2 * words[0] as usize);
         let [sources, destinations] =
             [sources, destinations].map(|words| edges_in(words).collect());

@@ -14,27 +14,27 @@ pub(super) type Letters = BTreeMap<u32, Vec<u32>>;
 const LETTER: Tag = Tag(0);
 
 impl Comm {
-    /// Delivers letters to ranks that do not know whom to expect. Every rank calls this, on a
-    /// communicator that the application has not been given yet.
+    /// Delivers letters to ranks that do not know whom to expect. Every rank calls this.
     ///
     /// Ranks take what has come, and count the letters still under way, until there are none.
     /// So nobody holds anything for each rank, or talks to more than its own correspondents.
     pub(super) fn exchange(&self, outgoing: Letters) -> Result<Letters> {
+        let private = self.dup()?;
         // After a failure, sends may still be reading them.
         let outgoing = ManuallyDrop::new(outgoing);
         let sends = outgoing.iter().map(|(&to, words)| {
             // SAFETY: the words stay as they are until the send has been waited for.
             let buffer =
                 unsafe { Buffer::contiguous(words.as_ptr().cast(), size_of_val(&words[..])) };
-            self.isend(buffer, Rank(to as i32), LETTER, SendMode::Standard)
+            private.isend(buffer, Rank(to as i32), LETTER, SendMode::Standard)
         });
         let (sends, mut incoming) = (sends.collect::<Result<Vec<_>>>()?, Letters::new());
         loop {
-            while let Some(found) = self.iprobe(Rank::ANY, LETTER)? {
+            while let Some(found) = private.iprobe(Rank::ANY, LETTER)? {
                 let mut words = vec![0_u32; found.bytes / size_of::<u32>()];
                 // SAFETY: `words` has that many bytes, and is not used until the call returns.
                 let buffer = unsafe { Buffer::contiguous(words.as_mut_ptr().cast(), found.bytes) };
-                self.recv(buffer, found.source, LETTER)?;
+                private.recv(buffer, found.source, LETTER)?;
                 incoming.insert(found.source.0 as u32, words);
             }
             if self.sum([sends.len() as i64 - incoming.len() as i64])? == [0] {
