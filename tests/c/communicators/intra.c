@@ -171,6 +171,25 @@ CASE(idup_waits_for_nobody, RANKS(1, 2, 5), THREADS(MPI_THREAD_MULTIPLE)) {
     }
 }
 
+CASE(idup_request_outlives_its_duplicate, RANKS(1), FLINT_ONLY("it follows Flint's handles")) {
+    MPI_Comm first, heir;
+    MPI_Request naming, receive;
+    int flag = 0, got = 0;
+    MPI_Comm_idup(WORLD, &first, &naming);
+    while (!flag) MPI_Request_get_status(naming, &flag, MPI_STATUS_IGNORE);
+    heir = first;
+    do {
+        MPI_Comm_free(&heir);
+        heir = duplicate(WORLD);
+    } while (heir != first);
+    MPI_Irecv(&got, 1, MPI_INT, 0, 0, heir, &receive);
+    MPI_Wait(&naming, MPI_STATUS_IGNORE);
+    MPI_Send((int[]){5}, 1, MPI_INT, 0, 0, heir);
+    MPI_Wait(&receive, MPI_STATUS_IGNORE);
+    CHECK_EQ(got, 5);
+    MPI_Comm_free(&heir);
+}
+
 CASE(a_hundred_thousand_live_at_once, RANKS(2), FLINT_ONLY("MPICH has about 2,000")) {
     enum { LIVE = 100000 };
     MPI_Comm *comms = malloc(LIVE * sizeof *comms);

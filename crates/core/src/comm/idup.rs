@@ -4,6 +4,7 @@
 //! member, so that nobody has to pass it on. Those sends are synchronous, which keeps rank 0 from
 //! running ahead.
 
+use std::cell::Cell;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -27,8 +28,11 @@ pub(crate) struct Naming {
     /// The transfers of `id`.
     pub parts: Vec<Slot>,
     id: Box<AtomicU64>,
-    deliver: Box<dyn Fn(ContextId) + Send>,
+    /// Runs once: a request may stay after it was seen complete, and outlive the duplicate.
+    deliver: Cell<Option<Delivery>>,
 }
+
+type Delivery = Box<dyn FnOnce(ContextId) + Send>;
 
 impl Comm {
     /// Like [`dup`](Self::dup), but never waits. The duplicate cannot communicate until it has been
@@ -46,9 +50,9 @@ impl Comm {
 }
 
 impl PendingName<'_> {
-    /// Starts the agreement. Before the request is seen to be complete, `deliver` runs at least
-    /// once. It must only find the duplicate and call [`Comm::adopt`], since a lane is locked.
-    pub fn start(self, deliver: impl Fn(ContextId) + Send + 'static) -> Result<Request> {
+    /// Starts the agreement. Before the request is seen to be complete, `deliver` runs.
+    /// It must only find the duplicate and call [`Comm::adopt`], since a lane is locked.
+    pub fn start(self, deliver: impl FnOnce(ContextId) + Send + 'static) -> Result<Request> {
         let context = self.parent.hidden();
         let (mut id, is_root) = (self.id, context.rank() == 0);
         let peers = match id {
@@ -59,8 +63,8 @@ impl PendingName<'_> {
             ContextId::UNNAMED => 0..1,
             _ => 0..0,
         };
-        let mut naming =
-            Naming { parts: Vec::new(), id: Box::new(id.0.into()), deliver: Box::new(deliver) };
+        let deliver = Cell::new(Some(Box::new(deliver) as Delivery));
+        let mut naming = Naming { parts: Vec::new(), id: Box::new(id.0.into()), deliver };
         let mut state = context.lane.lock();
         state.slots.reserve(peers.len() + 1)?;
         for peer in peers.map(|peer| Rank(peer as i32)) {
@@ -82,6 +86,8 @@ impl PendingName<'_> {
 impl Naming {
     /// Call this when all parts are complete.
     pub fn deliver(&self) {
-        (self.deliver)(ContextId(self.id.load(Relaxed)));
+        if let Some(deliver) = self.deliver.take() {
+            deliver(ContextId(self.id.load(Relaxed)));
+        }
     }
 }
