@@ -1,6 +1,8 @@
 /* Keys and attributes of communicators. */
 #include "members.h"
 
+#include <pthread.h>
+
 /* Values are letters, and the callbacks log them: deleted ones in capitals. */
 static char calls[64];
 static bool failing;
@@ -135,4 +137,59 @@ CASE(callbacks_may_call_mpi, RANKS(2), FLINT_ONLY("MPICH recurses without end"))
     MPI_Comm_free(&outer);
     CHECK(private == MPI_COMM_NULL);
     CHECK_CALLS("PL");
+}
+
+static int forget_comm(MPI_Comm comm, int key, void *variable, void *state) {
+    (void)comm, (void)key, (void)state;
+    *(MPI_Comm *)variable = MPI_COMM_NULL;
+    return MPI_SUCCESS;
+}
+
+static int forget_type(MPI_Datatype type, int key, void *variable, void *state) {
+    (void)type, (void)key, (void)state;
+    *(MPI_Datatype *)variable = MPI_DATATYPE_NULL;
+    return MPI_SUCCESS;
+}
+
+CASE(a_callback_may_clear_the_variable_being_freed, RANKS(1)) {
+    MPI_Comm comm = duplicate(WORLD);
+    MPI_Datatype type;
+    int key;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget_comm, &key, NULL);
+    MPI_Comm_set_attr(comm, key, &comm);
+    CHECK_CLASS(MPI_Comm_free(&comm), MPI_SUCCESS);
+    MPI_Type_dup(MPI_INT, &type);
+    MPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, forget_type, &key, NULL);
+    MPI_Type_set_attr(type, key, &type);
+    CHECK_CLASS(MPI_Type_free(&type), MPI_SUCCESS);
+    CHECK(comm == MPI_COMM_NULL && type == MPI_DATATYPE_NULL);
+}
+
+enum { SETTINGS = 100000 };
+
+static int count_delete(MPI_Comm comm, int key, void *value, void *count) {
+    (void)comm, (void)key, (void)value;
+    ++*(_Atomic int *)count;
+    return MPI_SUCCESS;
+}
+
+static void *keep_setting(void *key) {
+    for (int i = 0; i < SETTINGS; i++) {
+        MPI_Comm_set_attr(WORLD, *(int *)key, LETTER('a'));
+        CHECK_EQ(value_of(WORLD, *(int *)key), 'a');
+    }
+    return NULL;
+}
+
+CASE(threads_set_one_attribute, RANKS(1), THREADS(MPI_THREAD_MULTIPLE),
+     FLINT_ONLY("it tests Flint's locking")) {
+    _Atomic int deleted = 0;
+    int key;
+    pthread_t other;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, count_delete, &key, (void *)&deleted);
+    CHECK_EQ(pthread_create(&other, NULL, keep_setting, &key), 0);
+    keep_setting(&key);
+    pthread_join(other, NULL);
+    MPI_Comm_delete_attr(WORLD, key);
+    CHECK_EQ(deleted, 2 * SETTINGS);
 }

@@ -11,7 +11,7 @@ use flint_core::Result;
 
 use super::{Keyval, Kind};
 use crate::abi::Abi;
-use crate::args::{Address, Out};
+use crate::args::{Address, Handle, Out, OutHandle};
 
 /// The attributes of one object of kind `K`. An empty store owns no memory.
 ///
@@ -33,7 +33,7 @@ struct Attribute {
     value: usize,
     /// Rises with each setting.
     serial: u64,
-    /// Its delete callback is running, and must not run again.
+    /// Its delete callback has begun, and must not run again.
     is_leaving: bool,
 }
 
@@ -56,12 +56,14 @@ impl<K: Kind> Attributes<K> {
         flag.set(found.is_some())
     }
 
-    /// Deletes the key's present value, and stores another.
+    /// Deletes the key's present value, and stores another. Other threads see one or the other.
     pub fn set<A: Abi>(&self, object: u32, key: i32, value: Address) -> Result<()> {
         let keyval = Keyval::find::<K>(key)?;
-        self.remove::<A>(object, key)?;
-        self.insert(keyval, value.pointer.expose_provenance());
-        Ok(())
+        self.dismiss::<A>(object, key)?;
+        // Another thread, or the callback, may have set the key meanwhile.
+        let displaced = self.insert(keyval, value.pointer.expose_provenance());
+        let undeleted = displaced.filter(|attribute| !attribute.is_leaving);
+        undeleted.map_or(Ok(()), |attribute| attribute.keyval.delete::<A>(object, attribute.value))
     }
 
     /// Deletes the key's value, if there is one. It stays if its callback fails.
@@ -102,30 +104,47 @@ impl<K: Kind> Attributes<K> {
         staying.into_iter().map(|attribute| attribute.keyval.number()).collect()
     }
 
-    fn insert(&self, keyval: Arc<Keyval>, value: usize) {
+    fn insert(&self, keyval: Arc<Keyval>, value: usize) -> Option<Attribute> {
         let Store { by_key, settings } = &mut *self.store.lock().unwrap();
         *settings += 1;
         let key = keyval.number();
-        by_key.insert(key, Attribute { keyval, value, serial: *settings, is_leaving: false });
+        by_key.insert(key, Attribute { keyval, value, serial: *settings, is_leaving: false })
     }
 
-    /// The callback can still read the value, as on MPICH.
     fn remove<A: Abi>(&self, object: u32, key: i32) -> Result<()> {
+        let Some(serial) = self.dismiss::<A>(object, key)? else { return Ok(()) };
+        let by_key = &mut self.store.lock().unwrap().by_key;
+        if by_key.get(&key).is_some_and(|attribute| attribute.serial == serial) {
+            by_key.remove(&key);
+        }
+        Ok(())
+    }
+
+    /// Runs the delete callback of the key's value, if one is due, and gives that value's serial.
+    /// The value stays in the store, so the callback can still read it, as on MPICH.
+    fn dismiss<A: Abi>(&self, object: u32, key: i32) -> Result<Option<u64>> {
         let leaving = match self.store.lock().unwrap().by_key.get_mut(&key) {
             Some(attribute) if !attribute.is_leaving => {
                 attribute.is_leaving = true;
                 attribute.clone()
             }
-            _ => return Ok(()),
+            _ => return Ok(None),
         };
-        let result = leaving.keyval.delete::<A>(object, leaving.value);
-        let by_key = &mut self.store.lock().unwrap().by_key;
-        match by_key.get_mut(&key).filter(|attribute| attribute.serial == leaving.serial) {
-            Some(attribute) if result.is_err() => attribute.is_leaving = false,
-            Some(_) => drop(by_key.remove(&key)),
-            None => {}
-        }
-        result
+        leaving.keyval.delete::<A>(object, leaving.value).inspect_err(|_| {
+            let by_key = &mut self.store.lock().unwrap().by_key;
+            if let Some(attribute) = by_key.get_mut(&key).filter(|it| it.serial == leaving.serial) {
+                attribute.is_leaving = false;
+            }
+        })?;
+        Ok(Some(leaving.serial))
+    }
+}
+
+impl<A: Abi, K: Kind> OutHandle<A, K> {
+    /// Runs attribute callbacks, and stores the handle again: they may write to its variable.
+    pub fn kept_through(&self, callbacks: impl FnOnce(Handle<A, K>) -> Result<()>) -> Result<()> {
+        let handle = self.handle();
+        callbacks(handle).and(self.set_bits(handle.bits() as u32))
     }
 }
 

@@ -39,9 +39,12 @@ pub(super) fn set_orphan<A: Abi>(
 /// Stores a duplicate with its copies of the attributes, or the null handle if a callback fails.
 fn set_duplicate<A: Abi>(parent: &Comm, made: core::Comm, new: &OutHandle<A, Comm>) -> Result<()> {
     new.set(parent.child(made))?;
-    let duplicate = new.handle().get()?;
-    let copied = parent.attributes.copy_to::<A>(parent.face.handle(), &duplicate.attributes);
-    copied.inspect_err(|_| discard(new))
+    copy_attributes(parent, new).inspect_err(|_| discard(new))
+}
+
+fn copy_attributes<A: Abi>(parent: &Comm, new: &OutHandle<A, Comm>) -> Result<()> {
+    let from = parent.face.handle();
+    new.kept_through(|duplicate| parent.attributes.copy_to::<A>(from, &duplicate.get()?.attributes))
 }
 
 /// Undoes a constructor that has failed. Its own error is the one to report.
@@ -98,7 +101,7 @@ fn idup<A: Abi>(
     let started = name.start(move |id| _ = handle.get().map(|duplicate| duplicate.adopt(id)));
     let copied = started.and_then(|started| {
         request.set_request(started)?;
-        comm.attributes.copy_to::<A>(comm.face.handle(), &handle.get()?.attributes)
+        copy_attributes(comm, &new)
     });
     copied.inspect_err(|_| discard(&new))
 }
@@ -153,7 +156,7 @@ fn clear<A: Abi>(comm: &OutHandle<A, Comm>) -> Result<&Comm> {
     if [A::COMM_WORLD, A::COMM_SELF].contains(&doomed.face.handle()) {
         return Err(comm.handle().error("which is predefined and cannot be freed"));
     }
-    doomed.attributes.clear::<A>(doomed.face.handle()).map(|()| doomed)
+    comm.kept_through(|_| doomed.attributes.clear::<A>(doomed.face.handle())).map(|()| doomed)
 }
 
 pub fn comm_free<A: Abi>(comm: OutHandle<A, Comm>) -> Result<()> {

@@ -127,7 +127,7 @@ pub fn type_create_resized<A: Abi>(
 
 pub fn type_dup<A: Abi>(old: Handle<A, Datatype>, new: OutHandle<A, Datatype>) -> Result<()> {
     new.set(old.get()?.dup())?;
-    attribute::copy(old, new.handle()).inspect_err(|_| _ = type_free(new))
+    new.kept_through(|new| attribute::copy(old, new)).inspect_err(|_| _ = type_free(new))
 }
 
 pub fn type_commit<A: Abi>(datatype: OutHandle<A, Datatype>) -> Result<()> {
@@ -140,6 +140,6 @@ pub fn type_free<A: Abi>(datatype: OutHandle<A, Datatype>) -> Result<()> {
     if let Recipe::Named(_) | Recipe::Fortran(_) = handle.get()?.recipe() {
         return Err(handle.error("which is predefined and cannot be freed"));
     }
-    attribute::clear(handle)?;
+    datatype.kept_through(attribute::clear)?;
     datatype.free().map(drop)
 }
