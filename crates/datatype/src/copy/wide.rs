@@ -167,11 +167,9 @@ unsafe fn run(mut from: *mut u8, mut to: *mut u8, mut len: usize) {
     type Vector = MaybeUninit<[u8; VECTOR]>;
     // SAFETY: whole vectors of the run, and then the masked rest.
     unsafe {
-        // A long run's first step is short, so that its other stores do not straddle cache lines.
-        let mut step = if len > 4 * VECTOR { VECTOR - to.addr() % VECTOR } else { VECTOR };
         while len > VECTOR {
             to.cast::<Vector>().write(from.cast::<Vector>().read());
-            (from, to, len, step) = (from.add(step), to.add(step), len - step, VECTOR);
+            (from, to, len) = (from.add(VECTOR), to.add(VECTOR), len - VECTOR);
             // Keeps the compiler from turning the loop into a call.
             compiler_fence(Ordering::SeqCst);
         }
