@@ -130,7 +130,8 @@ INLINE void check_data(enum collective kind, const struct setup *it, int root, u
     default:
         for (int side = 0; side < 2; side++)
             check(block(kind, it, receive, side), it->size,
-                  edge(stamp, it->neighbours[side], kind >= NEIGHBOR_ALLTOALL ? direction(!side) : 0));
+                  edge(stamp, it->neighbours[side],
+                       kind >= NEIGHBOR_ALLTOALL ? direction(!side) : 0));
     }
 }
 

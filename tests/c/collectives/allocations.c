@@ -45,7 +45,7 @@ static long count_in_every_collective(MPI_Comm comm) {
     return count;
 }
 
-/* The lane's own queues grow to fit the traffic, once for all requests, which takes a few passes. */
+/* The lane's own queues grow to fit the traffic, once for all requests, in a few passes. */
 CASE(a_restart_allocates_nothing, RANKS(2, 3), FLINT_ONLY("it is Flint's promise")) {
     long before = allocations;
     MPI_Comm ring = new_ring();

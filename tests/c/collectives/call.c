@@ -76,7 +76,8 @@ static void find_ranks(struct call *call) {
     MPI_Comm_rank(call->comm, &call->rank);
     call->is_inter = inter;
     call->size = world_ranks(MPI_Comm_group, call->comm, local);
-    call->peers = world_ranks(inter ? MPI_Comm_remote_group : MPI_Comm_group, call->comm, call->peer);
+    call->peers =
+        world_ranks(inter ? MPI_Comm_remote_group : MPI_Comm_group, call->comm, call->peer);
 
     bool root_is_local = inter && (local[0] < call->peer[0]) == call->trial.root % 2;
     call->root = call->trial.root / 2 % (root_is_local ? call->size : call->peers);
@@ -134,7 +135,8 @@ static int neighbours(const struct call *call, int topology, bool outgoing, int 
         return count;
     }
     MPI_Dist_graph_neighbors_count(call->comm, &counts[0], &counts[1], &weighted);
-    MPI_Dist_graph_neighbors(call->comm, counts[0], lists[0], weights, counts[1], lists[1], weights);
+    MPI_Dist_graph_neighbors(call->comm, counts[0], lists[0], weights, counts[1], lists[1],
+                             weights);
     memcpy(ranks, lists[outgoing], counts[outgoing] * sizeof *ranks);
     return counts[outgoing];
 }
@@ -170,12 +172,14 @@ static void list_reduction(struct call *call) {
         for (int i = 0; i < call->size; i++) {
             bool is_paired = has(trial.collective, IRREGULAR) && (i ^ 1) < call->size;
             int length = !is_paired ? share : (i + trial.seed) % 2 ? 2 * share : 0;
-            call->shares_c[i] = call->shares[i] = length / words_per_item(trial.layout, trial.length);
+            call->shares_c[i] = call->shares[i] =
+                length / words_per_item(trial.layout, trial.length);
             if (i == call->rank) call->first_word = operand, result = length;
             operand += length;
         }
     }
-    call->addends = has(trial.collective, PREFIX) ? call->rank + (trial.collective == SCAN) : call->peers;
+    call->addends =
+        has(trial.collective, PREFIX) ? call->rank + (trial.collective == SCAN) : call->peers;
     bool rooted = trial.collective == REDUCE;
     if (!rooted || (call->root >= 0 && call->root < call->peers))
         add(&call->send, (struct block){.length = operand, .edge = world_rank});
@@ -276,7 +280,8 @@ void discard(struct call *call) {
 
 void run_trial(struct trial trial, MPI_Comm comm) {
     struct call *call = prepare(trial, comm);
-    for (int round = 0; round < (trial.form == PERSISTENT ? 2 : 1); round++) {
+    int rounds = trial.form == PERSISTENT || trial.seed % 4 == 1 ? 2 : 1;
+    for (int round = 0; round < rounds; round++) {
         begin(call);
         finish(call);
     }

@@ -108,7 +108,7 @@ void finish(struct call *call);
 /* Frees the datatypes and the operation early. */
 void free_handles(struct call *call);
 void discard(struct call *call);
-/* All of that, with a second round for the persistent form. */
+/* All of that, with a second round for the persistent form and for some seeds. */
 void run_trial(struct trial trial, MPI_Comm comm);
 
 /* The parts of `begin` and `finish`. */

@@ -1,4 +1,4 @@
-/* What a call's blocks hold. Checking a block blanks it, so whatever then remains is a stray write. */
+/* What a call's blocks hold. Checking a block blanks it, so what remains is a stray write. */
 #include "call.h"
 
 static const uint32_t BLANK_WORD = BLANK * 0x01010101u;
@@ -104,7 +104,8 @@ void write_data(struct call *call) {
         int edge = send->block[i].edge;
         if (edge == NO_EDGE) continue;
         if (!sends_from_receive_row(call)) write_block(call, send, i, edge);
-        else if (has(call->trial.collective, SENDS_BLOCKS)) write_block(call, &call->receive, i, edge);
+        else if (has(call->trial.collective, SENDS_BLOCKS))
+            write_block(call, &call->receive, i, edge);
         else write_block(call, &call->receive, call->rank, edge);
     }
 }
@@ -126,7 +127,8 @@ void check_data(struct call *call) {
     if (has(call->trial.collective, REDUCES)) {
         check_reduction(call);
     } else {
-        if (!call->trial.in_place || sends_from_receive_row(call)) take_blocks(call, &call->receive);
+        if (!call->trial.in_place || sends_from_receive_row(call))
+            take_blocks(call, &call->receive);
         if (!sends_from_receive_row(call)) take_blocks(call, &call->send);
     }
     check_blank_row(&call->send.row);

@@ -19,8 +19,8 @@ CASE(bad_arguments, RANKS(1, 2)) {
         REFUSED(MPI_ERR_OP, Allreduce, allreduce, in, out, 1, MPI_FLOAT, MPI_BAND, WORLD);
         REFUSED(MPI_ERR_BUFFER, Allreduce, allreduce, in, in, 1, MPI_INT, MPI_SUM, WORLD);
         REFUSED(MPI_ERR_BUFFER, Allreduce, allreduce, in, MPI_IN_PLACE, 1, MPI_INT, MPI_SUM, WORLD);
-        REFUSED(MPI_ERR_COUNT, Allgatherv, allgatherv, in, 1, MPI_INT, out, negative, zeros, MPI_INT,
-                WORLD);
+        REFUSED(MPI_ERR_COUNT, Allgatherv, allgatherv, in, 1, MPI_INT, out, negative, zeros,
+                MPI_INT, WORLD);
         REFUSED(MPI_ERR_COUNT, Reduce_scatter, reduce_scatter, in, out, negative, MPI_INT, MPI_SUM,
                 WORLD);
         CHECK_CLASS(RUN(form, Barrier, barrier, WORLD), MPI_SUCCESS);

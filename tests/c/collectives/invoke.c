@@ -52,7 +52,8 @@ int invoke(struct call *call) {
         return EITHER(COMBINE, Reduce_scatter_block, reduce_scatter_block, SHARE);
     case SCAN: return EITHER(COMBINE, Scan, scan, VECTOR);
     case EXSCAN: return EITHER(COMBINE, Exscan, exscan, VECTOR);
-    case NEIGHBOR_ALLGATHER: return EITHER(MOVE, Neighbor_allgather, neighbor_allgather, EVEN, EVEN);
+    case NEIGHBOR_ALLGATHER:
+        return EITHER(MOVE, Neighbor_allgather, neighbor_allgather, EVEN, EVEN);
     case NEIGHBOR_ALLGATHERV:
         return EITHER(MOVE, Neighbor_allgatherv, neighbor_allgatherv, EVEN, VARIED);
     case NEIGHBOR_ALLTOALL: return EITHER(MOVE, Neighbor_alltoall, neighbor_alltoall, EVEN, EVEN);

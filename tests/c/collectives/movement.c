@@ -18,9 +18,11 @@ CASE(empty_type_matches_zero_count, RANKS(2, 3)) {
     int odd = world_rank % 2, counts[3] = {odd, odd, odd}, places[3] = {0}, out[3], in[3];
     MPI_Datatype type = odd ? empty : MPI_INT, types[3] = {type, type, type};
     EACH_FORM(form) {
-        for (int rank = 0; rank < world_size; rank++) out[rank] = 100 * form + 10 * world_rank + rank;
+        for (int rank = 0; rank < world_size; rank++)
+            out[rank] = 100 * form + 10 * world_rank + rank;
         RUN(form, Alltoallv, alltoallv, out, counts, places, type, in, counts, places, type, WORLD);
-        RUN(form, Alltoallw, alltoallw, out, counts, places, types, in, counts, places, types, WORLD);
+        RUN(form, Alltoallw, alltoallw, out, counts, places, types, in, counts, places, types,
+            WORLD);
         RUN(form, Alltoall, alltoall, out, 1, MPI_INT, in, 1, MPI_INT, WORLD);
         for (int rank = 0; rank < world_size; rank++)
             CHECK_EQ(in[rank], 100 * form + 10 * rank + world_rank);

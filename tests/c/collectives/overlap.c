@@ -85,7 +85,8 @@ CASE(persistent_calls_start_in_any_order, RANKS(2, 3, 5),
     struct call *calls[REQUESTS];
     MPI_Comm ring = new_ring();
     uint64_t state = world_size, own = world_rank;
-    for (int i = 0; i < REQUESTS; i++) calls[i] = prepare(any_trial(&state, PERSISTENT, ring), ring);
+    for (int i = 0; i < REQUESTS; i++)
+        calls[i] = prepare(any_trial(&state, PERSISTENT, ring), ring);
     for (int round = 0; round < (long_run ? 100 : 6); round++) {
         MPI_Request requests[REQUESTS];
         bool together = (round + world_rank) % 3 == 0;

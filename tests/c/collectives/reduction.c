@@ -94,7 +94,8 @@ CASE(byte_sums_wrap, RANKS(2)) {
         char *mine = guarded(count + 1), *result = guarded(count + 3);
         memset(mine + 1, world_rank ? 253 : 5, count);
         EACH_FORM(form) {
-            RUN(form, Allreduce, allreduce, mine + 1, result + 3, count, MPI_UINT8_T, MPI_SUM, WORLD);
+            RUN(form, Allreduce, allreduce, mine + 1, result + 3, count, MPI_UINT8_T, MPI_SUM,
+                WORLD);
             check_all(__FILE__, __LINE__, result + 3, count, 2);
             memset(result + 3, world_rank ? 5 : 253, count);
         }

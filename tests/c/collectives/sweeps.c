@@ -70,6 +70,17 @@ CASE(intercommunicators, RANKS(2, 3, 5, 8)) {
     if (world_size >= 5) sweep_and_free(new_intercomm(3), BARRIER, world_size == 5);
 }
 
+/* A repeated call finds the plan of its last window, which needs less scratch than its first. */
+CASE(a_call_with_a_short_last_window_may_repeat, RANKS(3), FLINT_ONLY("windows are Flint's")) {
+    MPI_Comm comms[] = {new_ring(), new_intercomm(1)};
+    for (int i = 0; i < COUNT_OF(comms); i++) {
+        for (enum collective it = REDUCE; it <= EXSCAN && offers(comms[i], it); it++)
+            for (enum form form = BLOCKING; form <= NONBLOCKING; form++)
+                run_trial((struct trial){it, form, (1 << 18) + 1, .seed = 1}, comms[i]);
+        MPI_Comm_free(&comms[i]);
+    }
+}
+
 CASE(grids, RANKS(1, 2, 4, 6)) {
     int sizes[3] = {0, 0, 1};
     MPI_Dims_create(world_size, 3, sizes);
@@ -119,7 +130,7 @@ static bool is_argument(const char *name, bool or_its_start) {
 }
 
 /* The arguments are the starts of collectives' names, "inter" for an intercommunicator, "large"
- * to add the longest buffers, and "any-tree" if reductions may bracket their operands in any way. */
+ * to add the longest buffers, and "any-tree" if reductions may bracket as they like. */
 CASE(chosen_collectives, DRIVEN) {
     MPI_Comm comm = is_argument("inter", false) ? new_intercomm(world_size / 3 + 1) : new_ring();
     expects_aligned_tree = !is_argument("any-tree", false);

@@ -122,7 +122,8 @@ impl Run {
         let (shape, Arguments { input, output, reducer, .. }) = (Shape::of(&arguments), arguments);
         self.work.reducer = reducer;
         let is_same = self.work.input.bind(input)? & self.work.output.bind(output)?;
-        if !is_same || self.key != key {
+        // Scratch memory is sized by the first window, which needs the most.
+        if !is_same || self.key != key || self.plan.window() != 0 {
             self.choose(team, shape)?;
             (self.team, self.key, self.hash) = (id, key, key.hash());
         }
