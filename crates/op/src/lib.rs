@@ -5,7 +5,7 @@
 //! - Integers wrap, and logical operations give 0 or 1.
 //! - Real sums and products are correctly rounded. A NaN wins every real operation, and the left
 //!   one of two; between two NaNs, sums and products of x87 numbers follow the hardware.
-//! - `MPI_MAX` and `MPI_MIN` keep the left of equal operands, such as -0 and +0.
+//! - `MPI_MAX` and `MPI_MIN` keep the right of equal operands, such as -0 and +0.
 //! - A complex product is `(ac - bd, ad + bc)`, never fused. A NaN part is the positive quiet NaN,
 //!   except in x87 numbers.
 //! - The padding of an x87 result is zero.

@@ -6,7 +6,7 @@ use std::mem::zeroed;
 
 use super::isa::Isa;
 use super::number::Number;
-use super::rule::{Rule, left_wins};
+use super::rule::Rule;
 
 /// The values of some pairs, and their indices.
 pub(super) type Planes<V, X, const N: usize> = ([V; N], [X; N]);
@@ -67,7 +67,8 @@ impl<V: Number, X: Number, const PADDED: bool, const MAX: bool> Rule for Locate<
         for at in 0..N {
             let (a, i, b, j) = (left_values[at], left_indices[at], values[at], indices[at]);
             let ahead = if MAX { a.key() > b.key() } else { a.key() < b.key() };
-            let wins = left_wins(a, b, ahead | ((a.key() == b.key()) & (i.key() <= j.key())));
+            let ties = (a.key() == b.key()) & (i.key() <= j.key());
+            let wins = a.is_nan() | (!b.is_nan() & (ahead | ties));
             (values[at], indices[at]) = (select(wins, a, b).cleaned(), select(wins, i, j));
         }
         // SAFETY: the caller's promise.

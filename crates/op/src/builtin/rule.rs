@@ -1,5 +1,6 @@
 //! Each operation's logic, for every instruction set.
 
+use std::hint::select_unpredictable as select;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
@@ -56,8 +57,8 @@ macro_rules! rules {
 }
 
 rules! {
-    Max<T: Number>(T) = |a, b| pick(a, b, a.key() >= b.key());
-    Min<T: Number>(T) = |a, b| pick(a, b, a.key() <= b.key());
+    Max<T: Number>(T) = |a, b| pick(a, b, |a, b| a > b);
+    Min<T: Number>(T) = |a, b| pick(a, b, |a, b| a < b);
     Sum<T: Arithmetic>(T) = T::sum;
     Prod<T: Arithmetic>(T) = T::product;
     Land<T: Integer>(T) = |a, b| T::from(a.is_true() & b.is_true());
@@ -69,15 +70,11 @@ rules! {
     ComplexProd<T: Real>([T; 2]) = complex_product;
 }
 
-/// Whether `a` wins, given the verdict that holds if neither is a NaN.
+/// A tie or a NaN gives `b`, as x86's instructions do. So a NaN in `a` first takes `b`'s place.
 #[inline(always)]
-pub(super) fn left_wins<T: Number>(a: T, b: T, verdict: bool) -> bool {
-    a.is_nan() | (!b.is_nan() & verdict)
-}
-
-#[inline(always)]
-fn pick<T: Number>(a: T, b: T, verdict: bool) -> T {
-    std::hint::select_unpredictable(left_wins(a, b, verdict), a, b).cleaned()
+fn pick<T: Number>(a: T, b: T, beats: impl Fn(T::Key, T::Key) -> bool) -> T {
+    let b = select(a.is_nan(), a, b);
+    select(beats(a.key(), b.key()) & !b.is_nan(), a, b).cleaned()
 }
 
 #[inline(always)]

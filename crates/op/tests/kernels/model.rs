@@ -123,9 +123,9 @@ impl Format {
         match (operation, nan) {
             (Max | Min, Some((_, nan))) => nan,
             (_, Some((_, nan))) => nan | self.quiet(),
-            (Max, _) if y > x => b,
-            (Min, _) if y < x => b,
-            (Max | Min, _) => a,
+            (Max, _) if x > y => a,
+            (Min, _) if x < y => a,
+            (Max | Min, _) => b,
             (Sum, _) => self.nearest(x + y),
             _ => self.nearest(x * y),
         }

@@ -25,30 +25,36 @@ impl Real for F128 {
 /// Shifts right, and sets the lowest bit if any set bit was lost.
 #[inline(always)]
 fn shift_sticky(value: u128, by: i32) -> u128 {
-    let by = by.min(127);
-    value >> by | u128::from(value >> by << by != value)
+    let by = by.min(127) as u32;
+    value >> by | u128::from(value.trailing_zeros() < by)
 }
 
 impl F128 {
     /// A finite magnitude as `significand * 2^(exponent - BIAS - 127)`.
     #[inline(always)]
     fn unpack(self) -> (i32, u128) {
-        let exponent = ((self.magnitude() >> FRACTION_BITS) as i32).max(1);
-        (exponent, (self.magnitude() - (((exponent - 1) as u128) << FRACTION_BITS)) << SPARE_BITS)
+        let exponent = (self.magnitude() >> FRACTION_BITS) as i32;
+        let leading = u128::from(exponent != 0) << 127;
+        (exponent.max(1), self.0 << SPARE_BITS | leading)
     }
 
     /// The inverse of `unpack`, for a significand that is not zero.
     #[inline(always)]
     fn round(sign: u128, exponent: i32, significand: u128) -> Self {
-        let (mut exponent, mut significand) = normalize((exponent, significand));
+        match normalize((exponent, significand)) {
+            (exponent @ 1.., significand) => Self::pack(sign, exponent, significand),
+            (exponent, significand) => Self::pack(sign, 1, shift_sticky(significand, 1 - exponent)),
+        }
+    }
+
+    /// [`round`](Self::round), where the exponent is 1, or higher with the leading bit at the top.
+    #[inline(always)]
+    fn pack(sign: u128, exponent: i32, significand: u128) -> Self {
         if exponent >= INFINITE_EXPONENT {
             return Self(sign | Self::INFINITY);
         }
-        if exponent < 1 {
-            (exponent, significand) = (1, shift_sticky(significand, 1 - exponent));
-        }
-        let (kept, lost) = (significand >> SPARE_BITS, significand % (1 << SPARE_BITS));
-        let up = lost + (kept & 1) > 1 << (SPARE_BITS - 1);
+        let (kept, lost) = (significand >> SPARE_BITS, significand as u32 % (1 << SPARE_BITS));
+        let up = lost + (kept as u32 & 1) > 1 << (SPARE_BITS - 1);
         // The leading bit, and a carry out of the fraction, raise the exponent.
         Self(sign | ((((exponent - 1) as u128) << FRACTION_BITS) + kept + u128::from(up)))
     }
@@ -58,6 +64,7 @@ impl F128 {
     }
 
     /// The first NaN of the two, made quiet.
+    #[cold]
     fn nan_among(self, right: Self) -> Option<Self> {
         [self, right].into_iter().find(|value| value.is_nan()).map(|nan| Self(nan.0 | QUIET))
     }
@@ -72,6 +79,7 @@ fn normalize((exponent, significand): (i32, u128)) -> (i32, u128) {
 impl Add for F128 {
     type Output = Self;
 
+    #[inline(always)]
     fn add(self, right: Self) -> Self {
         let (large, small) =
             if self.magnitude() >= right.magnitude() { (self, right) } else { (right, self) };
@@ -84,6 +92,9 @@ impl Add for F128 {
         let (a, b) = (a >> 1, shift_sticky(b, exponent - lower + 1));
         match if (large.0 ^ small.0) & Self::SIGN == 0 { a + b } else { a - b } {
             0 => Self(large.0 & small.0 & Self::SIGN),
+            // Most sums have their leading bit where `large` had, or one higher.
+            sum if sum >> 127 == 1 => Self::pack(large.0 & Self::SIGN, exponent + 1, sum),
+            sum if sum >> 126 == 1 => Self::pack(large.0 & Self::SIGN, exponent, sum << 1),
             sum => Self::round(large.0 & Self::SIGN, exponent + 1, sum),
         }
     }
