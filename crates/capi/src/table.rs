@@ -6,10 +6,13 @@
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::ptr::null_mut;
-use std::sync::Mutex;
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use flint_os::BiasedLock;
 
 /// The width of an id.
 pub const ID_BITS: u32 = 26;
@@ -29,16 +32,18 @@ pub struct Table<T> {
     /// Allocated on first use, and never freed.
     chunks: [AtomicPtr<[Slot<T>; CHUNK]>; CAPACITY / CHUNK],
     /// Held by every writer of a slot.
-    vacant: Mutex<Vacant>,
+    vacant: LazyLock<BiasedLock<Vacant<T>>>,
     /// Threads share the objects, and any thread may remove one.
     sharing: PhantomData<std::sync::Arc<T>>,
 }
 
-struct Vacant {
+struct Vacant<T> {
     /// The next id of each freed slot, oldest first.
     freed: VecDeque<u32>,
     /// How many slots have ever been used.
     used: usize,
+    /// The box of the last object that was removed, which saves the next one an allocation.
+    spare: Option<Box<MaybeUninit<Aligned<T>>>>,
 }
 
 impl<T> Table<T> {
@@ -46,14 +51,16 @@ impl<T> Table<T> {
     pub const fn new() -> Self {
         Self {
             chunks: [const { AtomicPtr::new(null_mut()) }; CAPACITY / CHUNK],
-            vacant: Mutex::new(Vacant { freed: VecDeque::new(), used: 0 }),
+            vacant: LazyLock::new(|| {
+                BiasedLock::new(Vacant { freed: VecDeque::new(), used: 0, spare: None })
+            }),
             sharing: PhantomData,
         }
     }
 
     /// Stores an object and returns its id, unless the table is full.
     pub fn insert(&self, object: T) -> Option<u32> {
-        let mut vacant = self.vacant.lock().unwrap();
+        let mut vacant = self.vacant.lock();
         let id = if vacant.freed.len() > QUARANTINE || vacant.used == CAPACITY {
             vacant.freed.pop_front()? as usize
         } else {
@@ -67,7 +74,8 @@ impl<T> Table<T> {
             self.chunks[index / CHUNK].store(Box::into_raw(chunk), Release);
             self.slot(index)
         })?;
-        let object = Box::into_raw(Box::new(Aligned(object)));
+        let room = vacant.spare.take().unwrap_or_else(Box::new_uninit);
+        let object = Box::into_raw(Box::write(room, Aligned(object)));
         // Publishes the object: pairs with the load in `find`.
         slot.store(object.map_addr(|address| address | generation), Release);
         Some(id as u32)
@@ -85,13 +93,16 @@ impl<T> Table<T> {
 
     /// Takes the object with this id out.
     pub fn remove(&self, id: u32) -> Option<T> {
-        let mut vacant = self.vacant.lock().unwrap();
+        let mut vacant = self.vacant.lock();
         let (slot, object) = self.find(id)?;
         slot.store(null_mut(), Relaxed);
         let mask = GENERATIONS as u32 - 1;
         vacant.freed.push_back(id & !mask | (id + 1) & mask);
-        // SAFETY: the slot owned this box, and we emptied it under the writers' lock.
-        Some(unsafe { Box::from_raw(object) }.0)
+        // SAFETY: the slot owned this box, and we emptied it under the writers' lock. The object
+        // moves out once, since the box then counts as uninitialised.
+        let (object, room) = unsafe { (object.read().0, Box::from_raw(object.cast())) };
+        vacant.spare = Some(room);
+        Some(object)
     }
 
     #[inline(always)]
@@ -148,13 +159,13 @@ mod tests {
             assert!(seen.insert(id));
             assert_eq!(table.remove(id), Some(object));
         }
-        assert_eq!(table.vacant.lock().unwrap().used, QUARANTINE + 1);
+        assert_eq!(table.vacant.lock().used, QUARANTINE + 1);
     }
 
     #[test]
     fn a_full_table_refuses_until_a_slot_is_freed() {
         let table = Table::new();
-        table.vacant.lock().unwrap().used = CAPACITY - 1;
+        table.vacant.lock().used = CAPACITY - 1;
         let last = table.insert(1).unwrap();
         assert!(last < 1 << ID_BITS);
         assert_eq!(table.insert(2), None);

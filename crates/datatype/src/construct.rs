@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, Mutex};
 
-use crate::map::{List, Map};
+use crate::map::Map;
 use crate::shared::Shared;
 use crate::{Datatype, Error, Form, Inner, Layout, Predefined, Recipe, Unit};
 
@@ -13,12 +13,7 @@ fn compile(recipe: &Recipe) -> Result<Map, Error> {
         Recipe::Fortran(kind) => Map::of(kind.element()?),
         Recipe::Items(item, layout) => arrange(item, layout),
         Recipe::Struct { lengths, displacements, types } => {
-            assert!(lengths.len() == types.len() && displacements.len() == types.len());
-            let mut list = List::new(types.len());
-            for ((&length, &at), item) in lengths.iter().zip(displacements).zip(types) {
-                list.push_items(item, length, at)?;
-            }
-            list.finish()?.padded()
+            Map::of_fields(lengths, displacements, types)
         }
     }
 }
@@ -44,7 +39,9 @@ fn arrange(item: &Datatype, layout: &Layout) -> Result<Map, Error> {
             Map::of_blocks(item, bytes_in(unit), blocks)
         }
         Layout::IndexedBlock { length, ref displacements, unit } => {
-            Map::of_blocks(item, bytes_in(unit), displacements.iter().map(|&at| (length, at)))
+            let blocks = displacements.iter().map(|&at| (length, at));
+            Map::of_equal_blocks(item, bytes_in(unit), length, displacements)
+                .map_or_else(|| Map::of_blocks(item, bytes_in(unit), blocks), Ok)
         }
         Layout::Subarray(ref subarray) => subarray.map(item),
         Layout::Darray(ref distribution) => distribution.map(item),
@@ -56,7 +53,7 @@ impl Datatype {
     ///
     /// # Panics
     /// If lists that must be equally long are not.
-    #[inline]
+    #[inline(always)]
     pub fn new(recipe: Recipe, form: Form) -> Result<Self, Error> {
         let map = compile(&recipe)?;
         let (lower_bound, extent) = map.bounds.span()?;
@@ -71,8 +68,8 @@ impl Datatype {
             Recipe::Items(item, Layout::Dup) => item.is_committed(),
             _ => false,
         };
-        let heights = recipe.types().iter().map(|part| part.0.height.saturating_add(1));
-        Ok(Self(Shared::new(Inner {
+        let height = recipe.types().iter().map(|part| part.0.height.saturating_add(1)).max();
+        Ok(Self(Shared::new(|| Inner {
             is_solid: dense_items == usize::MAX && map.program.size > 0 && map.bounds.are_tight(),
             map,
             dense_items,
@@ -81,7 +78,7 @@ impl Datatype {
             true_lower_bound,
             true_extent,
             committed: committed.into(),
-            height: heights.max().unwrap_or(0),
+            height: height.unwrap_or(0),
             form,
             recipe,
             name: Mutex::new(None),

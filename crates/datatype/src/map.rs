@@ -1,7 +1,7 @@
 //! Type maps, and the few ways to make one of others.
 
 use crate::bounds::Bounds;
-use crate::join::Joiner;
+use crate::join::{Joiner, Runs, copies, is_near};
 use crate::program::Program;
 use crate::signature::Signature;
 use crate::{Datatype, Error, MAX_DEPTH, Predefined};
@@ -47,15 +47,31 @@ impl Map {
         item.0.map.clone().repeated(count, item.extent())
     }
 
+    /// Blocks of different types, padded as a C struct.
+    pub fn of_fields(
+        lengths: &[usize],
+        displacements: &[isize],
+        types: &[Datatype],
+    ) -> Result<Self, Error> {
+        assert!(lengths.len() == types.len() && displacements.len() == types.len());
+        let mut list = List::new(types.len());
+        for ((&length, &at), item) in lengths.iter().zip(displacements).zip(types) {
+            list.push_items(item, length, at)?;
+        }
+        list.finish()?.padded()
+    }
+
     /// Blocks of one type, as (items, displacement in steps of `unit` bytes). It is a [`List`] that
     /// does less for each block.
     pub fn of_blocks(
         item: &Datatype,
         unit: isize,
-        blocks: impl ExactSizeIterator<Item = (usize, isize)>,
+        blocks: impl ExactSizeIterator<Item = (usize, isize)> + Clone,
     ) -> Result<Self, Error> {
+        if let Some(map) = Self::of_solid_blocks(item, unit, blocks.clone()) {
+            return Ok(map);
+        }
         let (map, extent) = (&item.0.map, item.extent());
-        let (is_solid, offset) = (item.0.is_solid, map.program.offset);
         let (mut joiner, mut parts) = (Joiner::new(blocks.len()), 0);
         let (mut items, mut lowest, mut highest) = (0usize, isize::MAX, isize::MIN);
         for (length, at) in blocks.filter(|&(length, _)| length != 0) {
@@ -64,11 +80,7 @@ impl Map {
             let first = at.checked_mul(unit).ok_or(Error::Overflow)?;
             let (low, high) = reach(first, length, extent)?;
             (lowest, highest, parts) = (lowest.min(low), highest.max(high), parts + 1);
-            if is_solid {
-                joiner.push_run(first.wrapping_add(offset), length * extent as usize);
-            } else {
-                joiner.push(map.program.clone().repeated(length, extent).moved(first));
-            }
+            joiner.push(map.program.clone().repeated(length, extent).moved(first));
         }
         if items == 0 {
             return Ok(Self::empty());
@@ -76,6 +88,58 @@ impl Map {
         let bounds = map.bounds.stretched(lowest, highest)?;
         let signature = map.signature.repeated(items)?;
         Self { program: joiner.finish(), signature, bounds, ..*map }.nested(parts)
+    }
+
+    /// The usual case of [`of_blocks`](Self::of_blocks): runs near each other, and some data.
+    #[inline(always)]
+    fn of_solid_blocks(
+        item: &Datatype,
+        unit: isize,
+        blocks: impl ExactSizeIterator<Item = (usize, isize)>,
+    ) -> Option<Self> {
+        let (map, size) = item.0.is_solid.then(|| (&item.0.map, item.size()))?;
+        let mut runs = Runs::new(blocks.len());
+        let (mut items, mut lowest, mut end) = (0, isize::MAX, isize::MIN);
+        for (length, at) in blocks.filter(|&(length, _)| length != 0) {
+            let (start, bytes) = (at.checked_mul(unit)?, length.checked_mul(size)?);
+            runs.push(start, bytes)?;
+            (lowest, end) = (lowest.min(start), end.max(start.checked_add(bytes as isize)?));
+            items += length;
+        }
+        let signature = (items > 0).then(|| map.signature.repeated(items))?.ok()?;
+        let bounds = map.bounds.stretched(lowest, end - size as isize).ok()?;
+        let program = runs.finish().moved(map.program.offset);
+        Self { program, signature, bounds, ..*map }.nested(items).ok()
+    }
+
+    /// [`of_blocks`](Self::of_blocks) of one length, in a few passes without branches. It takes
+    /// only the usual case: the blocks have data, are near each other, and mostly do not touch.
+    pub fn of_equal_blocks(
+        item: &Datatype,
+        unit: isize,
+        length: usize,
+        displacements: &[isize],
+    ) -> Option<Self> {
+        let (block, &first) = (Self::of_items(item, length).ok()?, displacements.first()?);
+        let widen = |(least, most): (isize, isize), &at| (least.min(at), most.max(at));
+        let (least, most) = displacements.iter().fold((first, first), widen);
+        let ends = (least.checked_mul(unit)?, most.checked_mul(unit)?);
+        let (lowest, highest) = (ends.0.min(ends.1), ends.0.max(ends.1));
+        let (size, count) = (block.program.size, displacements.len());
+        if size == 0 || !is_near(highest.checked_sub(lowest)?, size) {
+            return None;
+        }
+        // Every offset fits in 32 bits, so its factors' higher bits do not matter.
+        let offset = |at: &isize| (at.wrapping_sub(first) as i32).wrapping_mul(unit as i32);
+        let offsets: Vec<_> = displacements.iter().map(offset).collect();
+        let touches = |(at, next): (&i32, &i32)| usize::from(next - at == size as i32);
+        if 2 * offsets.iter().zip(&offsets[1..]).map(touches).sum::<usize>() >= count {
+            return None;
+        }
+        let signature = block.signature.repeated(count).ok()?;
+        let bounds = block.bounds.stretched(lowest, highest).ok()?;
+        let program = copies(block.program.moved(first * unit), offsets);
+        Self { program, signature, bounds, ..block }.nested(count).ok()
     }
 
     #[inline(always)]

@@ -3,10 +3,11 @@
 //! A program is always in normal form: it has no empty part and no loop of one turn, and whatever
 //! is one gap-free run is a run. Offsets wrap, since the type's bounds are checked for overflow.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use crate::copy::Record;
 use crate::runs::Tally;
+use crate::shared::Shared;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
@@ -15,7 +16,7 @@ pub(crate) struct Program {
     /// Bytes of data.
     pub size: usize,
     /// `None` for one run of `size` bytes.
-    pub shape: Option<Arc<Shape>>,
+    pub shape: Option<Shared<Shape>>,
 }
 
 /// A borrowed [`Program`].
@@ -39,7 +40,7 @@ pub(crate) struct Shape {
 pub(crate) enum Form {
     Strided { count: usize, stride: isize, item: Program },
     Indexed { offsets: Box<[i32]>, item: Program },
-    Runs(Box<[Run]>),
+    Runs(Vec<Run>),
     Sequence(Box<[Part]>),
 }
 
@@ -62,9 +63,10 @@ impl Program {
         Self { offset: 0, size, shape: None }
     }
 
+    #[inline(always)]
     pub fn of(form: Form, offset: isize, size: usize) -> Self {
-        let shape = Shape { form, tally: OnceLock::new(), record: OnceLock::new() };
-        Self { offset, size, shape: Some(Arc::new(shape)) }
+        let shape = || Shape { form, tally: OnceLock::new(), record: OnceLock::new() };
+        Self { offset, size, shape: Some(Shared::new(shape)) }
     }
 
     pub fn moved(mut self, by: isize) -> Self {
@@ -73,7 +75,7 @@ impl Program {
     }
 
     /// The caller has checked that `count * self.size` fits.
-    #[inline]
+    #[inline(always)]
     pub fn repeated(self, count: usize, stride: isize) -> Self {
         let size = self.size * count;
         match self.shape {
@@ -84,6 +86,7 @@ impl Program {
         }
     }
 
+    #[inline(always)]
     fn looped(self, count: usize, stride: isize) -> Self {
         let (offset, size) = (self.offset, self.size * count);
         let form = match self.shape.as_deref().map(|shape| &shape.form) {
@@ -102,9 +105,9 @@ impl Program {
         View { offset: self.offset, size: self.size, shape: self.shape.as_deref() }
     }
 
-    fn is_moved_copy_of(&self, other: &Self) -> bool {
-        self.size == other.size
-            && self.shape.as_ref().map(Arc::as_ptr) == other.shape.as_ref().map(Arc::as_ptr)
+    pub fn is_moved_copy_of(&self, other: &Self) -> bool {
+        let shape = |program: &Self| program.shape.as_deref().map(std::ptr::from_ref);
+        self.size == other.size && shape(self) == shape(other)
     }
 }
 
@@ -164,81 +167,5 @@ impl Form {
             Self::Sequence(parts) => parts.partition_point(|part| part.end <= bytes),
         };
         (index, bytes - self.bytes_before(index))
-    }
-}
-
-/// Joins programs end to end.
-#[derive(Default)]
-pub(crate) struct Sequence {
-    parts: Vec<Part>,
-    size: usize,
-}
-
-impl Sequence {
-    /// The caller has checked that the total size fits.
-    #[inline]
-    pub fn push(&mut self, program: Program) {
-        self.size += program.size;
-        match self.parts.last_mut() {
-            _ if program.size == 0 => {}
-            Some(Part { end, program: last })
-                if last.shape.is_none()
-                    && program.shape.is_none()
-                    && last.offset.wrapping_add_unsigned(last.size) == program.offset =>
-            {
-                (last.size, *end) = (last.size + program.size, self.size);
-            }
-            _ => self.parts.push(Part { end: self.size, program }),
-        }
-    }
-
-    pub fn finish(self) -> Program {
-        let step = |pair: &[Part]| pair[1].program.offset.wrapping_sub(pair[0].program.offset);
-        let Some(Part { program: first, .. }) = self.parts.first() else {
-            return Program::default();
-        };
-        let alike = self.parts.iter().all(|part| part.program.is_moved_copy_of(first));
-        let stride = self.parts.get(..2).map_or(0, step);
-        if alike && self.parts.windows(2).all(|pair| step(pair) == stride) {
-            return first.clone().repeated(self.parts.len(), stride);
-        }
-        match self.compact(first, alike) {
-            Some(form) => Program::of(form, first.offset, self.size),
-            None => Program::of(Form::Sequence(self.parts.into()), 0, self.size),
-        }
-    }
-
-    /// The parts with 32-bit offsets from the first, if they are near it, and alike or all runs.
-    fn compact(&self, first: &Program, alike: bool) -> Option<Form> {
-        let programs = || self.parts.iter().map(|part| &part.program);
-        let offset = |program: &Program| program.offset.wrapping_sub(first.offset);
-        let mut shortest = first.size;
-        for program in programs() {
-            i32::try_from(offset(program)).ok()?;
-            i32::try_from(offset(program).checked_add_unsigned(program.size)?).ok()?;
-            if !alike && program.shape.is_some() {
-                return None;
-            }
-            shortest = shortest.min(program.size);
-        }
-        // Blocks of one length are quickest, so where a few of them have touched, they part again.
-        let blocks = self.size / shortest;
-        let divides =
-            |program: &Program| program.size == shortest || program.size.is_multiple_of(shortest);
-        if blocks <= 2 * self.parts.len() && programs().all(divides) {
-            let mut offsets = Vec::with_capacity(blocks);
-            for program in programs() {
-                let mut within = 0;
-                while within < program.size {
-                    offsets.push((offset(program) + within as isize) as i32);
-                    within += shortest;
-                }
-            }
-            let item = Program { offset: 0, size: shortest, shape: first.shape.clone() };
-            return Some(Form::Indexed { offsets: offsets.into(), item });
-        }
-        u32::try_from(self.size).ok()?;
-        let run = |part: &Part| Run { offset: offset(&part.program) as i32, end: part.end as u32 };
-        Some(Form::Runs(self.parts.iter().map(run).collect()))
     }
 }

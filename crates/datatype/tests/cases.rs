@@ -1,6 +1,6 @@
 //! Types whose right values are known.
 
-use flint_datatype::{Datatype, Error, MAX_DEPTH, Predefined};
+use flint_datatype::{Datatype, Error, Layout, MAX_DEPTH, Predefined, Unit};
 
 fn int() -> &'static Datatype {
     Datatype::predefined(Predefined::Int)
@@ -127,4 +127,31 @@ fn commit_is_per_type_and_dup_keeps_it() {
     let early = pair.dup();
     pair.commit();
     assert!(int().is_committed() && pair.dup().is_committed() && !early.is_committed());
+}
+
+/// Equal blocks take a path of their own while they lie within 32 bits of each other.
+#[test]
+fn equal_blocks_agree_with_indexed_ones_at_the_limits() {
+    let describe = |built: Result<Datatype, Error>| {
+        built.map(|it| {
+            let bounds = [it.lower_bound(), it.extent(), it.true_lower_bound(), it.true_extent()];
+            (bounds, it.size(), it.runs_from(0).collect::<Vec<_>>())
+        })
+    };
+    let (backwards, gappy) = (int().resized(0, -4).unwrap(), int().vector(2, 1, 3).unwrap());
+    let edges = [1 << 29, 1 << 31, 1 << 32, 1 << 61, isize::MAX - 9];
+    let edges = edges.into_iter().flat_map(|edge| edge - 9..=edge + 9).flat_map(|at| [at, -at]);
+    for edge in edges {
+        for item in [int(), &backwards, &gappy] {
+            for (unit, displacements) in [Unit::Items, Unit::Bytes].into_iter().flat_map(|unit| {
+                [vec![0, edge, 40], vec![edge, 0, 40], vec![edge, edge / 2 * 2, edge]]
+                    .map(|displacements| (unit, displacements))
+            }) {
+                let lengths = vec![2; displacements.len()];
+                let any = Layout::Indexed { lengths, displacements: displacements.clone(), unit };
+                let equal = Layout::IndexedBlock { length: 2, displacements, unit };
+                assert_eq!(describe(item.arranged(equal)), describe(item.arranged(any)), "{edge}");
+            }
+        }
+    }
 }

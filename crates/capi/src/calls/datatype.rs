@@ -29,11 +29,14 @@ fn explain(error: flint_datatype::Error) -> Error {
     Error::new(class, error.to_string())
 }
 
+/// Inlined, so that each constructor keeps only its own case and builds its type in place.
+#[inline(always)]
 fn build<A: Abi>(recipe: Recipe, new: OutHandle<A, Datatype>, is_large: bool) -> Result<()> {
     let form = if is_large { Form::Large } else { Form::Plain };
     new.set(Datatype::new(recipe, form).map_err(explain)?)
 }
 
+#[inline(always)]
 fn arrange<A: Abi>(
     layout: Layout,
     old: Handle<A, Datatype>,

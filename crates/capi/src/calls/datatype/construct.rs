@@ -13,10 +13,12 @@ fn offsets(displacements: impl IntoIterator<Item = i64>) -> Vec<isize> {
     displacements.into_iter().map(|at| at as isize).collect()
 }
 
+#[inline(always)]
 fn vector(count: Count, length: Count, stride: i64, unit: Unit) -> Result<Layout> {
     Ok(Layout::Vector { count: count.get()?, length: length.get()?, stride: stride as isize, unit })
 }
 
+#[inline(always)]
 fn indexed(lengths: Vec<i64>, displacements: Vec<isize>, unit: Unit) -> Result<Layout> {
     Ok(Layout::Indexed { lengths: block_lengths(lengths)?, displacements, unit })
 }
