@@ -237,9 +237,7 @@ fn stale() -> Error {
 impl LaneState {
     fn refuse_collective(&self, slot: Slot) -> Result<()> {
         let request = &self.slots[slot];
-        // A request without an origin keeps the role of an earlier one.
-        let is_collective = request.role == Role::Collective && request.origin.is_some();
-        if is_collective && request.phase != Phase::Inactive
+        if request.phase == Phase::Running
             || matches!(request.extra.as_deref(), Some(Extra::Naming(_)))
         {
             return Err(self.misuse(slot, "a collective's request cannot be cancelled or freed"));

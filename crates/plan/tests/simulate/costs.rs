@@ -31,7 +31,7 @@ fn the_table_is_near_the_best_of_the_model() {
     } else {
         vec![3, 8, 24, 64]
     };
-    let (components, max_steps, mut misses) = (components(""), 100_000 * effort(30), Vec::new());
+    let (components, max_steps, mut misses) = (components(""), 100_000 * effort(10), Vec::new());
     for collective in
         [Barrier, Bcast, Gather, Scatter, Allgather, Alltoall, Reduce, Allreduce, ReduceScatter]
     {

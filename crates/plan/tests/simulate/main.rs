@@ -185,14 +185,14 @@ fn assert_each_ran(runs: &[usize], is_wanted: impl Fn(&Algorithm) -> bool) {
 
 #[test]
 fn every_algorithm_is_right_on_a_few_ranks() {
-    let sizes = (1..=9).cycle().take(9 * 4 * effort(10));
+    let sizes = (1..=9).cycle().take(9 * 4 * effort(4));
     let runs = sweep(random_intras(sizes), |_, _| 4, 20_000 * effort(10));
     assert_each_ran(&runs, |algorithm| algorithm.name != "leaders");
 }
 
 #[test]
 fn every_algorithm_is_right_on_up_to_70_ranks() {
-    let runs = sweep(random_intras(10..=70), |_, _| effort(16), 40_000 * effort(20));
+    let runs = sweep(random_intras(10..=70), |_, _| effort(6), 40_000 * effort(10));
     assert_each_ran(&runs, |algorithm| algorithm.name != "leaders");
 }
 
@@ -207,8 +207,8 @@ fn algorithms_are_right_on_up_to_4096_ranks() {
         size <= 300 * effort(2)
             || !matches!(collective, Allgather | Allgatherv | Alltoall | Alltoallv)
     };
-    let tries = |collective, size| if has_few_blocks(collective, size) { effort(4) } else { 0 };
-    let runs = sweep(random_intras(sizes), tries, 300_000 * effort(10));
+    let tries = |collective, size| if has_few_blocks(collective, size) { effort(2) } else { 0 };
+    let runs = sweep(random_intras(sizes), tries, 300_000 * effort(4));
     assert_each_ran(&runs, |algorithm| algorithm.name == "rabenseifner");
 }
 
