@@ -82,6 +82,7 @@ impl Comm {
     /// This communicator with a topology, which its duplicates inherit. It must have had no
     /// collective yet, since the first one fixes the neighbours.
     pub fn with_topology(mut self, topology: Topology) -> Self {
+        assert!(!self.membership.has_team());
         self.topology = Some(topology.into());
         self
     }

@@ -98,6 +98,12 @@ impl Comm {
     }
 }
 
+impl Membership {
+    pub fn has_team(&self) -> bool {
+        self.0.get().is_some()
+    }
+}
+
 impl Drop for Membership {
     fn drop(&mut self) {
         if let Some(&(lane, team)) = self.0.get() {

@@ -54,7 +54,7 @@ pub(super) enum Instruction {
         data: At,
         len: usize,
     },
-    /// `is_gated` says that nothing but local work lies between this and a gate that waits for it.
+    /// `is_gated` says that the plan has little to do before it waits for this.
     Receive {
         is_gated: bool,
         counter: Counter,
@@ -139,11 +139,7 @@ impl Code {
             Step::Send { to, data } => Instruction::Send { to, data: read(data), len: data.len },
             Step::Receive { from, data, counter } => {
                 started[counter as usize] += 1;
-                let gate = Step::Gate { counter, threshold: started[counter as usize] };
-                let is_local =
-                    |step: &&Step| matches!(step, Step::Copy { .. } | Step::Reduce { .. });
-                let is_gated =
-                    steps[index + 1..].iter().find(|step| !is_local(step)) == Some(&gate);
+                let is_gated = is_gated(&steps[index + 1..], counter, started[counter as usize]);
                 Instruction::Receive { is_gated, counter, from, data: written(data), len: data.len }
             }
             Step::Gate { counter, threshold } => Instruction::Gate { counter, threshold },
@@ -158,4 +154,14 @@ impl Code {
             self.instructions.retain(|it| !matches!(it, Instruction::Release { .. }));
         }
     }
+}
+
+/// Whether a receive, which takes `counter` to `number`, has only local work and a few more
+/// receives between it and a gate that waits for it.
+fn is_gated(later: &[Step], counter: Counter, number: u32) -> bool {
+    let is_quiet = |step: &&Step| {
+        matches!(step, Step::Copy { .. } | Step::Reduce { .. } | Step::Receive { .. })
+    };
+    let next = later.iter().take(8).find(|step| !is_quiet(step));
+    matches!(next, Some(&Step::Gate { counter: of, threshold }) if of == counter && threshold >= number)
 }

@@ -72,13 +72,15 @@ pub fn scatter(plan: &mut Plan, call: &Call<'_>) {
 /// block 1, which belong in blocks 1 and 0, so that is the order of the receives.
 pub fn neighbours(plan: &mut Plan, call: &Call<'_>) {
     let Some(edges) = &call.layout.neighbours else { return };
+    let has_one_block = call.collective == Collective::NeighborAllgather;
+    let blocks = (0..).map(|edge| call.input(if has_one_block { 0 } else { edge }));
+    let mut sends =
+        edges.destinations.iter().zip(blocks).filter_map(|(&to, block)| Some((to?, block)));
+    distribute(plan, Team::all(call), sends.by_ref().take(PEERS_AT_ONCE as usize));
     for block in (0..edges.sources.len()).map(|edge| edge ^ usize::from(edges.is_cartesian)) {
         if let Some(source) = edges.sources[block] {
             plan.receive(source, call.output(block as u32));
         }
     }
-    let has_one_block = call.collective == Collective::NeighborAllgather;
-    let blocks = (0..).map(|edge| call.input(if has_one_block { 0 } else { edge }));
-    let blocks = edges.destinations.iter().zip(blocks);
-    distribute(plan, Team::all(call), blocks.filter_map(|(&to, block)| Some((to?, block))));
+    distribute(plan, Team::all(call), sends);
 }
