@@ -105,7 +105,8 @@ static TUNED: Rules = Rules {
     ],
 };
 
-/// Between two ranks, small one-way traffic is quicker by messages.
+/// Between two ranks, messages are quicker for small one-way traffic, and for data that fits a
+/// link's ring but not the line of a slot's counter.
 static SHARED: Rules = Rules {
     name: "shared",
     priority: 40,
@@ -119,13 +120,16 @@ static SHARED: Rules = Rules {
         rule(&ALLTOALL_FLAT, 2..=8, 0..=32 * KB),
         rule(&ALLTOALL_FLAT, 9..=64, 0..=KB),
         rule(&ALLTOALL_FLAT, 65..=ANY, 0..=128),
-        rule(&REDUCE_FLAT, 2..=2, KB..=ANY),
-        rule(&REDUCE_FLAT, 3..=ANY, 0..=8 * KB),
+        rule(&REDUCE_FLAT, 2..=2, 2 * KB..=ANY),
+        rule(&REDUCE_FLAT, 3..=16, 0..=32 * KB),
+        rule(&REDUCE_FLAT, 17..=ANY, 0..=8 * KB),
         rule(&REDUCE_SHARES, 3..=64, 0..=ANY),
-        rule(&ALLREDUCE_FLAT, 2..=2, 0..=32 * KB),
+        rule(&ALLREDUCE_FLAT, 2..=2, 0..=48),
+        rule(&ALLREDUCE_FLAT, 2..=2, 2 * KB..=32 * KB),
         rule(&ALLREDUCE_FLAT, 3..=8, 0..=4 * KB),
         rule(&ALLREDUCE_FLAT, 9..=ANY, 0..=512),
-        rule(&ALLREDUCE_SHARES, 2..=64, 0..=ANY),
+        rule(&ALLREDUCE_SHARES, 2..=2, 32 * KB..=ANY),
+        rule(&ALLREDUCE_SHARES, 3..=64, 0..=ANY),
         rule(&REDUCE_SCATTER_SHARES, 2..=64, 0..=ANY),
         rule(&SCAN_FLAT, 2..=2, KB..=ANY),
         rule(&SCAN_FLAT, 3..=4, 0..=ANY),

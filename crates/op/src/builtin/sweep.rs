@@ -3,6 +3,8 @@
 //! Whole steps come first, then one block for each set bit of the remaining count. A block reads
 //! its operands before it writes, so one loop serves all three forms of a kernel.
 
+use std::sync::atomic::{Ordering, compiler_fence};
+
 use super::isa::{Isa, Scalar};
 use super::rule::Rule;
 use crate::Kernel;
@@ -118,6 +120,8 @@ pub(super) unsafe fn long<I: Isa, R: Rule>(a: *const u8, b: *const u8, out: *mut
             const { assert!(step::<I, R>() <= 128) };
             one_step!(128 64 32 16 8 4 2 1);
             at += stride;
+            // Keeps the compiler from vectorising across steps, which it would do with gathers.
+            compiler_fence(Ordering::SeqCst);
         }
         if at != len {
             I::short::<R>(a.add(at), b.add(at), out.add(at), len - at);
