@@ -1,4 +1,4 @@
-//! `docs/performance.svg`: ping-pong times by size, above every row's ratio.
+//! `docs/performance.svg`: ping-pong times by size, above every row's ratio, sorted.
 
 use std::path::Path;
 
@@ -31,7 +31,7 @@ pub fn draw(results: &Results, path: &Path) -> Result<()> {
     let distance = if near > far { Distance::Near } else { Distance::Far };
     let lines: Vec<_> = results.at(Some(distance)).collect();
 
-    let page = SVGBackend::new(path, (900, 880)).into_drawing_area();
+    let page = SVGBackend::new(path, (900, 760)).into_drawing_area();
     page.fill(&WHITE)?;
     let (upper, lower) = page.split_vertically(420);
     pingpong(&upper, &lines, &format!("Ping-pong, one way, cores {distance} (lower is better)"))?;
@@ -74,34 +74,30 @@ fn pingpong(area: &Area, lines: &[&Line], title: &str) -> Result<()> {
 }
 
 fn ratios(area: &Area, lines: &[&Line], title: &str) -> Result<()> {
-    let bars: Vec<_> = lines.iter().filter_map(|it| Some((&it.row.name, it.ratio()?))).collect();
-    let lowest = bars.iter().map(|bar| bar.1).fold(1.0, f64::min);
-    let highest = bars.iter().map(|bar| bar.1).fold(2.0, f64::max);
+    let mut bars: Vec<_> = lines.iter().filter_map(|line| line.ratio()).collect();
+    bars.sort_by(f64::total_cmp);
+    let lowest = bars.iter().copied().fold(1.0, f64::min);
+    let highest = bars.iter().copied().fold(2.0, f64::max);
     let mut chart = ChartBuilder::on(area)
         .caption(title, (FONT, 20))
         .margin(16)
-        .margin_bottom(175)
+        .x_label_area_size(40)
         .y_label_area_size(64)
         .build_cartesian_2d(0.0..bars.len() as f64, lowest.log2().floor()..highest.log2().ceil())?;
     chart
         .configure_mesh()
         .disable_x_mesh()
+        .x_desc("rows, from the worst to the best")
+        .x_label_formatter(&|rows| format!("{rows:.0}"))
         .max_light_lines(0)
         .label_style((FONT, 14))
         .y_labels((highest / lowest).log2() as usize + 3)
         .y_label_formatter(&|doublings| times(doublings.exp2()))
         .draw()?;
 
-    let upright = (FONT, 13).into_font().transform(FontTransform::Rotate90);
-    let bottom = chart.y_range().start;
-    for (index, (name, ratio)) in bars.into_iter().enumerate() {
-        let left = index as f64;
-        let colour = if ratio >= 1.0 { COLOURS[0] } else { COLOURS[4] };
-        let bar =
-            Rectangle::new([(left + 0.15, 0.0), (left + 0.85, ratio.log2())], colour.filled());
-        let label = Text::new(name.clone(), (5, 6), upright.clone());
-        chart.plotting_area().draw(&bar)?;
-        chart.plotting_area().draw(&(EmptyElement::at((left + 0.5, bottom)) + label))?;
-    }
+    chart.draw_series(bars.into_iter().enumerate().map(|(index, ratio)| {
+        let (left, colour) = (index as f64, if ratio >= 1.0 { COLOURS[0] } else { COLOURS[4] });
+        Rectangle::new([(left, 0.0), (left + 1.0, ratio.log2())], colour.filled())
+    }))?;
     Ok(())
 }

@@ -5,6 +5,7 @@ use flint_datatype::Datatype;
 
 use super::{Address, Count, Data, Handle, HandleArray, Handles, Numbers, Slice, invalid};
 use crate::abi::Abi;
+use crate::object::dense_size;
 
 impl<A: Abi> Data<A> {
     /// Checks the arguments of a single block, unless that is not `needed`. `MPI_IN_PLACE` is an
@@ -152,42 +153,64 @@ impl<A: Abi> Listing<A> {
     #[cold]
     pub fn first_bytes(&self) -> impl Iterator<Item = isize> {
         self.blocks.clone().filter_map(|block| {
-            let (_, datatype, offset) = self.place(block).ok()??;
+            let (_, datatype, offset) = self.typed_place(block).ok()??;
             let offset = offset.wrapping_add(datatype.true_lower_bound());
             (datatype.size() > 0)
                 .then_some((self.address.pointer.addr() as isize).wrapping_add(offset))
         })
     }
 
-    /// The count, type and distance from the buffer's address of a block that has items.
+    /// The count, type and displacement of a block, and whether that counts bytes.
     #[inline(always)]
-    fn place<'call>(&self, block: u32) -> Result<Option<(usize, &'call Datatype, isize)>> {
-        let count = self.counts.get(block);
-        let Ok(items) = usize::try_from(count.value) else { return Err(negative(count, block)) };
-        if items == 0 {
-            return Ok(None);
-        }
-        let start =
-            self.starts.as_ref().map_or(self.items_before, |it| it.get(block).value) as isize;
-        Ok(Some(match &self.types {
-            CheckedTypes::One(datatype) => {
+    fn place(&self, block: u32) -> (Count, Handle<A, Datatype>, isize, bool) {
+        let start = self.starts.as_ref().map_or(self.items_before, |it| it.get(block).value);
+        let (datatype, is_in_bytes) = match &self.types {
+            CheckedTypes::One(datatype) => (*datatype, false),
+            CheckedTypes::Each(types) => (types.at(block as usize).handle(), true),
+        };
+        (self.counts.get(block), datatype, start as isize, is_in_bytes)
+    }
+
+    /// The count, type and distance from the buffer's address of a block that has items.
+    fn typed_place<'call>(&self, block: u32) -> Result<Option<(Count, &'call Datatype, isize)>> {
+        let (count, datatype, start, is_in_bytes) = self.place(block);
+        match count.value {
+            ..0 => Err(negative(count, block)),
+            0 => Ok(None),
+            _ => {
                 let datatype = datatype.committed()?;
-                (items, datatype, start.wrapping_mul(datatype.extent()))
+                let unit = if is_in_bytes { 1 } else { datatype.extent() };
+                Ok(Some((count, datatype, start.wrapping_mul(unit))))
             }
-            CheckedTypes::Each(types) => {
-                (items, types.at(block as usize).handle().committed()?, start)
-            }
-        }))
+        }
     }
 
     #[inline(always)]
     fn buffer(&mut self, block: u32) -> Result<Buffer> {
-        let Some((items, datatype, offset)) = self.place(block)? else { return Ok(Buffer::EMPTY) };
-        let count = self.counts.get(block);
-        self.items_before =
-            self.items_before.checked_add(count.value).ok_or_else(|| overflow(count))?;
+        let (count, datatype, start, is_in_bytes) = self.place(block);
+        let is_usual =
+            (0..1 << 48).contains(&count.value) && self.address.pointer.addr() as isize > 0;
+        let buffer = match dense_size::<A>(datatype.bits()).filter(|_| is_usual) {
+            Some(size) => {
+                let offset = if is_in_bytes { start } else { start.wrapping_mul(size as isize) };
+                let address = self.address.pointer.wrapping_offset(offset);
+                // SAFETY: by `list`; the items of such a type are one run.
+                unsafe { Buffer::contiguous(address, count.value as usize * size) }
+            }
+            None => self.typed_buffer(block)?,
+        };
+        self.items_before = self.items_before.wrapping_add(count.value);
+        Ok(buffer)
+    }
+
+    #[inline(never)]
+    fn typed_buffer(&self, block: u32) -> Result<Buffer> {
+        let Some((count, datatype, offset)) = self.typed_place(block)? else {
+            return Ok(Buffer::EMPTY);
+        };
         // From `MPI_BOTTOM`, the displacements may be the addresses.
-        let first_byte = offset.wrapping_add(datatype.true_lower_bound());
+        let (items, first_byte) =
+            (count.value as usize, offset.wrapping_add(datatype.true_lower_bound()));
         self.address.check::<A>(first_byte, packed_size(datatype, items, count)?)?;
         // SAFETY: by `list`, and the size has just been checked.
         Ok(unsafe { Buffer::typed(self.address.pointer.wrapping_offset(offset), items, datatype) })

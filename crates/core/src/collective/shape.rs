@@ -19,7 +19,7 @@ pub(super) struct Shape {
 }
 
 /// A shape, with its team and its sizes, in a form that is quick to compare.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Key {
     kind: u64,
     team: u64,
@@ -84,6 +84,18 @@ impl Key {
     pub fn hash(&self) -> u8 {
         let bytes = self.input.wrapping_add(self.output) as u64;
         (mix(bytes ^ self.kind << 20 ^ self.team << 12) >> 56) as u8
+    }
+}
+
+/// The derived comparison gathers a fresh key into vectors, which takes longer than comparing it.
+impl PartialEq for Key {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let sizes =
+            (self.input ^ other.input) | (self.output ^ other.output) | (self.unit ^ other.unit);
+        self.kind == other.kind
+            && sizes == 0
+            && (self.team ^ other.team) | (self.counts ^ other.counts) == 0
     }
 }
 
