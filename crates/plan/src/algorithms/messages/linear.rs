@@ -66,7 +66,8 @@ pub fn scatter(plan: &mut Plan, call: &Call<'_>) {
     scatter_in(plan, call, Team::all(call));
 }
 
-/// A graph has no order of edges that all ranks share, so every receive starts before any wait.
+/// A graph has no order of edges that all ranks share, so every receive starts before any wait. The
+/// first sends need no wait, and leave before them.
 ///
 /// In a periodic dimension of size 1 or 2, both neighbours are one rank. It sends block 0 and then
 /// block 1, which belong in blocks 1 and 0, so that is the order of the receives.
@@ -82,5 +83,8 @@ pub fn neighbours(plan: &mut Plan, call: &Call<'_>) {
             plan.receive(source, call.output(block as u32));
         }
     }
-    distribute(plan, Team::all(call), sends);
+    if sends.clone().next().is_some() {
+        plan.gate(Counter::Sent);
+        distribute(plan, Team::all(call), sends);
+    }
 }
