@@ -44,10 +44,12 @@ CASE(scratch_is_bounded, RANKS(3), FLINT_ONLY("it measures Flint's memory")) {
                               .layout = i % 3 ? WORD : SPREAD_WORD, .in_place = true};
         struct call *call = prepare(trial, WORLD);
         forget_peak();
-        size_t before = memory_use("VmRSS");
+        size_t before = memory_use("VmRSS"), shared = memory_use("RssShmem");
         begin(call);
         finish(call);
-        CHECK(memory_use("VmHWM") < before + 6 * MB);
+        CHECK(memory_use("VmHWM") - (memory_use("RssShmem") - shared) < before + 4 * MB);
+        /* A rank may come to touch the chunks of every rank's pool, which has 5.5 MB. */
+        CHECK(memory_use("RssShmem") < (size_t)world_size * 7 * MB);
         discard(call);
     }
 }
