@@ -49,9 +49,9 @@ unsafe fn copy_ends<const N: usize>(from: *const u8, to: *mut u8, len: usize) {
 #[inline(never)]
 unsafe fn copy_lines(from: *const u8, to: *mut u8, len: usize) {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        // SAFETY: the processor has AVX2, and the caller vouches for the spans.
-        return unsafe { avx2::copy_lines::<false>(from, to, len) };
+    // SAFETY: the same contract.
+    if unsafe { x86::copy_lines::<false>(from, to, len) } {
+        return;
     }
     // SAFETY: the caller vouches for the spans.
     unsafe { ptr::copy_nonoverlapping(from, to, len) }
@@ -73,9 +73,12 @@ pub enum Store {
 #[inline(always)]
 pub unsafe fn copy_as(store: Store, from: *const u8, to: *mut u8, len: usize) {
     #[cfg(target_arch = "x86_64")]
-    if store == Store::Streaming && len >= SHORTEST_STREAM && is_x86_feature_detected!("avx2") {
-        // SAFETY: the processor has AVX2, and the caller vouches for the spans.
-        return unsafe { avx2::copy_lines::<true>(from, to, len) };
+    if store == Store::Streaming
+        && len >= SHORTEST_STREAM
+        // SAFETY: the same contract.
+        && unsafe { x86::copy_lines::<true>(from, to, len) }
+    {
+        return;
     }
     let _ = store;
     // SAFETY: the same contract.
@@ -83,8 +86,8 @@ pub unsafe fn copy_as(store: Store, from: *const u8, to: *mut u8, len: usize) {
 }
 
 #[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::{__m256i, _mm_sfence, _mm256_stream_si256};
+mod x86 {
+    use std::arch::x86_64::{__m256i, __m512i, _mm_sfence, _mm256_stream_si256};
     use std::sync::atomic::{Ordering, compiler_fence};
 
     use super::LINE;
@@ -93,23 +96,54 @@ mod avx2 {
     const PAGE: usize = 4096;
     const STAGGER: usize = 4 * LINE;
 
-    /// The C library would use `rep movsb`, which is slow to start and, on AMD processors, many
-    /// times slower at some distances between source and destination.
+    /// Says whether the processor has the vectors for it. The C library would use `rep movsb`, which
+    /// is slow to start and, on AMD processors, many times slower at some distances between source
+    /// and destination.
+    #[inline(always)]
+    pub unsafe fn copy_lines<const STREAMING: bool>(
+        from: *const u8,
+        to: *mut u8,
+        len: usize,
+    ) -> bool {
+        // SAFETY: the processor has the features, and the caller vouches for the spans.
+        unsafe {
+            // Processors with VBMI2 keep their clock rate with the widest vectors.
+            if is_x86_feature_detected!("avx512vbmi2") {
+                by_avx512::<STREAMING>(from, to, len);
+            } else if is_x86_feature_detected!("avx2") {
+                by_avx2::<STREAMING>(from, to, len);
+            } else {
+                return false;
+            }
+        }
+        true
+    }
+
+    #[target_feature(enable = "avx512f")]
+    unsafe fn by_avx512<const STREAMING: bool>(from: *const u8, to: *mut u8, len: usize) {
+        // SAFETY: the same contract.
+        unsafe { by_vectors::<__m512i, STREAMING>(from, to, len) }
+    }
+
     #[target_feature(enable = "avx2")]
-    pub unsafe fn copy_lines<const STREAMING: bool>(from: *const u8, to: *mut u8, len: usize) {
+    unsafe fn by_avx2<const STREAMING: bool>(from: *const u8, to: *mut u8, len: usize) {
+        // SAFETY: the same contract.
+        unsafe { by_vectors::<[__m256i; 2], STREAMING>(from, to, len) }
+    }
+
+    /// `Line` has the size of a cache line.
+    #[inline(always)]
+    unsafe fn by_vectors<Line, const STREAMING: bool>(from: *const u8, to: *mut u8, len: usize) {
         // SAFETY: each call below passes the offset of a line within the `len > LINE` bytes, and
         // asks for streaming only where the destination is aligned.
         let line = |offset: usize, streaming: bool| unsafe {
-            let (halves, to) = (
-                from.add(offset).cast::<[__m256i; 2]>().read_unaligned(),
-                to.add(offset).cast::<__m256i>(),
-            );
+            let (from, to) = (from.add(offset), to.add(offset));
             if streaming {
-                _mm256_stream_si256(to, halves[0]);
-                _mm256_stream_si256(to.add(1), halves[1]);
+                let halves = from.cast::<[__m256i; 2]>().read_unaligned();
+                _mm256_stream_si256(to.cast(), halves[0]);
+                _mm256_stream_si256(to.cast::<__m256i>().add(1), halves[1]);
             } else {
-                to.write_unaligned(halves[0]);
-                to.add(1).write_unaligned(halves[1]);
+                to.cast::<Line>().write_unaligned(from.cast::<Line>().read_unaligned());
             }
             // Keeps the compiler from turning a loop back into a call.
             compiler_fence(Ordering::SeqCst);
@@ -128,7 +162,9 @@ mod avx2 {
                 _ => quarter / LINE * LINE,
             };
             for first in (offset..offset + stride).step_by(LINE) {
-                (0..4).for_each(|stream| line(first + stream * stride, false));
+                for stream in 0..4 {
+                    line(first + stream * stride, false);
+                }
             }
             offset += 4 * stride;
         }
@@ -140,7 +176,8 @@ mod avx2 {
             line(len - LINE, false);
         }
         if STREAMING {
-            _mm_sfence();
+            // SAFETY: every x86-64 processor has it.
+            unsafe { _mm_sfence() };
         }
     }
 }
