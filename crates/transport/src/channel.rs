@@ -6,6 +6,7 @@
 use std::mem::MaybeUninit;
 
 use flint_os::memory::Store;
+use flint_os::sync::AtomicUsize;
 
 use crate::arena::Arena;
 use crate::board::{CELL_BYTES, Seat};
@@ -84,6 +85,12 @@ impl Channel {
 
     /// Ends this end. What it has sent still arrives.
     pub fn close(self, pool: &mut Pool) {
-        pool.write_off(self.seat.released_counter(READER));
+        pool.retire(self);
+    }
+
+    /// The counter that this end's chunks waited for, once the reader has them all.
+    pub(crate) fn settled_credit(&mut self) -> Option<&'static AtomicUsize> {
+        let is_settled = self.seat.is_released(READER, self.chunks_until);
+        is_settled.then(|| self.seat.released_counter(READER))
     }
 }

@@ -14,6 +14,7 @@ use flint_os::sync::AtomicUsize;
 use flint_os::sync::Ordering::{Acquire, Relaxed};
 
 use crate::arena::Arena;
+use crate::channel::Channel;
 use crate::stock::{BATCH, Share, Size};
 
 /// How many of the latest chunks to look at for one whose warm part fits a payload.
@@ -29,6 +30,8 @@ pub struct Pool {
     shelves: [Shelf; 2],
     /// A running vote on whether this endpoint's readers are far.
     far_votes: u8,
+    /// Closed channels that have chunks in flight.
+    retired: Vec<Channel>,
     arena: &'static Arena,
 }
 
@@ -65,7 +68,7 @@ impl Pool {
                 share: Share::of(size, arena.ranks()),
             }
         };
-        Self { shelves: Size::BOTH.map(shelf), far_votes: 0, arena }
+        Self { shelves: Size::BOTH.map(shelf), far_votes: 0, retired: Vec::new(), arena }
     }
 
     /// Whether `records` more, of `len` bytes each, can get a chunk.
@@ -99,12 +102,16 @@ impl Pool {
         Some(lent)
     }
 
-    /// Stops counting the chunks that wait for `consumed`, which is about to start again from zero.
-    pub(crate) fn write_off(&mut self, consumed: &AtomicUsize) {
-        for shelf in &mut self.shelves {
-            let loans = shelf.loans.extract_if(.., |loan| std::ptr::eq(loan.consumed, consumed));
-            shelf.in_flight -= loans.map(|loan| loan.end - loan.first).sum::<usize>();
-        }
+    /// Holds a closed channel until its chunks have been read. They count as in flight so long, or
+    /// one endpoint could empty the stock, and with it the grants of boards.
+    pub(crate) fn retire(&mut self, channel: Channel) {
+        self.retired.push(channel);
+        self.retired.retain_mut(|channel| {
+            let Some(credit) = channel.settled_credit() else { return true };
+            // The counter is about to start again from zero.
+            self.shelves.iter_mut().for_each(|shelf| shelf.write_off(credit));
+            false
+        });
     }
 
     /// Like [`lend`](Self::lend) for a chunk that does not count as in flight.
@@ -207,6 +214,11 @@ impl Shelf {
             self.count_loans();
         }
         self.in_flight + chunks <= limit
+    }
+
+    fn write_off(&mut self, consumed: &AtomicUsize) {
+        let loans = self.loans.extract_if(.., |loan| std::ptr::eq(loan.consumed, consumed));
+        self.in_flight -= loans.map(|loan| loan.end - loan.first).sum::<usize>();
     }
 
     fn count_loans(&mut self) {

@@ -161,3 +161,27 @@ CASE(freed_communicators_and_requests_leave_nothing, RANKS(2, 3),
     check_growth(first, 2 * MB, 4 * MB);
     MPI_Comm_free(&lasting);
 }
+
+/* Rank 0 would send more chunks than the host has, while the other two need some between them. */
+CASE(freed_requests_leave_chunks_for_others, RANKS(3), FLINT_ONLY("it tests Flint's limits")) {
+    enum { REQUESTS = 10000, WORDS = 1100 };
+    static int data[WORDS];
+    MPI_Comm first_two, last_two;
+    MPI_Comm_split(WORLD, world_rank == 2, 0, &first_two);
+    MPI_Comm_split(WORLD, world_rank == 0, 0, &last_two);
+    if (world_rank > 0) {
+        sleep_ms(200);
+        run_trial((struct trial){ALLREDUCE, BLOCKING, .length = 4000}, last_two);
+    }
+    for (int i = 0; i < REQUESTS && world_rank < 2; i++) {
+        MPI_Request request;
+        data[0] = data[WORDS - 1] = world_rank == 0 ? i : -1;
+        MPI_Bcast_init(data, WORDS, MPI_INT, 0, first_two, MPI_INFO_NULL, &request);
+        MPI_Start(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        MPI_Request_free(&request);
+        CHECK(data[0] == i && data[WORDS - 1] == i);
+    }
+    MPI_Comm_free(&first_two);
+    MPI_Comm_free(&last_two);
+}

@@ -133,5 +133,9 @@ fn a_channel_keeps_message_ends_even_when_another_holds_all_the_chunks() {
         }
     });
     hogs.into_iter().chain([writer]).for_each(|channel| channel.close(&mut pool));
+    assert!(!pool.has_room(1, CHUNK));
+    let (mut late, mut late_pool) = (open(1, 1), Pool::new(arenas[1]));
+    (0..BOARD_DEPTH).for_each(|_| assert!(late.try_receive(&mut late_pool, |_| ()).is_some()));
+    late.close(&mut late_pool);
     assert!(pool.has_room(Share::of(Size::Large, 64).in_flight, CHUNK));
 }
