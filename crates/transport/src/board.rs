@@ -8,6 +8,7 @@
 
 mod layout;
 
+use std::ops::Range;
 use std::ptr::NonNull;
 
 use flint_os::memory::Store;
@@ -57,8 +58,8 @@ pub struct Seat {
     duets_sung: u32,
     in_duet: bool,
     duet_len: u8,
-    /// Whom the last call that failed waits for.
-    awaited: u32,
+    /// Whom the last call that failed may have to wait for.
+    awaited: Range<u32>,
     /// Slots up to this size have chunks set aside; those above `refused` never will.
     granted: usize,
     refused: usize,
@@ -107,7 +108,7 @@ impl Seat {
             duets_sung: 0,
             in_duet: false,
             duet_len: 0,
-            awaited: NOBODY,
+            awaited: 0..0,
             granted: CELL_BYTES,
             refused: CHUNK,
             all_released: 0,
@@ -225,7 +226,12 @@ impl Seat {
         let (index, size) = (self.index, self.members.len() as u32);
         let least = |least: u64, member| Some(least.min(self.released_by(member, rounds)?));
         let least = (0..size).filter(|&member| member != index).try_fold(u64::MAX, least);
-        least.inspect(|&least| self.all_released = least).is_some()
+        match least {
+            Some(least) => self.all_released = least,
+            // The members after the first late one may be late too.
+            None => self.awaited.end = size,
+        }
+        least.is_some()
     }
 
     /// How many rounds have passed.
@@ -244,7 +250,7 @@ impl Seat {
         if released < rounds {
             // Pairs with the store in `release`.
             released = self.desk(member).signs.0.released.load(Acquire) as u64;
-            (self.members[member as usize].released, self.awaited) = (released, member);
+            (self.members[member as usize].released, self.awaited) = (released, member..member + 1);
         }
         (released >= rounds).then_some(released)
     }
@@ -295,7 +301,7 @@ impl Seat {
     #[inline(always)]
     pub fn read(&mut self, member: u32, round: u16) -> Option<(*mut u8, Post)> {
         if !self.has_posted(member, round) {
-            self.awaited = member;
+            self.awaited = member..member + 1;
             return None;
         }
         if self.in_duet {
@@ -355,13 +361,13 @@ impl Seat {
         self.members.len() == 2 && is_elsewhere() && !self.has_posted(other, round)
     }
 
-    /// Has the member for which the last claim or read failed ring this process's doorbell at its
+    /// Has the members for which the last claim or read failed ring this process's doorbell at their
     /// next post or release. Try once more before sleeping.
     pub fn watch(&self) {
-        if self.awaited != NOBODY {
-            self.desk(self.awaited).signs.0.watchers.fetch_or(1 << (self.index % 64), Release);
-            fence(SeqCst);
+        for member in self.awaited.clone().filter(|&member| member != self.index) {
+            self.desk(member).signs.0.watchers.fetch_or(1 << (self.index % 64), Release);
         }
+        fence(SeqCst);
     }
 
     /// As with a doorbell, this load may overtake the store before it, and the sleeper's first nap

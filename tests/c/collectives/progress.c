@@ -1,6 +1,8 @@
 /* What a rank does while it waits in a collective. */
+#include <pthread.h>
 #include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "call.h"
 
@@ -94,7 +96,6 @@ static long sleeps(void) {
     return usage.ru_nvcsw;
 }
 
-/* A rank that slept without a timer was woken by its peer, or else the case would hang. */
 CASE(a_late_rank_lets_the_others_sleep, RANKS(2, 5), FLINT_ONLY("MPICH spins")) {
     enum { LATE_MS = 100, FEW_SLEEPS = 20 };
     const struct trial trials[] = {
@@ -114,4 +115,57 @@ CASE(a_late_rank_lets_the_others_sleep, RANKS(2, 5), FLINT_ONLY("MPICH spins")) 
         CHECK(sleeps() - slept < FEW_SLEEPS + trials[i].length / 1000);
         discard(call);
     }
+}
+
+/* Whether most of several tries end well before the half second after which a sleeper looks again
+   by itself. */
+static void check_is_woken(void (*attempt)(int)) {
+    enum { TRIES = 5, SOON_MS = 400 };
+    int late = 0;
+    for (int i = 0; i < TRIES; i++) {
+        MPI_Barrier(WORLD);
+        long long start = nanoseconds(CLOCK_MONOTONIC);
+        attempt(i);
+        late += nanoseconds(CLOCK_MONOTONIC) - start > SOON_MS * 1000000LL;
+    }
+    CHECK(late <= TRIES / 2);
+}
+
+/* The root runs out of slots. Rank 2 releases them just after rank 1, and rank 3 much later. */
+static void broadcast_to_stragglers(int attempt) {
+    const int delays_us[] = {0, 20000, 20300 + 100 * attempt, 40000};
+    usleep(delays_us[world_rank]);
+    for (int i = 0; i < 17; i++) run_trial((struct trial){BCAST, BLOCKING, .length = 1}, WORLD);
+}
+
+CASE(the_last_reader_wakes_the_writer, RANKS(4), FLINT_ONLY("MPICH spins")) {
+    check_is_woken(broadcast_to_stragglers);
+}
+
+static void *receive_signal(void *nothing) {
+    MPI_Recv(nothing, 0, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
+    return NULL;
+}
+
+/* On rank 0, only a thread that fell asleep before the start advances the collective. */
+static void reduce_beside_a_sleeper(enum form form) {
+    struct call *call = prepare((struct trial){ALLREDUCE, form, .length = 200000}, WORLD);
+    pthread_t sleeper;
+    if (world_rank == 0) CHECK_EQ(pthread_create(&sleeper, NULL, receive_signal, NULL), 0);
+    sleep_ms(20 + 10 * world_rank);
+    begin(call);
+    if (world_rank == 0) CHECK_EQ(pthread_join(sleeper, NULL), 0);
+    finish(call);
+    if (world_rank == 1) MPI_Send(NULL, 0, MPI_INT, 0, 0, WORLD);
+    discard(call);
+}
+
+static void call_beside_a_sleeper(int attempt __attribute__((unused))) {
+    reduce_beside_a_sleeper(NONBLOCKING);
+    reduce_beside_a_sleeper(PERSISTENT);
+}
+
+CASE(a_start_wakes_other_threads, RANKS(2), THREADS(MPI_THREAD_MULTIPLE),
+     FLINT_ONLY("MPICH spins")) {
+    check_is_woken(call_beside_a_sleeper);
 }

@@ -189,7 +189,7 @@ impl LaneState {
         let slot = self.request_for(team, owner).expect("a collective under way needs a request");
         run.slot = Some(slot);
         // The caller's communicator is a user too, so this is never the last.
-        let has_left = self.settle(team, run, progress);
+        let has_left = self.settle_new(team, run, progress);
         team.users += usize::from(!has_left);
         slot
     }
@@ -240,7 +240,7 @@ impl LaneState {
         let mut run = self.standing(slot).run.take().expect("an inactive request has its run");
         self.with_team(run.team, |state, team| {
             let progress = run.begin(state, team).then(|| state.advance(team, &mut run));
-            state.settle(team, run, progress);
+            state.settle_new(team, run, progress);
         });
     }
 
@@ -261,6 +261,16 @@ impl LaneState {
     #[inline(never)]
     fn advance(&mut self, team: &mut Team, run: &mut Run) -> Progress {
         run.advance(self, team, 0)
+    }
+
+    /// Like [`settle`](Self::settle) for a run that has just begun. A thread that is asleep in
+    /// another wait must advance it too, and does not yet watch its peers.
+    #[inline(always)]
+    fn settle_new(&mut self, team: &mut Team, run: Box<Run>, progress: Option<Progress>) -> bool {
+        if matches!(progress, Some(Progress::Stuck | Progress::Moved)) {
+            team.origin.lane.runtime.doorbell().ring();
+        }
+        self.settle(team, run, progress)
     }
 
     /// Puts a run where it belongs, and says whether it has ceased to be a user of its team.
