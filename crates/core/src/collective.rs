@@ -44,7 +44,7 @@ impl Comm {
         let team = self.team();
         let mut state = self.lane.lock();
         let run = state.collectives.bind(team, arguments)?;
-        let slot = state.start_collective(run);
+        let slot = state.start_collective(run)?;
         Ok(Request::of(slot, &state))
     }
 

@@ -182,3 +182,17 @@ CASE(truncation_stays_in_the_buffer, RANKS(1, 3), FLINT_ONLY("the program is err
     CHECK_CLASS(MPI_Allreduce(mine, &sum, 1, MPI_INT, MPI_SUM, WORLD), MPI_SUCCESS);
     CHECK_EQ(sum, world_size);
 }
+
+CASE(a_collective_beyond_the_limit_of_requests_is_refused, RANKS(1), LONG_ONLY,
+     FLINT_ONLY("it tests Flint's limits")) {
+    MPI_Request last, request = MPI_REQUEST_NULL;
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    int code, class;
+    do last = request;
+    while ((code = MPI_Ibarrier(WORLD, &request)) == MPI_SUCCESS);
+    MPI_Error_class(code, &class);
+    CHECK_EQ(class, MPI_ERR_NO_MEM);
+    CHECK_EQ(MPI_Wait(&last, MPI_STATUS_IGNORE), MPI_SUCCESS);
+    CHECK_EQ(MPI_Ibarrier(WORLD, &request), MPI_SUCCESS);
+    CHECK_EQ(MPI_Wait(&request, MPI_STATUS_IGNORE), MPI_SUCCESS);
+}

@@ -158,7 +158,7 @@ impl LaneState {
                     || run.advance(state, team, patience),
                 );
                 if progress != Some(Progress::Done) {
-                    return Ok(Some(state.hand_over(team, run, progress, Owner::Call)));
+                    return Ok(Some(state.suspend(team, run, progress)));
                 }
                 team.is_board_busy &= !run.uses_board();
                 let outcome = run.end(team);
@@ -170,28 +170,38 @@ impl LaneState {
 
     /// Starts a nonblocking collective, and gives its request.
     #[inline(never)]
-    pub(super) fn start_collective(&mut self, mut run: Box<Run>) -> Slot {
+    pub(super) fn start_collective(&mut self, mut run: Box<Run>) -> Result<Slot> {
         self.with_team(run.team, |state, team| {
+            // Once the run has begun, it is too late to refuse it.
+            let slot = state.request_for(team, Owner::Request)?;
             let progress = run.begin(state, team).then(|| state.advance(team, &mut run));
-            state.hand_over(team, run, progress, Owner::Request)
+            state.hand_over(team, run, progress, slot);
+            Ok(slot)
         })
     }
 
-    /// Gives a run that has begun a request. Without `progress` it waits for its turn at the board.
+    /// Gives a blocking call that must wait a request.
+    #[inline(never)]
+    fn suspend(&mut self, team: &mut Team, run: Box<Run>, progress: Option<Progress>) -> Slot {
+        let slot =
+            self.request_for(team, Owner::Call).expect("a collective under way needs a request");
+        self.hand_over(team, run, progress, slot);
+        slot
+    }
+
+    /// Gives a run that has begun to its request. Without `progress` it waits for its turn at the board.
     #[inline(never)]
     fn hand_over(
         &mut self,
         team: &mut Team,
         mut run: Box<Run>,
         progress: Option<Progress>,
-        owner: Owner,
-    ) -> Slot {
-        let slot = self.request_for(team, owner).expect("a collective under way needs a request");
+        slot: Slot,
+    ) {
         run.slot = Some(slot);
         // The caller's communicator is a user too, so this is never the last.
         let has_left = self.settle_new(team, run, progress);
         team.users += usize::from(!has_left);
-        slot
     }
 
     #[inline(always)]
