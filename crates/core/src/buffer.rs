@@ -82,6 +82,11 @@ impl Buffer {
         Some(Self { address: self.address.wrapping_offset(distance), bytes: len, ..self.clone() })
     }
 
+    /// After this, reading and writing allocate nothing.
+    pub(crate) fn prepare_copies(&self) {
+        self.layout.iter().for_each(Datatype::prepare_copies);
+    }
+
     /// Whether each cache line holds only a few of the bytes.
     #[inline(always)]
     pub(crate) fn is_sparse(&self) -> bool {

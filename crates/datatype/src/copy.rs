@@ -31,6 +31,25 @@ impl Datatype {
         }
         item.size <= LINE / 4 && stride.unsigned_abs() >= LINE
     }
+
+    /// Works out now what the first copy would, so that no copy allocates.
+    pub fn prepare_copies(&self) {
+        prepare(&self.0.map.program, true);
+    }
+}
+
+/// Flattens each record that [`repeated`] may meet.
+fn prepare(program: &Program, is_repeated: bool) {
+    let Some(shape) = &program.shape else { return };
+    if is_repeated {
+        Record::of(shape, program.size);
+    }
+    match &shape.form {
+        Form::Strided { item, .. } => prepare(item, true),
+        Form::Indexed { item, .. } => prepare(item, false),
+        Form::Sequence(parts) => parts.iter().for_each(|part| prepare(&part.program, false)),
+        Form::Runs(_) => {}
+    }
 }
 
 /// Copies bytes `skip..skip + len` of the stream of items that lie `stride` apart.

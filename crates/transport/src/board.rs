@@ -132,6 +132,11 @@ impl Seat {
         len <= self.granted
     }
 
+    /// Makes room to note `reads` posts that are not yet released.
+    pub fn reserve(&mut self, reads: usize) {
+        self.adopted.reserve(reads);
+    }
+
     /// Makes round 0, until the next `advance`, a quick one in which both of two members post at
     /// most [`DUET_BYTES`] and read the other's post. Both must call this.
     #[inline(always)]

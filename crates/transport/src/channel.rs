@@ -27,7 +27,9 @@ pub struct Channel {
 impl Channel {
     /// Opens one end of the channel between two processes. Both ends fail, or neither does.
     pub fn open(arena: &'static Arena, key: BoardKey, ends: [u32; 2], reads: bool) -> Option<Self> {
-        let seat = Seat::take(arena, key, ends.into_iter(), if reads { READER } else { WRITER })?;
+        let mut seat =
+            Seat::take(arena, key, ends.into_iter(), if reads { READER } else { WRITER })?;
+        seat.reserve(reads.into());
         Some(Self { seat, chunks_until: 0 })
     }
 

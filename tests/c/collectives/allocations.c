@@ -18,8 +18,7 @@ int posix_memalign(void **memory, size_t alignment, size_t bytes) {
     return *memory ? 0 : ENOMEM;
 }
 
-/* Counts from the request's second start. */
-static long count_in_restarts(struct trial trial, MPI_Comm comm) {
+static long count_in_starts(struct trial trial, MPI_Comm comm) {
     struct call *call = prepare(trial, comm);
     long count = 0;
     for (int round = 0; round < 6; round++) {
@@ -27,7 +26,7 @@ static long count_in_restarts(struct trial trial, MPI_Comm comm) {
         long before = allocations;
         MPI_Start(&call->request);
         MPI_Wait(&call->request, MPI_STATUS_IGNORE);
-        if (round > 0) count += allocations - before;
+        count += allocations - before;
         finish(call);
         MPI_Barrier(comm);
     }
@@ -37,16 +36,16 @@ static long count_in_restarts(struct trial trial, MPI_Comm comm) {
 
 static long count_in_every_collective(MPI_Comm comm) {
     uint64_t state = world_size;
-    long count = count_in_restarts((struct trial){ALLREDUCE, PERSISTENT, .length = 300000}, comm);
+    long count = count_in_starts((struct trial){ALLREDUCE, PERSISTENT, .length = 300000}, comm);
     EACH_COLLECTIVE(it)
         for (int length = 1; length <= 10000; length *= 100)
-            count += count_in_restarts(random_trial(&state, it, PERSISTENT, length), comm);
+            count += count_in_starts(random_trial(&state, it, PERSISTENT, length), comm);
     MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_LONG, MPI_SUM, comm);
     return count;
 }
 
 /* The lane's own queues grow to fit the traffic, once for all requests, in a few passes. */
-CASE(a_restart_allocates_nothing, RANKS(2, 3), FLINT_ONLY("it is Flint's promise")) {
+CASE(a_start_allocates_nothing, RANKS(2, 3), FLINT_ONLY("it is Flint's promise")) {
     long before = allocations;
     MPI_Comm ring = new_ring();
     CHECK(allocations > before);

@@ -169,6 +169,10 @@ impl Side {
         &(if self.count > 0 { std::slice::from_ref(&self.even) } else { &self.listed })[index]
     }
 
+    pub fn prepare_copies(&self) {
+        (0..self.areas()).for_each(|index| self.area(index).prepare_copies());
+    }
+
     /// Fills the first places with what `find` says of each area.
     #[inline(always)]
     pub fn locate<T>(&self, places: &mut [T], find: impl Fn(&Buffer) -> T) {

@@ -24,6 +24,8 @@ struct Edge {
     peer: u32,
     receives: bool,
     transfers: VecDeque<Part>,
+    /// How many of them there is room for.
+    reserved: usize,
     /// The bytes that the first of them has moved.
     position: usize,
     finished: u64,
@@ -47,6 +49,15 @@ impl Team {
         known.unwrap_or_else(|| self.open_edge(peer, receives))
     }
 
+    /// Opens an edge, and makes room for one more transfer on it.
+    pub fn reserve_transfer(&mut self, peer: u32, receives: bool) {
+        if let Some((place, edges)) = self.edge(peer, receives).zip(self.edges.as_mut()) {
+            let edge = &mut edges.edges[place];
+            edge.reserved += 1;
+            edge.transfers.reserve(edge.reserved);
+        }
+    }
+
     #[cold]
     fn open_edge(&mut self, peer: u32, receives: bool) -> Option<usize> {
         let rank = self.charter.layout.rank;
@@ -56,8 +67,16 @@ impl Team {
             (&self.origin.lane.runtime.arena, [from, to].map(|it| self.process(it)));
         let Edges { places, edges, busy } = &mut **self.edges.as_mut()?;
         let place = Channel::open(arena, key, ends, receives).map(|channel| {
-            let transfers = VecDeque::with_capacity(1);
-            edges.push(Edge { channel, peer, receives, transfers, position: 0, finished: 0 });
+            let transfers = VecDeque::new();
+            edges.push(Edge {
+                channel,
+                peer,
+                receives,
+                transfers,
+                reserved: 0,
+                position: 0,
+                finished: 0,
+            });
             busy.reserve(edges.len());
             edges.len() - 1
         });

@@ -229,7 +229,7 @@ impl LaneState {
                 arguments,
                 &mut Scratch::default(),
             )?;
-            run.open_edges(team);
+            run.set_up(team);
             state.collectives.active.reserve(state.collectives.teams.len());
             let slot = state.request_for(team, Owner::Persistent)?;
             run.slot = Some(slot);

@@ -182,16 +182,21 @@ impl Run {
         bases.resize(bases.len().max(self.code.areas), Base::NONE);
     }
 
-    /// Opens the channels of a persistent collective.
-    pub(super) fn open_edges(&mut self, team: &mut Team) {
+    /// Opens the channels of a persistent collective, and allocates what its starts need.
+    pub(super) fn set_up(&mut self, team: &mut Team) {
+        let mut reads = 0;
         for step in self.plan.steps() {
             match *step {
-                Step::Send { to, .. } => _ = team.edge(to, false),
-                Step::Receive { from, .. } => _ = team.edge(from, true),
+                Step::Send { to, .. } => team.reserve_transfer(to, false),
+                Step::Receive { from, .. } => team.reserve_transfer(from, true),
+                Step::Await { .. } => reads += 1,
                 _ => {}
             }
         }
+        team.seat.iter_mut().for_each(|seat| seat.reserve(reads));
         self.work.transfers.reserve_for(self.plan.steps());
+        self.work.input.prepare_copies();
+        self.work.output.prepare_copies();
     }
 
     /// Takes this run's place in its team's sequence, and says whether it may advance. If not, an
