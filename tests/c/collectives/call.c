@@ -222,8 +222,10 @@ struct call *prepare(struct trial wanted, MPI_Comm comm) {
     struct call *call = calloc(1, sizeof *call);
     CHECK(call);
     *call = (struct call){wanted, comm, .op = MPI_OP_NULL, .request = MPI_REQUEST_NULL};
+    int is_inter;
+    MPI_Comm_test_inter(comm, &is_inter);
+    if (!on_flint) spare_mpich(&call->trial, is_inter);
     find_ranks(call);
-    if (!on_flint) spare_mpich(&call->trial, call->is_inter);
     struct trial *trial = &call->trial;
     enum collective collective = trial->collective;
     if (call->is_inter || collective <= BCAST || has(collective, NEIGHBOURLY))

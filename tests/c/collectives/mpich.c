@@ -16,6 +16,6 @@ void spare_mpich(struct trial *trial, bool is_inter) {
     if (it == REDUCE && trial->layout >= BELOW_ADDRESS) trial->layout = TEN_WORDS;
     /* Between groups, it loses data where the ranks' datatypes differ. */
     if (is_inter) trial->mixed = false;
-    /* Unless it blocks, its broadcast between groups delivers garbage to items with gaps. */
-    if (is_inter && it == BCAST && trial->form != BLOCKING && has_gaps) trial->layout = TEN_WORDS;
+    /* Unless it blocks, its broadcast between groups works only from a group's first rank. */
+    if (is_inter && it == BCAST && trial->form != BLOCKING) trial->root %= 2;
 }
