@@ -60,8 +60,8 @@ static void no_padding(const _Float128 *result) { (void)result; }
 
 /* Where MPI leaves the choice: NaNs, zeros of both signs, and infinite complex factors. */
 #define CHECK_CHOICES(T, x87, real_type, complex_type)                                             \
-    CHECK_WIDE(T, x87, real_type, MPI_MAX, 1, *a != *a || *a >= *b ? *a : *b);                     \
-    CHECK_WIDE(T, x87, real_type, MPI_MIN, 1, *a != *a || *a <= *b ? *a : *b);                     \
+    CHECK_WIDE(T, x87, real_type, MPI_MAX, 1, *a != *a || *a > *b ? *a : *b);                      \
+    CHECK_WIDE(T, x87, real_type, MPI_MIN, 1, *a != *a || *a < *b ? *a : *b);                      \
     CHECK_WIDE(T, x87, complex_type, MPI_PROD, 2,                                                  \
                part ? a[0] * b[1] + a[1] * b[0] : a[0] * b[0] - a[1] * b[1])
 
