@@ -264,8 +264,7 @@ impl LaneState {
 
     /// Starts a receive that has a sender.
     #[inline(always)]
-    pub(super) fn start_receive(&mut self, slot: Slot) {
-        let pattern = self.slots[slot].envelope;
+    pub(super) fn start_receive(&mut self, slot: Slot, pattern: Envelope) {
         if self.unexpected.is_empty() || !self.receive_unexpected(slot, pattern) {
             self.slots[slot].phase = Phase::Posted;
             self.slots[slot].position = self.posted.push(pattern, slot);

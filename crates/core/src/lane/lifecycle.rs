@@ -67,8 +67,9 @@ impl LaneState {
     /// Creates and starts a send that is not buffered, or a receive.
     #[inline(always)]
     pub fn launch(&mut self, task: Task<'_>, owner: Owner) -> Result<Slot> {
+        let (role, envelope) = (task.role, task.envelope);
         let slot = self.create(task, owner)?;
-        self.start(slot);
+        self.start_as(slot, role, envelope);
         Ok(slot)
     }
 
@@ -99,10 +100,17 @@ impl LaneState {
     /// Starts an inactive operation. A buffered send must have been dealt with, and is complete.
     #[inline(always)]
     pub fn start(&mut self, slot: Slot) {
+        self.start_as(slot, self.slots[slot].role, self.slots[slot].envelope);
+    }
+
+    /// The envelope comes apart from its operation, since one wide load of fields that have just
+    /// been stored waits until they reach the cache.
+    #[inline(always)]
+    fn start_as(&mut self, slot: Slot, role: Role, envelope: Envelope) {
         let operation = &mut self.slots[slot];
-        let has_peer = operation.envelope.process != Envelope::NO_PROCESS;
-        match operation.role {
-            Role::Receive if has_peer => self.start_receive(slot),
+        let has_peer = envelope.process != Envelope::NO_PROCESS;
+        match role {
+            Role::Receive if has_peer => self.start_receive(slot, envelope),
             Role::Receive => {
                 (operation.phase, operation.status) = (Phase::Complete, Status::FROM_NULL)
             }
