@@ -137,15 +137,18 @@ impl Scratch {
     #[cold]
     fn grow(&mut self, bytes: usize) -> Result<()> {
         self.0 = Vec::new();
-        self.0.try_reserve_exact(bytes.div_ceil(Self::ALIGN)).map_err(|_| {
-            Error::new(ErrorClass::NoMem, format!("no memory for {bytes} bytes of scratch space"))
-        })
+        self.0.try_reserve_exact(bytes.div_ceil(Self::ALIGN)).map_err(|_| no_memory(bytes))
     }
 
     /// This memory, unless it is too large to keep.
     pub fn kept(self) -> Self {
         if self.bytes() > Self::KEPT_BYTES { Self::default() } else { self }
     }
+}
+
+#[cold]
+pub(super) fn no_memory(bytes: usize) -> Error {
+    Error::new(ErrorClass::NoMem, format!("no memory for {bytes} bytes of scratch space"))
 }
 
 #[cfg(test)]

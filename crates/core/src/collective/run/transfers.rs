@@ -9,7 +9,7 @@ use flint_transport::CHUNK;
 use super::Work;
 use super::code::At;
 use crate::collective::edges::{Arrival, Passage};
-use crate::collective::memory::{Part, Scratch};
+use crate::collective::memory::{Part, no_memory};
 use crate::collective::shape::wrong_size;
 use crate::collective::team::Team;
 use crate::lane::{LaneState, Owner, Role, Slot};
@@ -34,7 +34,8 @@ enum Transfer {
 struct Stage {
     part: Part,
     packed: Part,
-    _memory: Scratch,
+    /// Not `Scratch`: aligned blocks that come and go fragment the C library's heap.
+    _memory: Vec<u8>,
 }
 
 impl Transfers {
@@ -205,9 +206,10 @@ impl Work {
 impl Stage {
     #[cold]
     fn of(part: Part, role: Role) -> Result<(Buffer, Option<Box<Self>>)> {
-        let mut memory = Scratch::default();
+        let mut memory = Vec::new();
+        memory.try_reserve_exact(part.len()).map_err(|_| no_memory(part.len()))?;
         // SAFETY: the stage owns the memory, and stays with the transfer until that has finished.
-        let buffer = unsafe { Buffer::contiguous(memory.room(part.len())?, part.len()) };
+        let buffer = unsafe { Buffer::contiguous(memory.as_mut_ptr(), part.len()) };
         let packed = Part::from(buffer.clone());
         if role != Role::Receive {
             part.copy_to(&packed, Store::Cached);
