@@ -57,11 +57,6 @@ impl Comm {
         Ok(Request::of(slot, &state))
     }
 
-    /// Returns once every rank has called it.
-    pub fn barrier(&self) -> Result<()> {
-        self.collective(Arguments::of(Collective::Barrier, Blocks::NONE, Blocks::NONE))
-    }
-
     /// Copies the root's `data` to every rank.
     pub fn bcast(&self, data: Buffer, root: u32) -> Result<()> {
         let arguments = Arguments::of(Collective::Bcast, Blocks::NONE, Blocks::one(data));

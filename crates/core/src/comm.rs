@@ -7,8 +7,10 @@ mod inter;
 mod name;
 mod party;
 
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 use std::sync::{Arc, Mutex};
+
+pub use flint_plan::Sides;
 
 use self::hints::Hints;
 pub(crate) use self::idup::Naming;
@@ -31,15 +33,6 @@ pub struct Comm {
     topology: Option<Arc<Topology>>,
     supply: Mutex<Supply>,
     hints: Mutex<Hints>,
-}
-
-/// Where the two groups of an intercommunicator lie in its [`hidden`](Comm::hidden) context.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sides {
-    /// The ranks of this process's group.
-    pub local: Range<u32>,
-    /// The ranks of the other group.
-    pub remote: Range<u32>,
 }
 
 struct Inter {

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
-use flint_plan::{Layout, Neighbours, Sides, Table};
+use flint_plan::{Layout, Neighbours, Table};
 use flint_transport::{BoardKey, Seat};
 
 use super::edges::Edges;
@@ -86,7 +86,7 @@ impl Comm {
         Layout {
             rank: context.rank(),
             size: context.size(),
-            sides: self.sides().map(|sides| Sides { local: sides.local, remote: sides.remote }),
+            sides: self.sides(),
             neighbours: self.topology().map(|topology| Neighbours {
                 sources: ranks(topology.sources(self.rank())),
                 destinations: ranks(topology.destinations(self.rank())),
