@@ -1,0 +1,15 @@
+//! MPI for Rust: safe, fast, and with no C library or launcher to install.
+//!
+//! ```
+//! let world = flintmpi::init()?;
+//! println!("rank {} of {}", world.rank(), world.size());
+//! # Ok::<(), flintmpi::Error>(())
+//! ```
+
+mod comm;
+mod error;
+mod world;
+
+pub use comm::Comm;
+pub use error::{Error, ErrorClass, Result};
+pub use world::init;
