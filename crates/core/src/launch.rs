@@ -5,6 +5,8 @@ use std::env;
 use std::os::unix::ffi::OsStringExt;
 use std::sync::LazyLock;
 
+use crate::membership::MEMBERSHIP;
+use crate::runtime::locked;
 use crate::settings::{INITIAL_ERRHANDLER, Setting};
 use crate::{Error, ErrorClass, Info, Result, Runtime};
 
@@ -30,6 +32,16 @@ pub fn initial_reaction() -> Result<Reaction> {
         other => {
             let Setting { name, description, .. } = INITIAL_ERRHANDLER;
             Err(Error::new(ErrorClass::Arg, format!("{name} is {other:?}; it is {description}")))
+        }
+    }
+}
+
+/// The size of this process's job, joined or not, if a launcher started it.
+pub fn launched_size() -> Result<Option<u32>> {
+    match &locked(&MEMBERSHIP).launcher {
+        Some(launcher) => Ok(Some(launcher.size())),
+        None => {
+            flint_pmi::offered_size().map_err(|it| Error::new(ErrorClass::Other, it.to_string()))
         }
     }
 }

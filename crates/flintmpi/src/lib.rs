@@ -8,8 +8,10 @@
 
 mod comm;
 mod error;
+mod launch;
 mod world;
 
 pub use comm::Comm;
 pub use error::{Error, ErrorClass, Result};
+pub use launch::{Launch, Outcome, launch};
 pub use world::init;

@@ -36,6 +36,7 @@ pub fn init() -> Result<&'static Comm> {
     let runtime = Runtime::start(ThreadLevel::Multiple)?;
     let world = Comm::new(flint_core::Comm::world(runtime));
     let job = JOB.get_or_init(|| Job { runtime, world, process: std::process::id() });
+    crate::launch::end_job_on_panic(job.world.rank());
     // SAFETY: the handler ignores its argument.
     unsafe { on_exit(leave, std::ptr::null_mut()) };
     Ok(&job.world)

@@ -48,6 +48,11 @@ pub fn offered_place() -> (u32, u32) {
     offer().ok().flatten().map_or((0, 1), |identity| (identity.rank, identity.size))
 }
 
+/// The size of the job that this process has yet to join, if a launcher started it.
+pub fn offered_size() -> Result<Option<u32>, Error> {
+    Ok(offer()?.map(|identity| identity.size))
+}
+
 /// The ranks of each program in this job of `size`, if the launcher says and there are several.
 pub fn programs(size: u32) -> Vec<Range<u32>> {
     let list = std::env::var(PROGRAM_SIZES).unwrap_or_default();

@@ -13,7 +13,7 @@ mod socket;
 mod wire;
 
 pub use client::Client;
-pub use identity::{disown_identity, offered_place, programs, spans_hosts};
+pub use identity::{disown_identity, offered_place, offered_size, programs, spans_hosts};
 
 /// The variable in which Flint's launcher lists how many ranks each program has, as in `2,3`.
 pub const PROGRAM_SIZES: &str = "PMI_FLINT_PROGRAMS";

@@ -3,8 +3,7 @@
 use std::net::IpAddr;
 
 use anyhow::{Result, ensure};
-
-use super::count;
+use flint_job::count;
 
 /// Checks entries such as `name`, `name:4` and `name slots=4`, and adds up their slots.
 pub fn slots<'a>(entries: impl Iterator<Item = &'a str>) -> Result<Option<usize>> {

@@ -7,14 +7,10 @@ mod tests;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use flint_job::{Inherit, Options, Program, Surroundings, Tag, count, seconds};
 use flint_os::hardware::SYSTEM;
-
-use crate::binding::Policy;
-use crate::output::Tag;
 
 pub const HELP: &str = include_str!("help.txt");
 
@@ -22,39 +18,6 @@ pub enum Request {
     Run(Box<Options>),
     Help,
     Version,
-}
-
-#[derive(Default)]
-pub struct Options {
-    pub programs: Vec<Program>,
-    /// Holds where a program's own says nothing.
-    pub surroundings: Surroundings,
-    pub binding: Policy,
-    pub report_bindings: bool,
-    pub tag: Tag,
-    pub timeout: Option<Duration>,
-}
-
-#[derive(Default)]
-pub struct Program {
-    pub ranks: usize,
-    /// The name, then the arguments.
-    pub command: Vec<OsString>,
-    pub search_path: Option<OsString>,
-    pub surroundings: Surroundings,
-}
-
-#[derive(Default)]
-pub struct Surroundings {
-    pub directory: Option<PathBuf>,
-    pub inherit: Option<Inherit>,
-    pub variables: Vec<(OsString, OsString)>,
-}
-
-/// Which of mpiexec's own variables the ranks get.
-pub enum Inherit {
-    AllBut(Vec<OsString>),
-    Only(Vec<OsString>),
 }
 
 pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
@@ -223,12 +186,6 @@ impl Parser {
                 options.binding.ranks_to_fill(SYSTEM.as_ref(), &flint_os::cpus::allowed());
             program.ranks = filling.or(self.per_host).or(self.slots).filter(|_| alone).unwrap_or(1);
         }
-        if let (None, Ok(text)) = (options.timeout, std::env::var("MPIEXEC_TIMEOUT"))
-            && !text.is_empty()
-        {
-            options.timeout = Some(seconds(&text).context("MPIEXEC_TIMEOUT")?);
-        }
-        options.timeout = options.timeout.filter(|timeout| !timeout.is_zero());
         Ok(options)
     }
 }
@@ -237,16 +194,4 @@ fn split_assignment(word: &OsStr) -> Option<(&OsStr, &OsStr)> {
     let bytes = word.as_bytes();
     let at = bytes.iter().position(|&byte| byte == b'=')?;
     Some((OsStr::from_bytes(&bytes[..at]), OsStr::from_bytes(&bytes[at + 1..])))
-}
-
-pub fn count(text: &str) -> Result<usize> {
-    let number = text.parse::<u32>().ok().filter(|&number| number > 0);
-    Ok(number.with_context(|| format!("`{text}` is not a positive count"))? as usize)
-}
-
-/// Zero or less means no limit, as it does to MPICH.
-fn seconds(text: &str) -> Result<Duration> {
-    let number = text.parse::<f64>().ok().filter(|number| number.is_finite());
-    let number = number.with_context(|| format!("`{text}` is not a number of seconds"))?;
-    Ok(Duration::from_secs_f64(number.clamp(0.0, u32::MAX.into())))
 }

@@ -9,6 +9,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use flint_os::cpu_list;
@@ -51,6 +52,7 @@ pub struct Launcher {
     /// The index of each rank's program.
     pub appnums: Vec<usize>,
     pub allowed_cpus: usize,
+    pub time_limit: Option<Duration>,
     resolved: Vec<Resolved>,
     cpus: Vec<Vec<usize>>,
     open_files: Rlimit,
@@ -75,16 +77,18 @@ impl Launcher {
     pub fn new(options: Options) -> Result<Launcher> {
         let size = options.programs.iter().map(|program| program.ranks).sum();
         let open_files = make_room_for(size)?;
-        let resolve = |program| resolve(program, &options.surroundings);
+        let resolve = |program| resolve(program, &options);
         let resolved = options.programs.iter().map(resolve).collect::<Result<_>>()?;
         let allowed = flint_os::cpus::allowed();
         let cpus = options.binding.assign(SYSTEM.as_ref(), &allowed, size)?;
         for (rank, cpus) in cpus.iter().enumerate().filter(|_| options.report_bindings) {
-            writeln!(io::stderr(), "mpiexec: rank {rank} runs on CPUs {}", cpu_list::format(cpus))?;
+            let report = format!("rank {rank} runs on CPUs {}", cpu_list::format(cpus));
+            writeln!(io::stderr(), "{}", options.voice.say(report))?;
         }
         let ranks_of = |(appnum, program): (usize, &Program)| vec![appnum; program.ranks];
         Ok(Launcher {
             appnums: options.programs.iter().enumerate().flat_map(ranks_of).collect(),
+            time_limit: options.time_limit()?,
             options,
             allowed_cpus: allowed.len(),
             resolved,
@@ -148,7 +152,7 @@ fn make_room_for(ranks: usize) -> Result<Rlimit> {
     let original = getrlimit(Resource::Nofile);
     let files = original.maximum.unwrap_or(u64::MAX);
     let most = files.saturating_sub(FILES_BESIDES) / FILES_PER_RANK;
-    let needed = ranks as u64 * FILES_PER_RANK + FILES_BESIDES;
+    let needed = (ranks as u64).saturating_mul(FILES_PER_RANK).saturating_add(FILES_BESIDES);
     ensure!(
         needed <= files,
         "{ranks} ranks need {needed} open files, but the hard limit (ulimit -Hn) is {files}, \
@@ -159,14 +163,14 @@ fn make_room_for(ranks: usize) -> Result<Rlimit> {
     Ok(original)
 }
 
-fn resolve(program: &Program, job: &Surroundings) -> Result<Resolved> {
-    let own = &program.surroundings;
+fn resolve(program: &Program, options: &Options) -> Result<Resolved> {
+    let (own, job) = (&program.surroundings, &options.surroundings);
     let directory = own.directory.as_ref().or(job.directory.as_ref()).map(|directory| {
         let real = directory.join(".").canonicalize();
         real.with_context(|| format!("cannot run in directory `{}`", directory.display()))
     });
     let directory = directory.transpose()?;
-    let environment = environment(own, job);
+    let environment = environment(own, options);
     let path = environment.get(OsStr::new("PATH")).cloned().or_else(|| std::env::var_os("PATH"));
     let search_path = [program.search_path.clone(), path].into_iter().flatten().collect::<Vec<_>>();
     let name = &program.command[0];
@@ -175,11 +179,12 @@ fn resolve(program: &Program, job: &Surroundings) -> Result<Resolved> {
     Ok(Resolved { executable, directory, environment })
 }
 
-fn environment(own: &Surroundings, job: &Surroundings) -> BTreeMap<OsString, OsString> {
+fn environment(own: &Surroundings, options: &Options) -> BTreeMap<OsString, OsString> {
+    let job = &options.surroundings;
     let inherits = |name: &OsString| match own.inherit.as_ref().or(job.inherit.as_ref()) {
         Some(Inherit::Only(names)) => names.contains(name),
         Some(Inherit::AllBut(names)) if names.contains(name) => false,
-        // What an outer launcher told mpiexec is not true of these ranks.
+        // What an outer launcher told this one is not true of these ranks.
         _ => {
             let stale = ["PMI_", "PMIX_RANK", "PMIX_NAMESPACE", "OMPI_COMM_WORLD_"];
             !stale.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
@@ -189,9 +194,7 @@ fn environment(own: &Surroundings, job: &Surroundings) -> BTreeMap<OsString, OsS
         std::env::vars_os().filter(|(name, _)| inherits(name)).collect();
     variables.extend(job.variables.iter().chain(&own.variables).cloned());
 
-    // Programs that were linked with another library of MPICH's ABI then load ours.
-    if let Ok(lib) = flint_cli::prefix().map(|prefix| prefix.join("lib"))
-        && lib.join("libmpi.so.12").exists()
+    if let Some(lib) = &options.libraries
         && let Ok(mut ours) = std::env::join_paths([lib])
     {
         let path = variables.entry("LD_LIBRARY_PATH".into()).or_default();

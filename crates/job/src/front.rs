@@ -16,6 +16,7 @@ use crate::sys::{self, Lifeline, Signals};
 
 /// Runs the job, and returns the exit code in both the front and the supervisor.
 pub fn run(launcher: Launcher) -> Result<u8> {
+    let voice = launcher.options.voice;
     let mut handled = [&FORWARDED[..], &[Signal::CHILD, Signal::TSTP, Signal::CONT]].concat();
     sys::block(&handled);
     // With these blocked, a closed pipe and a terminal used from the background give errors.
@@ -59,11 +60,8 @@ pub fn run(launcher: Launcher) -> Result<u8> {
         Some(signal) => {
             descendants::kill_all(&strangers);
             if !FORWARDED.iter().any(|forwarded| forwarded.as_raw() == signal) {
-                let cause = describe(signal);
-                let _ = writeln!(
-                    std::io::stderr(),
-                    "mpiexec: the job's supervisor was killed by {cause}"
-                );
+                let cause = format!("the job's supervisor was killed by {}", describe(signal));
+                let _ = writeln!(std::io::stderr(), "{}", voice.conclude(&voice.say(cause)));
             }
             signal_exit_code(signal)
         }

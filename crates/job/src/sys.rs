@@ -126,6 +126,20 @@ impl Lifeline {
     }
 }
 
+/// Sets `command` up to become the front of a job that dies with the calling thread.
+pub fn prepare_front(command: &mut Command) {
+    let caller = rustix::process::getpid();
+    let set_up = move || {
+        // A library may start threads as it is loaded, and they must not swallow this signal.
+        block(&[Signal::CHILD]);
+        set_parent_process_death_signal(Some(Signal::KILL))?;
+        let is_orphan = rustix::process::getppid() != Some(caller);
+        if is_orphan { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
+    };
+    // SAFETY: `set_up` makes only system calls: it neither allocates nor locks.
+    unsafe { command.pre_exec(set_up) };
+}
+
 /// What a rank does between `fork` and `exec`.
 pub struct RankSetup {
     pub cpus: Option<CpuSet>,

@@ -4,8 +4,12 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 
+use crate::Voice;
+
 pub struct Failure {
     pub message: Option<String>,
+    /// The words are a rank's own.
+    pub is_quoted: bool,
     pub exit_code: u8,
     /// An ordinary program's non-zero exit needs no comment unless it costs other ranks their life.
     pub ordinary: bool,
@@ -13,7 +17,7 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(exit_code: u8, message: impl std::fmt::Display) -> Failure {
-        Failure { message: Some(format!("mpiexec: {message}")), exit_code, ordinary: false }
+        Failure { message: Some(message.to_string()), is_quoted: false, exit_code, ordinary: false }
     }
 
     pub fn killed(who: &str, signal: i32) -> Failure {
@@ -23,11 +27,17 @@ impl Failure {
     pub fn aborted(who: &str, code: i32, message: Option<String>) -> Failure {
         let exit_code = flint_pmi::exit_status(code);
         let plain = Failure::new(exit_code, format!("{who} aborted the job with code {code}"));
-        Failure { message: message.or(plain.message), ..plain }
+        Failure { is_quoted: message.is_some(), message: message.or(plain.message), ..plain }
     }
 
     pub fn timed_out(limit: Duration) -> Failure {
         Failure::new(124, format!("the job timed out after {} s", limit.as_secs_f64()))
+    }
+
+    /// The job's last words, if it has any.
+    pub fn report(&self, voice: Voice) -> Option<String> {
+        let message = self.message.as_ref().filter(|_| !self.ordinary)?;
+        Some(voice.conclude(&if self.is_quoted { message.clone() } else { voice.say(message) }))
     }
 
     /// How long the other ranks get to print their last words, or to end by themselves.

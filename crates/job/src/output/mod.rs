@@ -28,10 +28,12 @@ const JOB_ENDED: usize = usize::MAX;
 /// What begins each line.
 #[derive(Default)]
 pub enum Tag {
+    /// Nothing.
     #[default]
     None,
     /// `%r` stands for the rank.
     Pattern(String),
+    /// As in `[1,3]<stdout>: `.
     RankAndStream,
 }
 

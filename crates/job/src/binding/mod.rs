@@ -12,6 +12,7 @@ use flint_os::hardware::{Cpu, Unit, describe, split};
 
 use crate::options::count;
 
+/// How ranks are placed.
 #[derive(Default)]
 pub struct Policy {
     bind: Bind,
@@ -19,7 +20,9 @@ pub struct Policy {
     deal: Option<(Unit, Option<usize>)>,
     /// Number the ranks through each unit in turn, not in the order of dealing.
     consecutive: bool,
+    /// How many cores a rank gets.
     pub cores_each: Option<usize>,
+    /// The only CPUs to use.
     pub within: Option<Vec<usize>>,
 }
 

@@ -107,16 +107,17 @@ fn supervise(launcher: &Launcher, input: Stdio) -> Result<u8> {
     // Only output is left. Its reader may be slow, so signals now end this process itself.
     while signals.next().is_some() {}
     sys::unblock(&[&FORWARDED[..], &[FRONT_DIED]].concat());
+    let voice = launcher.options.voice;
     let (exit_code, message) = match job.failure {
-        Some(failure) => (failure.exit_code, failure.message.filter(|_| !failure.ordinary)),
+        Some(failure) => (failure.exit_code, failure.report(voice)),
         None => (job.exit_code, None),
     };
     // The time limit also holds for background processes that keep printing.
     let (finished, overdue) = descendants::kill_at(job.timeout_at, || job.output.finish(message))?;
     finished?;
     if overdue {
-        let failure = Failure::timed_out(launcher.options.timeout.unwrap_or_default());
-        let _ = writeln!(std::io::stderr(), "{}", failure.message.unwrap_or_default());
+        let failure = Failure::timed_out(launcher.time_limit.unwrap_or_default());
+        let _ = writeln!(std::io::stderr(), "{}", failure.report(voice).unwrap_or_default());
         return Ok(failure.exit_code);
     }
     Ok(exit_code)
@@ -125,7 +126,7 @@ fn supervise(launcher: &Launcher, input: Stdio) -> Result<u8> {
 impl Job<'_> {
     fn start(launcher: &Launcher, input: Stdio) -> Result<Job<'_>> {
         let size = launcher.appnums.len();
-        let timeout_at = launcher.options.timeout.map(|limit| Instant::now() + limit);
+        let timeout_at = launcher.time_limit.map(|limit| Instant::now() + limit);
         let (poller, mut input) = (Poller::new()?, Some(input));
         let (mut ranks, mut pipes) = (Vec::new(), Vec::new());
         for rank in 0..size {
@@ -270,6 +271,7 @@ impl Job<'_> {
         self.ranks[rank].running = false;
         let (who, code) = (self.who(rank), status.exit_status().unwrap_or(0) as u8);
         let exited = format!("{who} exited with code {code}");
+        let goal = self.launcher.options.goal;
         match (status.terminating_signal(), self.server.stage(rank)) {
             // As in `mpiexec ... | head`.
             (Some(libc::SIGPIPE), _) if self.output.is_closed() => {
@@ -281,6 +283,10 @@ impl Job<'_> {
                     code.max(1),
                     exited + " without calling MPI_Finalize or MPI_Session_finalize",
                 ));
+            }
+            (None, Stage::Started) if goal.is_some() => {
+                let goal = goal.unwrap_or_default();
+                self.fail(Failure::new(code.max(1), format!("{exited} without reaching {goal}")));
             }
             (None, Stage::Started) if code != 0 => {
                 self.fail(Failure { ordinary: true, ..Failure::new(code, exited) });
@@ -296,7 +302,7 @@ impl Job<'_> {
         let now = Instant::now();
         let is_due = |timer: &mut Option<Instant>| timer.take_if(|at| *at <= now).is_some();
         if is_due(&mut self.timeout_at) {
-            self.fail(Failure::timed_out(self.launcher.options.timeout.unwrap_or_default()));
+            self.fail(Failure::timed_out(self.launcher.time_limit.unwrap_or_default()));
         }
         if is_due(&mut self.check_wrapped_at) {
             (0..self.ranks.len()).for_each(|rank| self.check_wrapped(rank));
