@@ -106,6 +106,13 @@ impl Buffer {
         self.read_as(Store::Cached, offset, out);
     }
 
+    /// Like [`read`](Self::read), over bytes that have a value.
+    #[inline(always)]
+    pub(crate) fn read_over(&self, offset: usize, out: &mut [u8]) {
+        // SAFETY: as in shared memory, the bytes that a send selects count as initialised.
+        self.read(offset, unsafe { &mut *(std::ptr::from_mut(out) as *mut [MaybeUninit<u8>]) });
+    }
+
     /// Like [`read`](Self::read), with a hint on how to write `out`.
     #[inline(always)]
     pub(crate) fn read_as(&self, store: Store, offset: usize, out: &mut [MaybeUninit<u8>]) {

@@ -3,6 +3,7 @@
 //! All of a lane's state is behind one biased lock. [`outbound`] and [`inbound`] are the two halves
 //! of the protocols, whose records [`wire`] defines.
 
+mod channel;
 mod counted;
 mod inbound;
 mod lifecycle;
@@ -20,6 +21,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use flint_os::{BiasedGuard, BiasedLock};
 use flint_transport::{Endpoint, Pool};
 
+use self::channel::Channels;
+pub use self::channel::Pace;
+pub(crate) use self::channel::Terms;
 pub(crate) use self::counted::{OwnedOrigin, SharedOrigin};
 use self::inbound::Inflow;
 use self::matching::Queue;
@@ -60,6 +64,7 @@ pub(crate) struct LaneState {
     /// The peers whose flows need a turn in each poll.
     busy: Vec<u32>,
     pub collectives: Engine,
+    channels: Channels,
     /// Wraps to zero now and then, so that quick receives do not starve everything else.
     shortcuts: u8,
     /// Counts the polls of this lane's own waits and tests, and no others.
@@ -96,6 +101,7 @@ impl Lane {
             weed_at: 0,
             busy: Vec::new(),
             collectives: Engine::new(runtime.arena.ranks()),
+            channels: Channels::default(),
             shortcuts: 0,
             own_polls: 0,
             credit_window: wire::credit_window(runtime.arena.ranks()),
@@ -174,13 +180,15 @@ impl LaneState {
     pub fn poll_thoroughly(&mut self) -> bool {
         self.endpoint.peers.find_missed();
         self.collectives.watch();
+        self.flush_channels();
         self.poll()
     }
 
     /// Whether nothing here needs polling.
     #[inline(always)]
     fn is_idle(&self) -> bool {
-        self.posted.len() | self.busy.len() | self.collectives.active() == 0
+        self.posted.len() | self.busy.len() | self.collectives.active() | self.channels.active()
+            == 0
     }
 
     /// For how many spins a blocking call may watch one word and neglect the lane.
@@ -229,23 +237,31 @@ impl LaneState {
         while let Some(&process) = self.busy.get(index) {
             moved |= self.send_to(process) | self.pull_if_stalled(process);
             let flow = &mut self.endpoint.peers.get(process).state;
-            flow.is_busy = flow.outbound.has_work() || flow.inbound.awaits_data();
+            flow.is_busy = flow.outbound.has_work()
+                || flow.inbound.awaits_data()
+                || !flow.outbound.outbox.is_empty();
             if flow.is_busy {
                 index += 1;
             } else {
                 self.busy.swap_remove(index);
             }
         }
+        self.flush_channels();
         moved
     }
 
     /// Counts work that nobody will wait for, so that the service thread sees to it.
-    fn hold(&mut self) {
+    pub fn hold(&mut self) {
         let held = self.signs.held.load(Relaxed);
         self.signs.held.store(held + 1, Relaxed);
         if held == 0 {
             self.runtime.service.alert(self.runtime);
         }
+    }
+
+    /// Ends one [`hold`](Self::hold).
+    pub fn let_go(&mut self) {
+        self.signs.let_go();
     }
 }
 

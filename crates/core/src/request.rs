@@ -60,10 +60,10 @@ pub enum Any {
 }
 
 /// A valid request, with its lane locked.
-struct Held {
-    lane: &'static Lane,
-    state: BiasedGuard<'static, LaneState>,
-    slot: Slot,
+pub(crate) struct Held {
+    pub lane: &'static Lane,
+    pub state: BiasedGuard<'static, LaneState>,
+    pub slot: Slot,
 }
 
 impl Request {
@@ -85,7 +85,7 @@ impl Request {
     }
 
     #[inline(always)]
-    fn hold(self) -> Result<Held> {
+    pub(crate) fn hold(self) -> Result<Held> {
         let (lane, slot) = Slot::locate(self.0).ok_or_else(stale)?;
         let state = lane.lock();
         self.state_in(&state, slot)?;
@@ -93,7 +93,7 @@ impl Request {
     }
 
     #[inline(always)]
-    fn state_in(self, state: &LaneState, slot: Slot) -> Result<State> {
+    pub(crate) fn state_in(self, state: &LaneState, slot: Slot) -> Result<State> {
         let operation = &state.slots[slot];
         match operation.phase {
             _ if operation.id != self.0 => Err(stale()),
@@ -199,7 +199,7 @@ impl Request {
             drop(state);
             return generalised.callbacks.cancel(generalised.is_complete);
         }
-        state.refuse_collective(slot)?;
+        state.refuse_running(slot)?;
         // A message that has arrived wins, as it would have on any earlier call.
         state.poll();
         state.cancel(slot)
@@ -211,7 +211,7 @@ impl Request {
         if held.state.slots[held.slot].generalised().is_some() {
             return held.free_generalised();
         }
-        held.state.refuse_collective(held.slot)?;
+        held.state.refuse_running(held.slot)?;
         held.state.abandon(held.slot);
         Ok(())
     }
@@ -235,20 +235,27 @@ fn stale() -> Error {
 }
 
 impl LaneState {
-    fn refuse_collective(&self, slot: Slot) -> Result<()> {
+    fn refuse_running(&self, slot: Slot) -> Result<()> {
         let request = &self.slots[slot];
         if request.phase == Phase::Running
             || matches!(request.extra.as_deref(), Some(Extra::Naming(_)))
         {
-            return Err(self.misuse(slot, "a collective's request cannot be cancelled or freed"));
+            let message =
+                "an active collective or partitioned request cannot be cancelled or freed";
+            return Err(self.misuse(slot, message));
         }
         Ok(())
     }
 
     #[cold]
     fn misuse(&self, slot: Slot, message: &str) -> Error {
-        let face = self.slots[slot].origin.as_ref().and_then(|origin| origin.face.get());
-        Error::new(ErrorClass::Request, message).with_origin(face)
+        self.blame(slot, Error::new(ErrorClass::Request, message))
+    }
+
+    /// Makes an error one of a request's communicator.
+    #[cold]
+    pub(crate) fn blame(&self, slot: Slot, error: Error) -> Error {
+        error.with_origin(self.slots[slot].origin.as_ref().and_then(|origin| origin.face.get()))
     }
 }
 

@@ -133,6 +133,7 @@ impl Runtime {
 
     /// Serves the other ranks until all have called this, then closes the world model. Call it once.
     pub fn finalize(&'static self) -> Result<()> {
+        let drained = crate::queue::drain_all();
         // Freed requests may be under way. First all envelopes leave, then all that they matched ends.
         let steps = [LaneState::has_sent_all_envelopes, LaneState::has_received_all];
         for (step, is_done) in (1..).zip(steps) {
@@ -140,17 +141,19 @@ impl Runtime {
             self.arena.start_leaving();
             self.wait_until(|| self.arena.all_are_leaving(step).then_some(()));
         }
-        locked(&MEMBERSHIP).note_closing().map_err(other_error)
+        locked(&MEMBERSHIP).note_closing().map_err(other_error).and(drained)
     }
 
     /// Counts one user less. After the last, nothing depends on this process, which may exit.
     pub(crate) fn close(&'static self) -> Result<()> {
+        let is_last = locked(&MEMBERSHIP).open == 1;
+        let drained = if is_last { crate::queue::drain_all() } else { Ok(()) };
         let has_no_debts = || self.lanes().all(|lane| lane.lock().has_received_all());
         let closed = self.wait_until(|| {
             let mut membership = locked(&MEMBERSHIP);
             (membership.open > 1 || has_no_debts()).then(|| membership.note_closing())
         });
-        closed.map_err(other_error)
+        closed.map_err(other_error).and(drained)
     }
 
     /// Ends the whole job, and has `message` shown once. Works before [`start`](Self::start) too.

@@ -57,7 +57,12 @@ impl Alarm<'_> {
     /// Sleeps for a bounded time, and says whether the bell has rung. If it has not, look for news
     /// before sleeping again.
     pub fn sleep(&mut self) -> bool {
-        futex_wait(&self.bell.0, self.armed, self.limit);
+        self.sleep_at_most(LATER_SLEEPS)
+    }
+
+    /// Like [`sleep`](Self::sleep), with a bound of the caller's too.
+    pub fn sleep_at_most(&mut self, limit: Duration) -> bool {
+        futex_wait(&self.bell.0, self.armed, self.limit.min(limit));
         self.limit = LATER_SLEEPS;
         self.bell.0.load(SeqCst) != self.armed
     }

@@ -8,10 +8,12 @@ pub mod handover;
 pub mod hardware;
 pub mod memory;
 pub mod process;
+mod relay;
 mod segment;
 #[cfg_attr(loom, path = "sync_model.rs")]
 pub mod sync;
 
 pub use biased::{BiasedGuard, BiasedLock};
 pub use doorbell::{Alarm, Doorbell};
+pub use relay::{Adder, Relay, Turn};
 pub use segment::{Segment, Shared};

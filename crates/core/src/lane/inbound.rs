@@ -67,7 +67,7 @@ pub(super) fn patience(runtime: &Runtime) -> usize {
 
 /// The peer's oldest record, which the caller has seen, and what is under way from it.
 #[inline(always)]
-fn oldest(peers: &mut Peers<Flow>, process: u32) -> (Incoming<'_>, &mut Inflow) {
+pub(super) fn oldest(peers: &mut Peers<Flow>, process: u32) -> (Incoming<'_>, &mut Inflow) {
     let Peer { link, state } = peers.known(process).expect("it is polled");
     (link.peek().expect("a record stays until it is consumed"), &mut state.inbound)
 }
@@ -183,6 +183,8 @@ impl LaneState {
             wire::PART | wire::LAST => return self.handle_part(process),
             wire::OFFER => return self.handle_offer(process),
             wire::DATA => return self.handle_data(process),
+            wire::NOTES => return self.handle_notes(process),
+            wire::PIECE => return self.handle_piece(process),
             _ => {}
         }
         let (record, _) = oldest(&mut self.endpoint.peers, process);

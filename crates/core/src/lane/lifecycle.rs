@@ -115,6 +115,7 @@ impl LaneState {
                 (operation.phase, operation.status) = (Phase::Complete, Status::FROM_NULL)
             }
             Role::Collective => self.restart_collective(slot),
+            Role::Channel => self.restart_channel(slot),
             Role::Send(mode) => {
                 (operation.phase, operation.status) = (Phase::Complete, Status::EMPTY);
                 if has_peer && mode != SendMode::Buffered {
@@ -243,6 +244,7 @@ impl LaneState {
             let standing = std::mem::take(standing);
             self.dismiss(standing);
         }
+        self.end_of(slot).into_iter().for_each(|end| self.close_channel(end));
         let operation = &mut self.slots[slot];
         if matches!(operation.phase, Phase::Inactive | Phase::Watching | Phase::Complete) {
             return self.slots.release(slot);

@@ -14,7 +14,7 @@ use crate::context::Origin;
 use crate::envelope::Envelope;
 use crate::request::Generalised;
 use crate::session::Unfinished;
-use crate::{Buffer, Error, Rank, Result, SendMode, Status, Tag};
+use crate::{Buffer, Error, ErrorClass, Rank, Result, SendMode, Status, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -35,7 +35,7 @@ pub(crate) enum Phase {
     Claimed,
     /// Complete when its [`Extra`] says so.
     Watching,
-    /// A collective in the hands of the engine.
+    /// A collective in the hands of the engine, or an active end of a channel.
     Running,
     Complete,
 }
@@ -45,6 +45,7 @@ pub(crate) enum Role {
     Send(SendMode),
     Receive,
     Collective,
+    Channel,
 }
 
 /// Who ends the operation.
@@ -79,6 +80,8 @@ pub(crate) enum Extra {
     },
     Flush(Flush),
     Collective(Standing),
+    /// The number of a channel's end.
+    Channel(u32),
     Naming(Naming),
     Generalised(Generalised),
 }
@@ -157,13 +160,13 @@ impl Operation {
         }
     }
 
-    /// Whether a receive is truncated, or a collective is marked.
+    /// Whether a receive is truncated, or the operation is marked.
     #[inline(always)]
     pub fn has_failed(&self) -> bool {
         self.status.bytes > self.buffer.bytes()
     }
 
-    /// Marks a collective whose [`Standing`] holds a failure.
+    /// Marks a collective whose [`Standing`] holds a failure, or a channel whose other end is gone.
     pub fn mark_failed(&mut self) {
         self.status.bytes = usize::MAX;
     }
@@ -179,6 +182,12 @@ impl Operation {
         match self.extra.as_deref() {
             Some(Extra::Collective(Standing { failure: Some(error), .. })) => {
                 Error::new(error.class(), error.message()).with_origin(self.origin().face.get())
+            }
+            Some(Extra::Channel(_)) if self.status.bytes == usize::MAX => {
+                let peer = if self.rank == Rank::ANY { self.status.source } else { self.rank };
+                let message =
+                    format!("rank {} has freed the request that matched this one", peer.0);
+                Error::new(ErrorClass::Other, message).with_origin(self.origin().face.get())
             }
             _ => self.origin().truncation(self.status, self.buffer.bytes()),
         }

@@ -9,6 +9,7 @@ use flint_transport::{
     CHUNK, Endpoint, Header, LINE_PAYLOAD, Link, Peer, Peers, Pool, SMALL_CHUNK,
 };
 
+use super::channel::Outbox;
 use super::operation::{Operation, Owner, Phase, Role};
 use super::wire::{self, Offer};
 use super::{Flow, LaneState, Slot};
@@ -30,6 +31,9 @@ pub(super) struct Outflow {
     backlog_start: u64,
     accepted: VecDeque<Slot>,
     replies: VecDeque<Header>,
+    pub outbox: Outbox,
+    /// The ends of channels that have data for the link.
+    pub sending: VecDeque<u32>,
 }
 
 impl Outflow {
@@ -38,7 +42,8 @@ impl Outflow {
     }
 
     pub fn has_work(&self) -> bool {
-        !(self.backlog.is_empty() && self.accepted.is_empty() && self.replies.is_empty())
+        let waiting = self.backlog.len() + self.accepted.len() + self.replies.len();
+        waiting + self.sending.len() > 0 || self.outbox.owes()
     }
 }
 
@@ -108,7 +113,9 @@ impl LaneState {
 
     /// Sends what waits for this peer, and says whether anything left.
     pub(super) fn send_to(&mut self, process: u32) -> bool {
-        self.send_replies(process) | self.send_backlog(process) | self.send_accepted(process)
+        let moved = self.send_replies(process) | self.send_notes(process);
+        let moved = moved | self.send_backlog(process) | self.send_accepted(process);
+        moved | self.send_channels(process)
     }
 
     fn send_replies(&mut self, process: u32) -> bool {
@@ -351,7 +358,7 @@ fn longest_piece(buffer: &Buffer) -> usize {
 }
 
 /// Sends as much of `range` as has room, and returns how far that got.
-fn send_range(
+pub(super) fn send_range(
     link: &mut Link,
     pool: &mut Pool,
     header: impl Fn(Range<usize>) -> Header,

@@ -33,6 +33,10 @@ pub const ACCEPT: u8 = 4;
 pub const DATA: u8 = 5;
 /// `word` is the id of an offered send that carried its data and has been received.
 pub const DONE: u8 = 6;
+/// Notes for the ends of channels.
+pub const NOTES: u8 = 7;
+/// Data for the end of a channel whose number is `word`. `long` says where it lies.
+pub const PIECE: u8 = 8;
 
 /// Up to here a send is eager whenever it has credit. This is above MPICH's limit, on which programs
 /// that send before they receive rely.

@@ -1,0 +1,281 @@
+//! Channels: a persistent send and a persistent receive that were matched once.
+//!
+//! Each side is an *end*, which the other names by its number, so data needs no envelope. The ends
+//! talk over their lanes' link, in [`notes`] and in `PIECE` records.
+//!
+//! ```text
+//! sender    OPEN ---->            DATA or PIECEs ---->           CLOSE ---->
+//! receiver     <---- JOINED    <---- CREDIT, at each start    <---- CLOSE
+//! ```
+//! A number is used again only after both sides have closed, so no record finds a stranger.
+#![forbid(unsafe_code)]
+
+mod notes;
+mod receiving;
+mod sending;
+
+pub(super) use self::notes::Outbox;
+use self::notes::{Kind, Note};
+use self::receiving::Receiving;
+pub use self::sending::Pace;
+use self::sending::Sending;
+use super::matching::Queue;
+use super::operation::{Extra, Owner, Phase, Role, Task};
+use super::{LaneState, Slot, wire};
+use crate::envelope::Envelope;
+use crate::{Result, Status, Tag};
+
+#[derive(Default)]
+pub(crate) struct Channels {
+    ends: Vec<End>,
+    vacant: Vec<u32>,
+    /// Other lanes' sending ends that no receive has joined, and whether each wants credit.
+    offers: Queue<(u32, bool)>,
+    /// Receiving ends that await an offer. One that is freed keeps its turn.
+    seekers: Queue<u32>,
+    /// How many ends have started and are not complete.
+    active: usize,
+    /// The peers for which notes have been written since the last flush.
+    corked: Vec<u32>,
+    /// Room for a copy of the notes that are being read.
+    incoming: Vec<u8>,
+}
+
+struct End {
+    /// Absent once the request is freed.
+    request: Option<Slot>,
+    far: Far,
+    peer: u32,
+    starts: u64,
+    is_active: bool,
+    side: Side,
+}
+
+/// What is known of the other end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Far {
+    Unsought,
+    Sought,
+    Joined(u32),
+    Closed(u32),
+    /// `MPI_PROC_NULL`.
+    Null,
+}
+
+enum Side {
+    Sending(Sending),
+    Receiving(Receiving),
+}
+
+/// What an end is to be.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    /// None for a receive.
+    pub pace: Option<Pace>,
+    /// The number of partitions, if the transfer has any.
+    pub partitions: Option<usize>,
+}
+
+impl Channels {
+    #[inline(always)]
+    pub fn active(&self) -> usize {
+        self.active
+    }
+}
+
+impl LaneState {
+    /// An inactive persistent request, and the number of the end that it is.
+    pub fn create_channel(&mut self, task: Task<'_>, terms: Terms) -> Result<(Slot, u32)> {
+        let (peer, bytes) = (task.envelope.process, task.buffer.bytes());
+        let side = match terms.pace {
+            Some(pace) => Side::Sending(Sending::new(pace, terms.partitions, bytes)?),
+            None => Side::Receiving(Receiving::new(terms.partitions, bytes)?),
+        };
+        task.buffer.prepare_copies();
+        let far = if peer == Envelope::NO_PROCESS { Far::Null } else { Far::Unsought };
+        let status = if terms.pace.is_none() { Status::FROM_NULL } else { Status::EMPTY };
+        let slot = self.create(Task { role: Role::Channel, ..task }, Owner::Persistent)?;
+        let end = End { request: Some(slot), far, peer, starts: 0, is_active: false, side };
+        let Channels { ends, vacant, .. } = &mut self.channels;
+        let number = vacant.pop().unwrap_or(ends.len() as u32);
+        match ends.get_mut(number as usize) {
+            Some(place) => *place = end,
+            None => ends.push(end),
+        }
+        let request = &mut self.slots[slot];
+        (request.status, request.extra) = (status, Some(Extra::Channel(number).into()));
+        Ok((slot, number))
+    }
+
+    /// The number of the end that a request is, if it is one.
+    #[inline(always)]
+    pub fn end_of(&self, slot: Slot) -> Option<u32> {
+        match self.slots[slot].extra.as_deref()? {
+            &Extra::Channel(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn end_mut(&mut self, number: u32) -> &mut End {
+        &mut self.channels.ends[number as usize]
+    }
+
+    /// Looks for the other end, unless that has begun. Ends pair up in the order of these calls.
+    pub fn open_channel(&mut self, number: u32) {
+        let end = &mut self.channels.ends[number as usize];
+        let Some(slot) = end.request.filter(|_| end.far == Far::Unsought) else { return };
+        let envelope = self.slots[slot].envelope;
+        end.far = Far::Sought;
+        if let Side::Sending(sending) = &end.side {
+            let words = [envelope.context, envelope.tag.0 as u64, sending.wants_credit().into()];
+            self.tell(envelope.process, Kind::Open, number, &words);
+        } else if let Some(place) = self.channels.offers.find_message(envelope) {
+            let (message, offer) = self.channels.offers.remove(place);
+            self.join(number, message, offer);
+        } else {
+            self.channels.seekers.push(envelope, number);
+        }
+        self.flush_channels();
+    }
+
+    /// Whether an end has found the other.
+    pub fn is_joined(&self, number: u32) -> bool {
+        !matches!(self.channels.ends[number as usize].far, Far::Unsought | Far::Sought)
+    }
+
+    fn join(&mut self, number: u32, message: Envelope, (sender, wants_credit): (u32, bool)) {
+        let end = &mut self.channels.ends[number as usize];
+        (end.far, end.peer) = (Far::Joined(sender), message.process);
+        end.receiving().gives_credit = wants_credit;
+        let request = end.request;
+        self.tell(message.process, Kind::Joined, sender, &[number.into()]);
+        match request {
+            Some(slot) => self.slots[slot].note_match(message, 0),
+            None => self.tell(message.process, Kind::Close, sender, &[]),
+        }
+    }
+
+    /// Starts an inactive end. What it has to say leaves at the next
+    /// [`flush_channels`](Self::flush_channels), so that several starts share one record.
+    #[inline]
+    pub fn start_channel(&mut self, slot: Slot, number: u32) {
+        (self.slots[slot].phase, self.slots[slot].status.bytes) = (Phase::Running, 0);
+        self.channels.active += 1;
+        let end = self.end_mut(number);
+        (end.starts, end.is_active) = (end.starts + 1, true);
+        match end.side {
+            Side::Sending(_) => self.start_sending(number),
+            Side::Receiving(_) => self.start_receiving(number),
+        }
+    }
+
+    /// Starts an inactive request that is an end.
+    #[inline(never)]
+    pub(super) fn restart_channel(&mut self, slot: Slot) {
+        self.start_channel(slot, self.end_of(slot).expect("the request is a channel's"));
+        self.flush_channels();
+    }
+
+    /// Whether the other end of an active one may need this lane to poll before it can complete.
+    pub fn holds_up_peer(&self, number: u32) -> bool {
+        let end = &self.channels.ends[number as usize];
+        match &end.side {
+            Side::Sending(sending) => sending.has_data_to_send(),
+            Side::Receiving(_) => {
+                end.request.is_some_and(|slot| self.slots[slot].buffer.bytes() > wire::EAGER_LIMIT)
+            }
+        }
+    }
+
+    /// Ends the present start. Without `bytes` it has failed, since the other end is gone.
+    #[inline]
+    fn complete_channel(&mut self, number: u32, bytes: Option<usize>) {
+        let end = &mut self.channels.ends[number as usize];
+        let request = &mut self.slots[end.request.expect("an active end is not freed")];
+        (end.is_active, request.phase) = (false, Phase::Complete);
+        match bytes {
+            Some(bytes) => request.status.bytes = bytes,
+            None => request.mark_failed(),
+        }
+        self.channels.active -= 1;
+    }
+
+    /// Lets go of an end that is not active, whose request is being freed.
+    pub(super) fn close_channel(&mut self, number: u32) {
+        let end = self.end_mut(number);
+        let (far, peer) = (end.far, end.peer);
+        end.request = None;
+        self.discard_early(number);
+        if let Far::Joined(other) | Far::Closed(other) = far {
+            self.tell(peer, Kind::Close, other, &[]);
+            self.flush_channels();
+        }
+        if matches!(far, Far::Unsought | Far::Null | Far::Closed(_)) {
+            self.vacate(number);
+        }
+    }
+
+    fn vacate(&mut self, number: u32) {
+        self.end_mut(number).side = Side::Receiving(Receiving::default());
+        self.channels.vacant.push(number);
+    }
+
+    /// Handles the peer's oldest record, which holds notes. Says whether no end is active any more.
+    pub(super) fn handle_notes(&mut self, peer: u32) -> bool {
+        let (record, _) = super::inbound::oldest(&mut self.endpoint.peers, peer);
+        // A note may make this lane use the link, so the record cannot stay there meanwhile.
+        let mut copy = std::mem::take(&mut self.channels.incoming);
+        copy.clear();
+        copy.extend_from_slice(record.payload());
+        record.consume(&mut self.endpoint.pool);
+        let was_active = self.channels.active > 0;
+        notes::read(&copy).for_each(|note| self.handle_note(peer, note));
+        self.channels.incoming = copy;
+        self.flush_channels();
+        was_active && self.channels.active == 0
+    }
+
+    #[inline(always)]
+    fn handle_note(&mut self, peer: u32, note: Note<'_>) {
+        match note.kind {
+            Kind::Data => self.handle_channel_data(peer, note.end, note.mark, note.body),
+            Kind::Credit => self.handle_credit(note.end, note.word(0)),
+            _ => self.handle_rare_note(peer, note),
+        }
+    }
+
+    #[inline(never)]
+    fn handle_rare_note(&mut self, peer: u32, note: Note<'_>) {
+        let word = |index| note.word(index).expect("the note has its words");
+        if note.kind == Kind::Open {
+            let message = Envelope { context: word(0), process: peer, tag: Tag(word(1) as i32) };
+            return self.handle_open(message, (note.end, word(2) != 0));
+        }
+        let end = self.end_mut(note.end);
+        let is_freed = end.request.is_none();
+        match (note.kind, end.far) {
+            (Kind::Ask, _) => return self.handle_ask(note.end),
+            (Kind::Joined, _) => end.far = Far::Joined(word(0) as u32),
+            (_, Far::Joined(other)) => end.far = Far::Closed(other),
+            _ => unreachable!("only a joined end is closed"),
+        }
+        match (end.far, &end.side) {
+            (Far::Joined(other), _) if is_freed => self.tell(peer, Kind::Close, other, &[]),
+            _ if is_freed => self.vacate(note.end),
+            _ if !end.is_active => {}
+            (_, Side::Sending(_)) => self.advance_sending(note.end),
+            (_, Side::Receiving(_)) => self.complete_channel(note.end, None),
+        }
+    }
+
+    fn handle_open(&mut self, message: Envelope, offer: (u32, bool)) {
+        match self.channels.seekers.find_pattern(message) {
+            Some(place) => {
+                let (_, number) = self.channels.seekers.remove(place);
+                self.join(number, message, offer);
+            }
+            None => _ = self.channels.offers.push(message, offer),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Queues: starts, waits and host functions that take effect in order while the caller goes on.
+//!
+//! Enqueueing only appends an item. The [`executor`] carries items out, on the queue's [`worker`]
+//! thread or on a thread that waits for the queue, whichever comes first.
+#![forbid(unsafe_code)]
+
+mod executor;
+mod matched;
+mod worker;
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use flint_os::{Adder, Relay};
+
+use self::executor::{Executor, Item};
+pub use self::matched::Matched;
+pub(crate) use self::worker::drain_all;
+use crate::runtime::locked;
+use crate::{Error, ErrorClass, Result, Runtime};
+
+/// How long a waiter that cannot have the turn yields before it sleeps.
+const YIELD_FOR: Duration = Duration::from_micros(100);
+/// It wakes this often to advance the lanes, which a host function leaves alone.
+const FIRST_SLEEP: Duration = Duration::from_millis(1);
+const LONGEST_SLEEP: Duration = Duration::from_millis(16);
+
+/// An ordered list of work. Dropping it leaves that work to finish.
+pub struct Queue(Arc<Shared>);
+
+struct Shared {
+    relay: Relay<Item, Executor>,
+    runtime: &'static Runtime,
+    /// How many items there had been with the last waitall. Written under the relay's adder.
+    covered: AtomicU64,
+    has_worker: AtomicBool,
+    is_dropped: AtomicBool,
+    /// Whether started requests await a waitall, and no thread has been asked to advance them.
+    has_loose_ends: AtomicBool,
+    /// The first failure that no wait has reported.
+    failure: Mutex<Option<Error>>,
+    has_failure: AtomicBool,
+}
+
+impl Queue {
+    /// An empty queue. Its thread starts with its first item.
+    pub fn new(runtime: &'static Runtime) -> Self {
+        Self(Arc::new(Shared {
+            relay: Relay::new(Executor::default()),
+            runtime,
+            covered: 0.into(),
+            has_worker: false.into(),
+            is_dropped: false.into(),
+            has_loose_ends: false.into(),
+            failure: None.into(),
+            has_failure: false.into(),
+        }))
+    }
+
+    #[inline(always)]
+    fn adder(&self) -> Result<Adder<'_, Item>> {
+        let adder = self.0.relay.adder();
+        if !self.0.has_worker.load(Relaxed) {
+            worker::start(&self.0)?;
+        }
+        Ok(adder)
+    }
+
+    /// Enqueues a start, which does not hold later items back. The request must be matched, a
+    /// waitall must cover its last start, and if that was on another queue it must be over.
+    #[inline]
+    pub fn start(&self, request: &Matched) -> Result<()> {
+        let mut adder = self.adder()?;
+        request.check_start(&self.0)?;
+        request.note_start(&self.0, adder.add(Item::Start(request.clone())));
+        Ok(())
+    }
+
+    /// Enqueues a [`start`](Self::start) of each request in order, or of none.
+    #[inline]
+    pub fn start_all<'a>(&self, requests: impl Iterator<Item = &'a Matched> + Clone) -> Result<()> {
+        let mut adder = self.adder()?;
+        let checked = requests.clone().enumerate().try_for_each(|(index, request)| {
+            let about = |error: Error| error.about(format_args!("request {index}"));
+            request.check_start(&self.0).and_then(|()| request.list()).map_err(about)
+        });
+        for request in requests {
+            request.unlist();
+            if checked.is_ok() {
+                request.note_start(&self.0, adder.add(Item::Start(request.clone())));
+            }
+        }
+        checked
+    }
+
+    /// Enqueues a waitall, which holds later items back until all starts since the last are complete.
+    #[inline]
+    pub fn wait_all(&self) -> Result<()> {
+        let mut adder = self.adder()?;
+        self.0.covered.store(adder.add(Item::WaitAll), Relaxed);
+        Ok(())
+    }
+
+    /// Enqueues a host function. It may communicate and enqueue, but not wait for this queue.
+    pub fn call(&self, function: impl FnOnce() -> Result<()> + Send + 'static) -> Result<()> {
+        self.call_at(function).map(drop)
+    }
+
+    /// Like [`call`](Self::call), and says how many items there have been with this one.
+    pub(crate) fn call_at(
+        &self,
+        function: impl FnOnce() -> Result<()> + Send + 'static,
+    ) -> Result<u64> {
+        let item = Item::Call(Box::new(function));
+        Ok(self.adder()?.add(item))
+    }
+
+    /// Blocks until all items so far are done, and gives the first failure that no wait has given.
+    /// Starts that no waitall covers may still be under way.
+    #[inline]
+    pub fn wait(&self) -> Result<()> {
+        self.0.reach(self.0.relay.added())?;
+        self.0.take_failure()
+    }
+
+    /// Enqueues a waitall, and [`wait`](Self::wait)s.
+    pub fn fence(&self) -> Result<()> {
+        self.wait_all()?;
+        self.wait()
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        self.0.is_dropped.store(true, Release);
+        self.0.relay.wake_worker();
+    }
+}
+
+impl Shared {
+    /// Returns when `goal` items are done. This thread carries them out unless another is at it.
+    #[inline]
+    fn reach(&self, goal: u64) -> Result<()> {
+        if self.try_reach(goal) { Ok(()) } else { self.await_other_thread(goal) }
+    }
+
+    #[inline(always)]
+    fn try_reach(&self, goal: u64) -> bool {
+        self.relay.done() >= goal
+            || self.relay.try_turn().map(|mut turn| self.carry_out(&mut turn, goal)).is_some()
+    }
+
+    #[inline(never)]
+    fn await_other_thread(&self, goal: u64) -> Result<()> {
+        if self.relay.is_own_turn() {
+            return Err(Error::new(ErrorClass::Request, "a host function waits for its own queue"));
+        }
+        let (start, mut sleep) = (Instant::now(), FIRST_SLEEP);
+        while !self.try_reach(goal) {
+            if start.elapsed() < YIELD_FOR {
+                std::thread::yield_now();
+                continue;
+            }
+            let done = self.relay.done();
+            self.relay.sleep_for_goal(goal, sleep);
+            let mut moved = false;
+            while self.relay.done() == done && self.runtime.poll_thoroughly() {
+                moved = true;
+            }
+            sleep = if moved { FIRST_SLEEP } else { LONGEST_SLEEP.min(2 * sleep) };
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn fail(&self, error: Error) {
+        let mut failure = locked(&self.failure);
+        failure.get_or_insert(error);
+        self.has_failure.store(true, Release);
+    }
+
+    #[inline(always)]
+    fn take_failure(&self) -> Result<()> {
+        if !self.has_failure.load(Acquire) {
+            return Ok(());
+        }
+        let mut failure = locked(&self.failure);
+        self.has_failure.store(false, Relaxed);
+        failure.take().map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,142 @@
+//! The thread that carries out a queue's items when no caller is waiting for them.
+//!
+//! Waking a thread costs far more than a short message, so while a queue is in use its worker is not
+//! woken: it naps, and looks. It leaves alone a queue whose callers do the work themselves, since it
+//! often shares its only core with them.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Shared;
+use crate::runtime::locked;
+use crate::{Error, ErrorClass, Result};
+
+const SHORTEST_NAP: Duration = Duration::from_micros(50);
+const LONGEST_NAP: Duration = Duration::from_millis(1);
+/// After this many looks at a queue in which nothing has happened, the worker sleeps.
+const IDLE_LOOKS: u32 = 16;
+/// With a core to spare, it watches this long for more work before it naps.
+const WATCH_FOR: Duration = Duration::from_micros(500);
+/// A caller that waits right after enqueueing gets there within this.
+const GRACE: Duration = Duration::from_micros(2);
+
+/// The queues that have a worker, and the first unreported failure of those that are gone.
+static STAFFED: Mutex<(Vec<Arc<Shared>>, Option<Error>)> = Mutex::new((Vec::new(), None));
+
+#[cold]
+pub(super) fn start(queue: &Arc<Shared>) -> Result<()> {
+    let (mut staffed, own) = (locked(&STAFFED), queue.clone());
+    flint_os::process::spawn_without_signals("flint-queue", move || work(own)).map_err(
+        |error| Error::new(ErrorClass::Other, format!("cannot start the queue's thread: {error}")),
+    )?;
+    staffed.0.push(queue.clone());
+    queue.has_worker.store(true, Relaxed);
+    Ok(())
+}
+
+/// Waits until no queue has items, and gives a failure that no wait has given.
+pub(crate) fn drain_all() -> Result<()> {
+    loop {
+        let queues = locked(&STAFFED).0.clone();
+        let mut busy = queues.iter().filter(|queue| queue.has_items()).peekable();
+        if busy.peek().is_none() {
+            break;
+        }
+        // A host function may enqueue more, anywhere.
+        busy.try_for_each(|queue| queue.reach(queue.relay.added()))?;
+    }
+    let (queues, failure) = &mut *locked(&STAFFED);
+    let failures = queues.iter().filter_map(|queue| queue.take_failure().err());
+    let first = failure.take().into_iter().chain(failures).reduce(|first, _| first);
+    first.map_or(Ok(()), |error| Err(error.about("an enqueued operation failed")))
+}
+
+impl Shared {
+    fn has_items(&self) -> bool {
+        self.relay.done() < self.relay.added()
+    }
+
+    fn needs_worker(&self) -> bool {
+        self.relay.is_free() && (self.has_items() || self.has_loose_ends.load(Relaxed))
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_dropped.load(Acquire) && !self.has_items()
+    }
+
+    /// Carries out all items, and says how many are then done, unless another thread has the turn.
+    fn take_turn(&self) -> Option<u64> {
+        let mut turn = self.relay.try_turn()?;
+        self.carry_out(&mut turn, u64::MAX);
+        turn.state().entrust();
+        self.has_loose_ends.store(false, Relaxed);
+        Some(self.relay.done())
+    }
+
+    /// Whether work comes soon that no caller takes. `done` items are done.
+    fn watch(&self, done: u64) -> bool {
+        let mut until = Instant::now() + WATCH_FOR;
+        let mut has_seen_work = false;
+        while self.relay.done() == done && self.relay.is_free() {
+            let now = Instant::now();
+            if now >= until {
+                return has_seen_work;
+            }
+            if !has_seen_work && self.has_items() {
+                (has_seen_work, until) = (true, now + GRACE);
+            }
+            thread::yield_now();
+        }
+        false
+    }
+}
+
+fn work(queue: Arc<Shared>) {
+    let has_spare_core = flint_os::cpus::allowed().len() > 1;
+    let (mut seen, mut nap, mut idle_looks) = (0, SHORTEST_NAP, 0);
+    while !queue.is_over() {
+        let (done, is_needed) = (queue.relay.done(), queue.needs_worker());
+        let is_attended = std::mem::replace(&mut seen, done) != done;
+        idle_looks = if is_attended { 0 } else { idle_looks + 1 };
+        if is_needed
+            && !is_attended
+            && let Some(done) = queue.take_turn()
+        {
+            (seen, nap, idle_looks) = (done, SHORTEST_NAP, 0);
+            if has_spare_core && !queue.runtime.arena.is_crowded() && queue.watch(done) {
+                continue;
+            }
+        }
+        if idle_looks >= IDLE_LOOKS {
+            queue.relay.sleep_for_work(|| queue.needs_worker() || queue.is_over());
+            (nap, idle_looks) = (SHORTEST_NAP, 0);
+        } else if is_needed && is_attended && nap > SHORTEST_NAP {
+            // The caller may have left just now, so look again soon, but not for ever.
+            thread::sleep(SHORTEST_NAP);
+            if queue.relay.done() != seen {
+                thread::sleep(nap);
+            }
+        } else {
+            thread::sleep(nap);
+            nap = LONGEST_NAP.min(2 * nap);
+        }
+    }
+    retire(&queue);
+}
+
+/// Ends a queue that is dropped and has no items. Nobody can ask how starts went that no waitall
+/// covers, so they only keep their requests until they end.
+fn retire(queue: &Arc<Shared>) {
+    let mut staffed = locked(&STAFFED);
+    staffed.0.retain(|other| !Arc::ptr_eq(other, queue));
+    staffed.1 = staffed.1.take().or(queue.take_failure().err());
+    drop(staffed);
+    loop {
+        match queue.relay.try_turn() {
+            Some(mut turn) => return turn.state().wait_all(drop),
+            None => thread::yield_now(),
+        }
+    }
+}
