@@ -30,6 +30,7 @@ mod session;
 pub mod settings;
 pub mod topology;
 mod wait;
+mod wake;
 
 pub use buffer::{Buffer, MemoryKind};
 pub use buffered::{Attachment, SendBuffer};

@@ -305,7 +305,7 @@ impl LaneState {
             self.collectives.active.extend(next);
         }
         let slot = run.slot.expect("a run that waited has a request");
-        self.slots[slot].phase = Phase::Complete;
+        self.slots.complete(slot);
         if let Err(error) = run.end(team) {
             self.standing(slot).failure = Some(error);
             self.slots[slot].mark_failed();

@@ -192,8 +192,10 @@ impl LaneState {
     #[inline]
     fn complete_channel(&mut self, number: u32, bytes: Option<usize>) {
         let end = &mut self.channels.ends[number as usize];
-        let request = &mut self.slots[end.request.expect("an active end is not freed")];
-        (end.is_active, request.phase) = (false, Phase::Complete);
+        let slot = end.request.expect("an active end is not freed");
+        end.is_active = false;
+        self.slots.complete(slot);
+        let request = &mut self.slots[slot];
         match bytes {
             Some(bytes) => request.status.bytes = bytes,
             None => request.mark_failed(),

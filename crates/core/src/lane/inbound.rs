@@ -75,7 +75,7 @@ pub(super) fn oldest(peers: &mut Peers<Flow>, process: u32) -> (Incoming<'_>, &m
 impl Slots {
     #[inline(always)]
     pub(super) fn complete_receive(&mut self, slot: Slot) {
-        self[slot].phase = Phase::Complete;
+        self.complete(slot);
         if self[slot].owner == Owner::Nobody {
             self.release_abandoned(slot);
         }

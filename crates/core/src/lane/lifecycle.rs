@@ -239,6 +239,7 @@ impl LaneState {
 
     /// Gives an operation up. One that is under way goes on, and ends with its completion.
     pub fn abandon(&mut self, slot: Slot) {
+        self.slots.wake_if_awaited(slot);
         self.parts(slot).for_each(|part| self.abandon(part));
         if let Some(Extra::Collective(standing)) = self.slots[slot].extra.as_deref_mut() {
             let standing = std::mem::take(standing);

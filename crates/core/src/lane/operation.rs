@@ -101,6 +101,8 @@ pub(crate) struct Operation {
     pub phase: Phase,
     pub role: Role,
     pub owner: Owner,
+    /// Whether a waker waits for its completion.
+    pub is_awaited: bool,
     pub rank: Rank,
     /// Of a receive that has matched, this counts the bytes sent, whether or not they fit.
     pub status: Status,
@@ -122,6 +124,7 @@ impl Operation {
             phase: Phase::Vacant,
             role: Role::Receive,
             owner: Owner::Nobody,
+            is_awaited: false,
             rank: Rank::NULL,
             status: Status::EMPTY,
             origin: None,

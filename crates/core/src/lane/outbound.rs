@@ -190,7 +190,7 @@ impl LaneState {
         if let Some(ticket) = self.slots[slot].ticket.take() {
             self.endpoint.tickets.retire(ticket);
         }
-        self.slots[slot].phase = Phase::Complete;
+        self.slots.complete(slot);
         if self.slots[slot].owner == Owner::Nobody {
             self.signs.let_go();
             self.slots.release(slot);
