@@ -23,6 +23,10 @@ fn header(library: Library) -> PathBuf {
     flint_prefix().join(by_abi(library, "include/mpi.h", "include/mpi_abi/mpi.h"))
 }
 
+fn triggering_header(library: Library) -> PathBuf {
+    header(library).with_file_name("stream-triggering.h")
+}
+
 fn shared_library(library: Library) -> PathBuf {
     by_abi(library, "lib/libmpi.so.12", "lib/libmpi_abi.so.1")
 }
@@ -33,9 +37,9 @@ fn peer_header(library: Library) -> Option<PathBuf> {
     Some(mpich_prefix()?.join(by_abi(library, "include/mpi.h", "include/mpi_abi.h")))
 }
 
-/// The header's prototypes, by function name.
-fn prototypes(library: Library) -> BTreeMap<String, String> {
-    let text = fs::read_to_string(header(library)).unwrap();
+/// A header's prototypes, by function name.
+fn prototypes(header: &Path) -> BTreeMap<String, String> {
+    let text = fs::read_to_string(header).unwrap();
     let lines = text.lines().filter(|line| line.ends_with(");") && !line.starts_with("typedef"));
     lines.map(|line| (line.split([' ', '(']).nth(1).unwrap().into(), line.into())).collect()
 }
@@ -75,8 +79,9 @@ fn run_with(header: &Path, source: &str) -> String {
 on_both_abis! {
     fn exports_what_the_header_declares(library) {
         let mut symbols = symbols(&flint_prefix().join(shared_library(library)));
-        let prototypes = prototypes(library);
-        let is_public = |name: &&String| name.starts_with("MPI_") || name.starts_with("MPIX_");
+        let mut prototypes = prototypes(&header(library));
+        prototypes.extend(self::prototypes(&triggering_header(library)));
+        let is_public = |name: &&String| name.starts_with("MPI") && !name.starts_with("MPIR_");
         let names: Vec<_> = prototypes.keys().filter(is_public).collect();
         let standard = names.iter().filter(|name| name.starts_with("MPI_")).count();
         assert_eq!(standard, if library == Library::Flint { 700 } else { 664 });
@@ -85,6 +90,9 @@ on_both_abis! {
             let (alias, function) = (take(name), take(&format!("P{name}")));
             assert_eq!((&*alias.0, &*alias.1, &*function.1), (&*function.0, "W", "T"), "{name}");
         }
+        for null in ["MPIS_QUEUE_NULL", "MPIS_REQUEST_NULL"] {
+            assert_eq!(symbols.remove(null).map(|symbol| symbol.1).as_deref(), Some("R"), "{null}");
+        }
         let others = if library == Library::Flint { 12 } else { 0 };
         assert_eq!(symbols.len(), others, "{symbols:?}");
     }
@@ -92,11 +100,14 @@ on_both_abis! {
     fn prototypes_are_mpichs(library) {
         let Some(peer) = peer_header(library) else { return };
         let mut source = String::new();
-        for (name, prototype) in prototypes(library) {
+        let theirs = output(compiler_for(&peer).arg("-E").arg(&peer));
+        // Some extensions are Flint's own, and MPICH's standard-ABI header has none.
+        let is_shared = |name: &str| !name.contains("MPIX_") || theirs.contains(&format!(" {name}("));
+        assert_eq!(is_shared("MPIX_Send_enqueue"), library == Library::Flint);
+        for (name, prototype) in prototypes(&header(library)) {
             // Here the Forum's erratum differs from MPICH's standard-ABI header.
             let erratum = name.contains("MPI_Psend_init") || name.contains("MPI_Precv_init");
-            // Nor does that header have the extensions.
-            if library == Library::Flint || !(erratum || name.contains("MPIX_")) {
+            if is_shared(&name) && (library == Library::Flint || !erratum) {
                 // Naming a function fails unless MPICH declares it, and redeclaring it fails
                 // unless the types agree.
                 source += &format!("#undef {name}\nextern char is_{name}[sizeof &{name}];\n");
@@ -105,7 +116,7 @@ on_both_abis! {
         }
         let ours = fs::read_to_string(header(library)).unwrap();
         let callbacks = ours.lines().filter(|it| it.starts_with("typedef") && it.ends_with(");"));
-        source.extend(callbacks);
+        source.extend(callbacks.filter(|it| library == Library::Flint || !it.contains("MPIX_")));
         run_with(&peer, &(source + "int main(void) { return 0; }"));
     }
 
@@ -141,7 +152,7 @@ on_both_abis! {
         ours.lines().zip(theirs.lines()).for_each(|(ours, theirs)| assert_eq!(ours, theirs));
     }
 
-    fn the_header_is_valid_c_and_cxx(library) {
+    fn the_headers_are_valid_c_and_cxx(library) {
         let mut dialects = vec![("cc", "c", "c89"), ("cc", "c", "c11"), ("cc", "c", "c2x")];
         if require("a C++ compiler", &["c++", "--version"]) {
             dialects.extend([("c++", "c++", "c++98"), ("c++", "c++", "c++20")]);
@@ -150,7 +161,7 @@ on_both_abis! {
             let mut command = Command::new(compiler);
             command.args(["-fsyntax-only", "-pedantic", "-Wall", "-Wextra", "-Werror"]);
             command.args([&format!("-std={standard}"), "-x", language]);
-            output(command.arg(header(library)));
+            output(command.args([header(library), triggering_header(library)]));
         }
     }
 

@@ -56,6 +56,8 @@ fn outputs() -> Result<Vec<(String, String)>> {
     for abi in &table.abis {
         let folder = format!("crates/capi-{}/generated", abi.name);
         outputs.push((format!("{folder}/mpi.h"), header::write(&table, abi)?));
+        let triggering = header::write_triggering(&table, abi)?;
+        outputs.push((format!("{folder}/stream-triggering.h"), triggering));
         outputs.push((format!("{folder}/entries.rs"), entries::write(&table, abi, &bodies)?));
     }
     Ok(outputs)
@@ -70,9 +72,15 @@ fn files_in(folder: &std::path::Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The C name of a function or a constant. The table leaves out `MPI_`, but keeps `MPIX_`.
+/// The C name of a function or a constant. The table leaves out `MPI_`, but keeps other prefixes.
 fn c_name(name: &str) -> String {
-    if name.starts_with("MPIX_") { name.into() } else { format!("MPI_{name}") }
+    let has_prefix = name.starts_with("MPIX_") || is_triggering(name);
+    if has_prefix { name.into() } else { format!("MPI_{name}") }
+}
+
+/// Whether a function or a type belongs to `stream-triggering.h`.
+fn is_triggering(name: &str) -> bool {
+    name.starts_with("MPIS_")
 }
 
 /// `UNSIGNED_LONG` or `unsigned_long` as `UnsignedLong`.

@@ -18,21 +18,17 @@ struct Library {
     soname: &'static str,
     /// The name that `-l` finds.
     link_name: &'static str,
-    header: &'static str,
+    /// The folder of its headers.
+    include: &'static str,
 }
 
 const LIBRARIES: [Library; 2] = [
-    Library {
-        abi: "mpich",
-        soname: "libmpi.so.12",
-        link_name: "libmpi.so",
-        header: "include/mpi.h",
-    },
+    Library { abi: "mpich", soname: "libmpi.so.12", link_name: "libmpi.so", include: "include" },
     Library {
         abi: "standard",
         soname: "libmpi_abi.so.1",
         link_name: "libmpi_abi.so",
-        header: "include/mpi_abi/mpi.h",
+        include: "include/mpi_abi",
     },
 ];
 
@@ -94,11 +90,16 @@ pub fn install(prefix: &Path, profile: Profile) -> Result<()> {
     })?;
 
     for library in &LIBRARIES {
-        let header = root().join(format!("crates/capi-{}/generated/mpi.h", library.abi));
-        copy(&header, &prefix.join(library.header))?;
+        let generated = root().join(format!("crates/capi-{}/generated", library.abi));
+        for header in ["mpi.h", "stream-triggering.h"] {
+            copy(&generated.join(header), &prefix.join(library.include).join(header))?;
+        }
         copy(&built.join(library.soname), &prefix.join("lib").join(library.soname))?;
         alias(library.soname, &prefix.join("lib").join(library.link_name))?;
     }
+    // An empty archive, so that MPI Advance's `-lstream-triggering` links with either ABI.
+    let archive = prefix.join("lib/libstream-triggering.a");
+    replace(&archive, |temporary| Ok(fs::write(temporary, "!<arch>\n")?))?;
     for (program, aliases) in PROGRAMS {
         copy(&built.join(program), &prefix.join("bin").join(program))?;
         aliases.iter().try_for_each(|name| alias(program, &prefix.join("bin").join(name)))?;

@@ -590,6 +590,18 @@ running!(MPI_Unpack_external(datarep: *mut u8, inbuf: *mut u8, insize: i64, posi
 running!(MPI_Unpack_external_c(datarep: *mut u8, inbuf: *mut u8, insize: i64, position: *mut i64, outbuf: *mut u8, outcount: i64, datatype: H), Blame::Process,
     datatype::pack::unpack_external::<A>(Text::new("datarep", datarep)?, Address::new("inbuf", inbuf), insize, Out::new("position", position)?, Data::new(Address::new("outbuf", outbuf), Count::large("outcount", outcount), Handle::<A, object::Datatype>::new("datatype", datatype))));
 
+// Enqueued communication
+missing!(MPIX_Irecv_enqueue(buf: *mut u8, count: i32, datatype: H, source: i32, tag: i32, comm: H), Blame::Comm(comm));
+missing!(MPIX_Irecv_enqueue_c(buf: *mut u8, count: i64, datatype: H, source: i32, tag: i32, comm: H), Blame::Comm(comm));
+missing!(MPIX_Isend_enqueue(buf: *mut u8, count: i32, datatype: H, dest: i32, tag: i32, comm: H), Blame::Comm(comm));
+missing!(MPIX_Isend_enqueue_c(buf: *mut u8, count: i64, datatype: H, dest: i32, tag: i32, comm: H), Blame::Comm(comm));
+missing!(MPIX_Recv_enqueue(buf: *mut u8, count: i32, datatype: H, source: i32, tag: i32, comm: H), Blame::Comm(comm));
+missing!(MPIX_Recv_enqueue_c(buf: *mut u8, count: i64, datatype: H, source: i32, tag: i32, comm: H), Blame::Comm(comm));
+missing!(MPIX_Send_enqueue(buf: *mut u8, count: i32, datatype: H, dest: i32, tag: i32, comm: H), Blame::Comm(comm));
+missing!(MPIX_Send_enqueue_c(buf: *mut u8, count: i64, datatype: H, dest: i32, tag: i32, comm: H), Blame::Comm(comm));
+missing!(MPIX_Wait_enqueue(), Blame::Process);
+missing!(MPIX_Waitall_enqueue(), Blame::Process);
+
 // Start-up and environment
 anytime!(MPI_Abort(comm: H, errorcode: i32), Blame::Comm(comm),
     environment::process::abort::<A>(Handle::<A, object::Comm>::new("comm", comm), errorcode));
@@ -1229,3 +1241,31 @@ running!(MPI_Neighbor_alltoallw_init_c(sendbuf: *mut u8, sendcounts: *mut i64, s
     collective::exchange::alltoallw::<A>(Among::Neighbours, Address::new("sendbuf", sendbuf), Numbers::large("sendcounts", sendcounts), Array::new("sdispls", sdispls), HandleArray::<A, object::Datatype>::new("sendtypes", sendtypes), Address::new("recvbuf", recvbuf), Numbers::large("recvcounts", recvcounts), Array::new("rdispls", rdispls), HandleArray::<A, object::Datatype>::new("recvtypes", recvtypes), Handle::<A, object::Comm>::new("comm", comm), Form::Persistent(Handle::<A, object::Info>::new("info", info), OutHandle::<A, object::Request>::new("request", request)?)));
 running!(MPI_Topo_test(comm: H, status: *mut i32), Blame::Comm(comm),
     topology::topo_test::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("status", status)?));
+
+// Stream triggering
+running!(MPIS_Alloc_mem(size: i64, info: H, baseptr: *mut Pointer), Blame::Triggering,
+    triggering::mpis_alloc_mem::<A>(size, Handle::<A, object::Info>::new("info", info), Out::new("baseptr", baseptr)?));
+missing!(MPIS_Enqueue_host(), Blame::Triggering);
+missing!(MPIS_Enqueue_start(), Blame::Triggering);
+missing!(MPIS_Enqueue_startall(), Blame::Triggering);
+missing!(MPIS_Enqueue_waitall(), Blame::Triggering);
+anytime!(MPIS_Free_mem(base: Pointer), Blame::Triggering,
+    environment::memory::free_mem(Address::new("base", base)));
+export!(MPIS_Hello_world() -> (),
+    triggering::mpis_hello_world());
+missing!(MPIS_Imatch(), Blame::Triggering);
+missing!(MPIS_Is_matched(), Blame::Triggering);
+missing!(MPIS_Match(), Blame::Triggering);
+missing!(MPIS_Matchall(), Blame::Triggering);
+missing!(MPIS_Queue_fence(), Blame::Triggering);
+missing!(MPIS_Queue_free(), Blame::Triggering);
+missing!(MPIS_Queue_init(), Blame::Triggering);
+missing!(MPIS_Queue_match(), Blame::Triggering);
+missing!(MPIS_Queue_wait(), Blame::Triggering);
+missing!(MPIS_Recv_init(), Blame::Triggering);
+missing!(MPIS_Request_free(), Blame::Triggering);
+missing!(MPIS_Request_freeall(), Blame::Triggering);
+missing!(MPIS_Rsend_init(), Blame::Triggering);
+missing!(MPIS_Send_init(), Blame::Triggering);
+missing!(MPIS_Wait(), Blame::Triggering);
+missing!(MPIS_Waitall(), Blame::Triggering);

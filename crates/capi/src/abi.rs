@@ -38,3 +38,6 @@ impl Abi for Standard {
     const STATUS_TRANSFER: usize = 3;
     const ABI_VERSION: (i32, i32) = (1, 0);
 }
+
+/// For the handles of `stream-triggering.h`, which are as wide as a pointer in every ABI.
+pub type Wide = Standard;

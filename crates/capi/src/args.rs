@@ -22,7 +22,7 @@ use flint_core::{Error, ErrorClass, Result};
 pub use handle::{Handle, HandleArray, Handles, OutHandle};
 pub use number::{Count, Length, Level, Rank, RecvTag, Root, Size, Source, Tag};
 pub use out::{Out, OutCount, OutPointer};
-pub use status::{InStatus, OutStatus, StatusArray, Statuses};
+pub use status::{InStatus, MaybeStatus, MaybeStatuses, OutStatus, StatusArray, Statuses};
 pub use text::{OutText, Text, TextRoom};
 
 /// The error "`name` is `value`, `complaint`".

@@ -13,3 +13,4 @@ pub mod receive;
 pub mod send;
 pub mod status;
 pub mod topology;
+pub mod triggering;

@@ -18,6 +18,10 @@ const CLASS_BITS: u32 = 7;
 /// Less than the 127 serial numbers that fit below the standard ABI's `MPI_ERR_LASTCODE`.
 const KEPT: usize = 100;
 
+/// As `stream-triggering.h` has them.
+const INVALID_REQUEST_STATE: i32 = -2;
+const UNSUPPORTED_BEHAVIOR: i32 = -3;
+
 static RECENT: Mutex<Recent> = Mutex::new(Recent { serial: 0, messages: VecDeque::new() });
 
 struct Recent {
@@ -39,6 +43,17 @@ pub fn issue<A: Abi>(call: &str, error: &Error) -> i32 {
     recent.serial = recent.serial % (A::ERR_LASTCODE >> CLASS_BITS) + 1;
     let code = recent.serial << CLASS_BITS | number::<A>(error.class());
     drop(recent);
+    annotate(code, call, error);
+    code
+}
+
+/// The code for an error of an `MPIS_` call. Two classes have negative codes of their own.
+pub fn issue_triggering<A: Abi>(call: &str, error: &Error) -> i32 {
+    let code = match error.class() {
+        ErrorClass::Request => INVALID_REQUEST_STATE,
+        ErrorClass::UnsupportedOperation => UNSUPPORTED_BEHAVIOR,
+        _ => return issue::<A>(call, error),
+    };
     annotate(code, call, error);
     code
 }
@@ -68,7 +83,11 @@ pub fn describe<A: Abi>(code: i32) -> Option<Vec<u8>> {
     if code > A::ERR_LASTCODE {
         return added::look_up(code).map(|(_, string)| string);
     }
-    let class = name_of::<A>(class_of::<A>(code)?)?;
+    let class = match code {
+        INVALID_REQUEST_STATE => "MPIS_INVALID_REQUEST_STATE",
+        UNSUPPORTED_BEHAVIOR => "MPIS_UNSUPPORTED_BEHAVIOR",
+        _ => name_of::<A>(class_of::<A>(code)?)?,
+    };
     let recent = RECENT.lock().unwrap();
     let message = recent.messages.iter().find(|entry| entry.0 == code).map(|entry| &*entry.1);
     Some(format!("{} ({class})", message.or(meanings::of(class))?).into())

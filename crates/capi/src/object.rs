@@ -10,6 +10,7 @@ mod info;
 mod keyval;
 mod op;
 mod session;
+mod triggering;
 
 use std::sync::LazyLock;
 

@@ -28,6 +28,8 @@ pub enum Blame<H> {
     Process,
     /// The code is just returned, as for the tool interface.
     Nobody,
+    /// The same, with the codes of `stream-triggering.h` where it has one.
+    Triggering,
 }
 
 impl<H: Copy> Blame<H> {
@@ -45,6 +47,9 @@ impl<H: Copy> Blame<H> {
 #[cold]
 #[inline(never)]
 pub fn raise<A: Abi>(call: &str, blame: Blame<A::Handle>, error: Error) -> i32 {
+    if matches!(blame, Blame::Triggering) {
+        return codes::issue_triggering::<A>(call, &error);
+    }
     let code = codes::issue::<A>(call, &error);
     notify::<A>(blame, &error, code);
     if !error.is_among_several() {
@@ -77,7 +82,7 @@ fn notify<A: Abi>(blame: Blame<A::Handle>, error: &Error, code: i32) {
     // SAFETY: the handles are arguments of the call that is failing.
     let blamed = unsafe {
         match blame {
-            Blame::Nobody => return,
+            Blame::Nobody | Blame::Triggering => return,
             Blame::File => Some((FILE_DEFAULT.lock().unwrap().clone(), None)),
             Blame::Handler(given) => {
                 Handle::<A, Errhandler>::new("", given).get().ok().map(|it| (it.clone(), None))

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::bodies::Bodies;
 use super::function::{Form, Parameter};
 use super::table::{Abi, Kind, Table};
-use super::{NOTICE, camel_case};
+use super::{NOTICE, camel_case, is_triggering};
 
 pub fn write(table: &Table, abi: &Abi, bodies: &Bodies) -> Result<String> {
     let mut out = format!(
@@ -57,6 +57,7 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
     let arguments = arguments.chain(function.tells_form.then(|| form.large.to_string()));
     let call = format!("{body}({})", arguments.collect::<Vec<_>>().join(", "));
     Ok(match &function.returns {
+        Some(kind) if kind.c == "void" => format!("export!({signature} -> (),\n    {call});"),
         Some(kind) => format!("export!({signature} -> {},\n    {call});", rust_type(form, kind)),
         None if function.anytime => format!("anytime!({signature}, {blame},\n    {call});"),
         None => format!("running!({signature}, {blame},\n    {call});"),
@@ -66,6 +67,9 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
 /// Whose error handler hears of a failure, and how many leading parameters it takes to know.
 fn blame(form: Form) -> (String, usize) {
     let name = &form.function.name;
+    if is_triggering(name) {
+        return ("Blame::Triggering".into(), 0);
+    }
     if name.starts_with("T_") {
         return ("Blame::Nobody".into(), 0);
     }
@@ -99,9 +103,11 @@ fn signature(form: Form, parameters: usize) -> String {
 
 fn rust_type<'a>(form: Form<'a>, kind: &'a Kind) -> &'static str {
     match form.c_type(kind) {
+        "MPIS_Queue" | "MPIS_Request" => "u64",
         _ if kind.value.as_deref() == Some("Handle") => "H",
+        "MPI_Status" => "<A as Abi>::Status",
         _ if kind.value.as_deref() == Some("InStatus") => "<A as Abi>::Status",
-        "int" | "MPI_Fint" | "MPI_T_cb_safety" | "MPI_T_source_order" => "i32",
+        "int" | "MPI_Fint" | "MPI_T_cb_safety" | "MPI_T_source_order" | "MPIS_Queue_type" => "i32",
         "MPI_Aint" | "MPI_Count" | "MPI_Offset" => "i64",
         "int[3]" => "[i32; 3]",
         "MPIX_Iov" => "[i64; 2]",
@@ -120,8 +126,10 @@ fn argument(form: Form, parameter: &Parameter) -> String {
     let described_by = described_by.join(", ");
 
     let wrap = |wrapper: &str| {
-        let constructor = if form.large && kind.large.is_some() { "large" } else { "new" };
-        let object = format!("::<A, object::{}>", camel_case(&kind.name));
+        let is_large = form.large && kind.large.is_some() || kind.c == "MPI_Count";
+        let constructor = if is_large { "large" } else { "new" };
+        let abi = if is_triggering(&kind.c) { "Wide" } else { "A" };
+        let object = format!("::<{abi}, object::{}>", camel_case(&kind.name));
         let generics = if wrapper.contains("Handle") { &object } else { "" };
         format!("{wrapper}{generics}::{constructor}(\"{name}\", {name})")
     };

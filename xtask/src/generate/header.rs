@@ -1,4 +1,4 @@
-//! Writes one ABI's `mpi.h`, in the common subset of C89 and C++98.
+//! Writes one ABI's headers, in the common subset of C89 and C++98.
 
 use std::fmt::Write;
 
@@ -6,35 +6,57 @@ use anyhow::Result;
 
 use super::function::{Form, Parameter};
 use super::table::{Abi, Constant, Section, Table};
-use super::{NOTICE, c_name};
+use super::{NOTICE, c_name, is_triggering};
 
+/// Gives `mpi.h`.
 pub fn write(table: &Table, abi: &Abi) -> Result<String> {
-    let mut out = format!(
-        "/* Flint's MPI 5.0 header. Licence: MIT OR Apache-2.0.\n * {NOTICE} */\n\n\
-         #ifndef MPI_INCLUDED\n#define MPI_INCLUDED\n\n\
-         #include <stddef.h>\n#include <stdint.h>\n\n\
-         #define FLINT_VERSION \"{}\"\n\n\
-         #ifdef __cplusplus\nextern \"C\" {{\n#endif\n\n{}",
-        env!("CARGO_PKG_VERSION"),
-        abi.types
-    );
+    let mut body = abi.types.clone();
     for section in &table.constants {
-        out += "\n";
-        out += &constants(table, section, abi)?;
+        body += "\n";
+        body += &constants(table, section, abi)?;
     }
-    out += "\n";
+    body += "\n";
     for form in table.callbacks.iter().flat_map(|callback| callback.forms(abi)) {
-        writeln!(out, "typedef {};", prototype(form, ""))?;
+        writeln!(body, "typedef {};", prototype(form, ""))?;
     }
+    body += &prototypes(table, abi, |name| !is_triggering(name))?;
+    let head = format!(
+        "#include <stddef.h>\n#include <stdint.h>\n\n#define FLINT_VERSION \"{}\"",
+        env!("CARGO_PKG_VERSION")
+    );
+    Ok(frame("MPI 5.0", "MPI_INCLUDED", &head, &body))
+}
+
+/// Gives `stream-triggering.h`, which is installed beside `mpi.h`.
+pub fn write_triggering(table: &Table, abi: &Abi) -> Result<String> {
+    let body = table.triggering_types.clone() + &prototypes(table, abi, is_triggering)?;
+    Ok(frame("stream-triggering", "MPIS_INCLUDED", "#include \"mpi.h\"", &body))
+}
+
+fn frame(title: &str, guard: &str, head: &str, body: &str) -> String {
+    format!(
+        "/* Flint's {title} header. Licence: MIT OR Apache-2.0.\n * {NOTICE} */\n\n\
+         #ifndef {guard}\n#define {guard}\n\n{head}\n\n\
+         #ifdef __cplusplus\nextern \"C\" {{\n#endif\n\n{body}\n\
+         #ifdef __cplusplus\n}}\n#endif\n\n#endif\n"
+    )
+}
+
+/// Declares the functions whose names are `wanted`, and then their profiling names.
+fn prototypes(table: &Table, abi: &Abi, wanted: fn(&str) -> bool) -> Result<String> {
+    let mut out = String::new();
     for prefix in ["", "P"] {
         for chapter in &table.chapters {
-            writeln!(out, "\n/* {} */", chapter.heading)?;
-            for form in chapter.rows.iter().flat_map(|function| function.forms(abi)) {
+            let functions = chapter.rows.iter().filter(|function| wanted(&function.name));
+            for (index, form) in functions.flat_map(|function| function.forms(abi)).enumerate() {
+                if index == 0 {
+                    writeln!(out, "\n/* {} */", chapter.heading)?;
+                }
                 writeln!(out, "{};", prototype(form, prefix))?;
             }
         }
     }
-    Ok(out + "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n")
+    Ok(out)
 }
 
 fn constants(table: &Table, section: &Section<Constant>, abi: &Abi) -> Result<String> {
@@ -77,7 +99,7 @@ fn declare(form: Form, parameter: &Parameter) -> String {
     // The standard leaves `const` off arrays of pointers and of arrays.
     let constant = parameter.indirect() && !parameter.written && suffix.is_empty();
     // GCC warns when a sentinel such as MPI_STATUSES_IGNORE is passed for an array.
-    let brackets = parameter.array && !["status", "weight"].contains(&&*parameter.kind.name);
+    let brackets = parameter.array && c_type != "MPI_Status" && parameter.kind.name != "weight";
     format!(
         "{}{base} {stars}{}{}{}{bounds}",
         if constant { "const " } else { "" },

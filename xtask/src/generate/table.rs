@@ -15,6 +15,8 @@ pub struct Table {
     pub chapters: Vec<Section<Function>>,
     pub callbacks: Vec<Function>,
     pub constants: Vec<Section<Constant>>,
+    /// The hand-written part of `stream-triggering.h`.
+    pub triggering_types: String,
 }
 
 pub struct Abi {
@@ -62,34 +64,52 @@ impl Table {
         let kinds = Kinds(kinds.map(|kind| (kind.name.clone(), kind)).collect());
         let functions = |path: &Path| {
             let sections = read(path, |line| Function::parse_all(line, &kinds))?.1.into_iter();
-            let flatten = |Section { heading, rows }: Section<Vec<_>>| {
-                let mut rows: Vec<Function> = rows.into_iter().flatten().collect();
-                rows.sort_by(|a, b| a.name.cmp(&b.name));
-                Section { heading, rows }
+            let flatten = |Section { heading, rows }: Section<Vec<_>>| Section {
+                heading,
+                rows: rows.into_iter().flatten().collect::<Vec<Function>>(),
             };
             Ok(sections.map(flatten).collect::<Vec<_>>())
         };
         let chapters = files_in(&folder.join("functions"))?;
         let chapters = chapters.iter().map(|path| functions(path)).collect::<Result<Vec<_>>>()?;
-        let callbacks = rows(functions(&folder.join("callbacks.txt"))?).collect();
+        let mut chapters: Vec<_> = chapters.into_iter().flatten().collect();
+        move_form(&mut chapters, "Enqueued", "Enqueued communication")?;
+        move_form(&mut chapters, "Matched", "Stream triggering")?;
+        let mut callbacks: Vec<_> = rows(functions(&folder.join("callbacks.txt"))?).collect();
+        for list in chapters.iter_mut().map(|chapter| &mut chapter.rows).chain([&mut callbacks]) {
+            list.sort_by(|a, b| a.name.cmp(&b.name));
+        }
 
         let (titles, constants) = read(&folder.join("constants.txt"), parse_constant)?;
+        let types = |name: &str| {
+            let types = fs::read_to_string(folder.join(format!("abi/{name}.h")));
+            types.with_context(|| format!("cannot read api/abi/{name}.h"))
+        };
         let mut abis = Vec::new();
         for (column, name) in titles.split_whitespace().skip(1).enumerate() {
-            let types = fs::read_to_string(folder.join(format!("abi/{name}.h")));
-            let types = types.with_context(|| format!("cannot read api/abi/{name}.h"))?;
-            abis.push(Abi { name: name.into(), column, types });
+            abis.push(Abi { name: name.into(), column, types: types(name)? });
         }
         for constant in constants.iter().flat_map(|section| &section.rows) {
             ensure!(constant.values.len() == abis.len(), "{} needs a value per ABI", constant.name);
         }
-        let chapters = chapters.into_iter().flatten().collect();
-        Ok(Self { abis, kinds, chapters, callbacks, constants })
+        let triggering_types = types("triggering")?;
+        Ok(Self { abis, kinds, chapters, callbacks, constants, triggering_types })
     }
 
     pub fn functions(&self) -> impl Iterator<Item = &Function> {
         self.chapters.iter().flat_map(|chapter| &chapter.rows)
     }
+}
+
+/// Moves one form of every collective to the chapter of its extension.
+fn move_form(chapters: &mut [Section<Function>], form: &str, heading: &str) -> Result<()> {
+    let has_form =
+        |function: &mut Function| function.collective_form.is_some_and(|it| it.0 == form);
+    let moved = chapters.iter_mut().flat_map(|chapter| chapter.rows.extract_if(.., has_form));
+    let moved: Vec<_> = moved.collect();
+    let home = chapters.iter_mut().find(|chapter| chapter.heading == heading);
+    home.with_context(|| format!("there is no chapter [{heading}]"))?.rows.extend(moved);
+    Ok(())
 }
 
 fn rows<T>(sections: Vec<Section<T>>) -> impl Iterator<Item = T> {

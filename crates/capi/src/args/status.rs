@@ -3,7 +3,7 @@
 
 use std::ptr::NonNull;
 
-use flint_core::{ErrorClass, Rank, Result, Status, Tag};
+use flint_core::{Error, ErrorClass, Rank, Result, Status, Tag};
 
 use super::{Array, Slice, invalid, non_null};
 use crate::abi::Abi;
@@ -74,6 +74,18 @@ impl<A: Abi> OutStatus<A> {
         }
     }
 
+    /// Stores every field. `code` gives the `MPI_ERROR` of a failure.
+    pub fn set_outcome(&self, outcome: &Result<Status>, code: impl FnOnce(&Error) -> i32) {
+        let (status, code) = match outcome {
+            _ if self.place.is_none() => return,
+            Ok(status) => (*status, A::SUCCESS),
+            Err(error) => (error.status().unwrap_or(Status::EMPTY), code(error)),
+        };
+        self.write(A::F_ERROR, code);
+        // Storing a status cannot fail.
+        drop(self.set(status));
+    }
+
     /// Stores the empty status, which includes `MPI_ERROR`.
     #[inline(always)]
     pub fn set_empty(&self) -> Result<()> {
@@ -141,6 +153,34 @@ impl<A: Abi> Statuses<A> {
         let place = self.0.as_ref().and_then(|statuses| NonNull::new(statuses.at(index)));
         OutStatus { name: "array_of_statuses", place }
     }
+}
+
+/// A status of an `MPIS_` call. MPI Advance never writes one, so its programs may pass null.
+pub enum MaybeStatus {}
+
+/// An array of such statuses.
+pub enum MaybeStatuses {}
+
+#[allow(clippy::new_ret_no_self, reason = "the generator calls every constructor `new`")]
+impl MaybeStatus {
+    /// # Safety
+    /// As for [`OutStatus::new`].
+    pub unsafe fn new<A: Abi>(name: &'static str, pointer: *mut A::Status) -> Result<OutStatus<A>> {
+        // SAFETY: the same contract.
+        unsafe { OutStatus::new(name, null_as(A::STATUS_IGNORE, pointer)) }
+    }
+}
+
+#[allow(clippy::new_ret_no_self, reason = "the generator calls every constructor `new`")]
+impl MaybeStatuses {
+    /// As [`StatusArray::new`].
+    pub fn new<A: Abi>(name: &'static str, first: *mut A::Status) -> StatusArray<A> {
+        StatusArray::new(name, null_as(A::STATUSES_IGNORE, first))
+    }
+}
+
+fn null_as<T>(sentinel: isize, pointer: *mut T) -> *mut T {
+    if pointer.is_null() { std::ptr::without_provenance_mut(sentinel as usize) } else { pointer }
 }
 
 #[cfg(test)]
