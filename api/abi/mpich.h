@@ -22,6 +22,7 @@ typedef int MPI_Op;
 typedef int MPI_Request;
 typedef int MPI_Session;
 typedef int MPI_Win;
+typedef int MPIX_Stream;
 /* The struct tags are part of C++ symbol names, so they are MPICH's. */
 typedef struct ADIOI_FileD *MPI_File;
 typedef struct MPIR_T_enum_s *MPI_T_enum;

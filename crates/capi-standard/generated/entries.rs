@@ -1011,6 +1011,44 @@ anytime!(MPI_Session_init(info: H, errhandler: H, session: *mut H), Blame::Handl
     environment::session::session_init::<A>(Handle::<A, object::Info>::new("info", info), Handle::<A, object::Errhandler>::new("errhandler", errhandler), OutHandle::<A, object::Session>::new("session", session)?));
 missing!(MPI_Unpublish_name(), Blame::Process);
 
+// Streams
+running!(MPIX_Comm_get_stream(comm: H, idx: i32, stream: *mut H), Blame::Comm(comm),
+    stream::comm_get_stream::<A>(Handle::<A, object::Comm>::new("comm", comm), Length::new("idx", idx), OutHandle::<A, object::Stream>::new("stream", stream)?));
+anytime!(MPIX_GPU_query_support(gpu_type: i32, is_supported: *mut i32), Blame::Process,
+    stream::gpu_query_support::<A>(gpu_type, Out::new("is_supported", is_supported)?));
+anytime!(MPIX_Info_set_hex(info: H, key: *mut u8, value: *mut u8, value_size: i32), Blame::Process,
+    stream::info_set_hex::<A>(Handle::<A, object::Info>::new("info", info), Text::new("key", key)?, Address::new("value", value), Length::new("value_size", value_size)));
+export!(MPIX_Query_cuda_support() -> i32,
+    stream::supports_gpu());
+export!(MPIX_Query_hip_support() -> i32,
+    stream::supports_gpu());
+export!(MPIX_Query_ze_support() -> i32,
+    stream::supports_gpu());
+running!(MPIX_Stream_comm_create(comm: H, stream: H, newcomm: *mut H), Blame::Comm(comm),
+    stream::stream_comm_create::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Stream>::new("stream", stream), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+running!(MPIX_Stream_comm_create_multiplex(comm: H, count: i32, array_of_streams: *mut H, newcomm: *mut H), Blame::Comm(comm),
+    stream::stream_comm_create_multiplex::<A>(Handle::<A, object::Comm>::new("comm", comm), HandleArray::<A, object::Stream>::new("array_of_streams", array_of_streams).sized(Length::new("count", count).get()?)?, OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+running!(MPIX_Stream_create(info: H, stream: *mut H), Blame::Process,
+    stream::stream_create::<A>(Handle::<A, object::Info>::new("info", info), OutHandle::<A, object::Stream>::new("stream", stream)?));
+running!(MPIX_Stream_free(stream: *mut H), Blame::Process,
+    stream::stream_free::<A>(OutHandle::<A, object::Stream>::new("stream", stream)?));
+running!(MPIX_Stream_irecv(buf: *mut u8, count: i32, datatype: H, source: i32, tag: i32, comm: H, source_stream_index: i32, dest_stream_index: i32, request: *mut H), Blame::Comm(comm),
+    stream::stream_irecv::<A>(Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Source::new("source", source), RecvTag::new("tag", tag), Handle::<A, object::Comm>::new("comm", comm), source_stream_index, dest_stream_index, OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPIX_Stream_irecv_c(buf: *mut u8, count: i64, datatype: H, source: i32, tag: i32, comm: H, source_stream_index: i32, dest_stream_index: i32, request: *mut H), Blame::Comm(comm),
+    stream::stream_irecv::<A>(Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Source::new("source", source), RecvTag::new("tag", tag), Handle::<A, object::Comm>::new("comm", comm), source_stream_index, dest_stream_index, OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPIX_Stream_isend(buf: *mut u8, count: i32, datatype: H, dest: i32, tag: i32, comm: H, source_stream_index: i32, dest_stream_index: i32, request: *mut H), Blame::Comm(comm),
+    stream::stream_isend::<A>(Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Rank::new("dest", dest), Tag::new("tag", tag), Handle::<A, object::Comm>::new("comm", comm), source_stream_index, dest_stream_index, OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPIX_Stream_isend_c(buf: *mut u8, count: i64, datatype: H, dest: i32, tag: i32, comm: H, source_stream_index: i32, dest_stream_index: i32, request: *mut H), Blame::Comm(comm),
+    stream::stream_isend::<A>(Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Rank::new("dest", dest), Tag::new("tag", tag), Handle::<A, object::Comm>::new("comm", comm), source_stream_index, dest_stream_index, OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPIX_Stream_recv(buf: *mut u8, count: i32, datatype: H, source: i32, tag: i32, comm: H, source_stream_index: i32, dest_stream_index: i32, status: *mut <A as Abi>::Status), Blame::Comm(comm),
+    stream::stream_recv::<A>(Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Source::new("source", source), RecvTag::new("tag", tag), Handle::<A, object::Comm>::new("comm", comm), source_stream_index, dest_stream_index, OutStatus::new("status", status)?));
+running!(MPIX_Stream_recv_c(buf: *mut u8, count: i64, datatype: H, source: i32, tag: i32, comm: H, source_stream_index: i32, dest_stream_index: i32, status: *mut <A as Abi>::Status), Blame::Comm(comm),
+    stream::stream_recv::<A>(Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Source::new("source", source), RecvTag::new("tag", tag), Handle::<A, object::Comm>::new("comm", comm), source_stream_index, dest_stream_index, OutStatus::new("status", status)?));
+running!(MPIX_Stream_send(buf: *mut u8, count: i32, datatype: H, dest: i32, tag: i32, comm: H, source_stream_index: i32, dest_stream_index: i32), Blame::Comm(comm),
+    stream::stream_send::<A>(Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Rank::new("dest", dest), Tag::new("tag", tag), Handle::<A, object::Comm>::new("comm", comm), source_stream_index, dest_stream_index));
+running!(MPIX_Stream_send_c(buf: *mut u8, count: i64, datatype: H, dest: i32, tag: i32, comm: H, source_stream_index: i32, dest_stream_index: i32), Blame::Comm(comm),
+    stream::stream_send::<A>(Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), Rank::new("dest", dest), Tag::new("tag", tag), Handle::<A, object::Comm>::new("comm", comm), source_stream_index, dest_stream_index));
+
 // Tool support
 anytime!(MPI_Pcontrol(level: i32), Blame::Process,
     environment::process::pcontrol(level));

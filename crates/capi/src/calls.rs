@@ -12,5 +12,6 @@ pub mod generalised;
 pub mod receive;
 pub mod send;
 pub mod status;
+pub mod stream;
 pub mod topology;
 pub mod triggering;

@@ -120,6 +120,7 @@ pub fn number<A: Abi>(class: ErrorClass) -> i32 {
         ErrorClass::Request => A::ERR_REQUEST,
         ErrorClass::Root => A::ERR_ROOT,
         ErrorClass::Session => A::ERR_SESSION,
+        ErrorClass::Stream => A::MPIX_ERR_STREAM,
         ErrorClass::Tag => A::ERR_TAG,
         ErrorClass::Topology => A::ERR_TOPOLOGY,
         ErrorClass::Truncate => A::ERR_TRUNCATE,

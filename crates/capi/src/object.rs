@@ -10,6 +10,7 @@ mod info;
 mod keyval;
 mod op;
 mod session;
+mod stream;
 mod triggering;
 
 use std::sync::LazyLock;
@@ -25,6 +26,7 @@ pub use info::Info;
 pub use keyval::Keyval;
 pub use op::Op;
 pub use session::{Session, SessionFace};
+pub use stream::{Stream, StreamHold};
 
 use crate::abi::Abi;
 use crate::table::Table;
@@ -69,7 +71,10 @@ macro_rules! kinds {
     ($($kind:ident $class:ident $null:ident $noun:literal;)*) => {$(
         impl Kind for $kind {
             const CLASS: ErrorClass = ErrorClass::$class;
-            const NULL: &str = concat!("MPI_", stringify!($null));
+            const NULL: &str = match stringify!($null).as_bytes() {
+                [b'M', b'P', b'I', ..] => stringify!($null),
+                _ => concat!("MPI_", stringify!($null)),
+            };
             const UNKNOWN: &str = concat!("which is not ", $noun, ", or has been freed");
 
             #[inline(always)]
@@ -90,6 +95,7 @@ kinds! {
     Op Op OP_NULL "an operation";
     Request Request REQUEST_NULL "a request";
     Session Session SESSION_NULL "a session";
+    Stream Stream MPIX_STREAM_NULL "a stream";
     Win Win WIN_NULL "a window";
 }
 

@@ -4,8 +4,10 @@ mod create;
 mod hints;
 mod idup;
 mod inter;
+mod multiplex;
 mod name;
 mod party;
+mod streams;
 
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};
@@ -16,10 +18,12 @@ use self::hints::Hints;
 pub(crate) use self::idup::Naming;
 pub use self::idup::PendingName;
 pub use self::inter::PeerLeader;
+pub use self::multiplex::StreamIndices;
 use self::name::{Name, Supply};
 use self::party::Party;
+use self::streams::Streams;
 use crate::collective::Membership;
-use crate::{Context, ContextId, Group, Likeness, Result, Runtime, Topology};
+use crate::{Context, ContextId, Face, Group, Likeness, Result, Runtime, Topology};
 
 /// A communicator. It dereferences to the [`Context`] of the application's own messages, whose
 /// group, and so whose size, is the remote one if this is an intercommunicator.
@@ -31,6 +35,7 @@ pub struct Comm {
     pub(crate) membership: Membership,
     inter: Option<Arc<Inter>>,
     topology: Option<Arc<Topology>>,
+    streams: Streams,
     supply: Mutex<Supply>,
     hints: Mutex<Hints>,
 }
@@ -49,9 +54,21 @@ impl Comm {
 
     fn new(runtime: &'static Runtime, name: Name, open: (Group, u32), all: (Group, u32)) -> Self {
         let lane = runtime.lane(name.lane);
+        let hidden = Context::new(name.id.hidden(), all.0, all.1, lane);
+        Self::of_contexts(name, Context::new(name.id, open.0, open.1, lane), hidden)
+    }
+
+    /// A communicator with this one's sides and topology.
+    fn kin(&self, name: Name, open: Context, hidden: Context) -> Self {
+        let (inter, topology) = (self.inter.clone(), self.topology.clone());
+        Self { inter, topology, ..Self::of_contexts(name, open, hidden) }
+    }
+
+    fn of_contexts(name: Name, open: Context, hidden: Context) -> Self {
         Self {
-            open: Context::new(name.id, open.0, open.1, lane),
-            hidden: Context::new(name.id.hidden(), all.0, all.1, lane),
+            open,
+            hidden,
+            streams: Streams::None,
             membership: Membership::default(),
             inter: None,
             topology: None,
@@ -109,6 +126,13 @@ impl Comm {
         &self.hidden
     }
 
+    /// Sets the [`face`](Context::face) of all its contexts, unless they have one.
+    pub fn set_face(&self, face: &Face) {
+        for origin in self.origins().chain([&*self.hidden.origin]) {
+            origin.face.get_or_init(|| face.clone());
+        }
+    }
+
     /// How this communicator relates to `other`.
     pub fn compare(&self, other: &Self) -> Likeness {
         if std::ptr::eq(self, other) {
@@ -127,13 +151,14 @@ impl Comm {
     /// Returns once no member has an operation under way here, freed requests included. Every
     /// member calls this.
     pub fn quiesce(&self) -> Result<()> {
-        let lane = self.lane;
-        let mut under_way = lane.lock().under_way_in(&self.open);
-        lane.look_or_wait(|state| {
-            while under_way.pop_if(|&mut slot| !state.is_under_way_in(slot, &self.open)).is_some() {
-            }
-            under_way.is_empty().then_some(())
-        });
+        for origin in self.origins() {
+            let mut under_way = origin.lane.lock().under_way_in(origin);
+            origin.lane.look_or_wait(|state| {
+                while under_way.pop_if(|&mut slot| !state.is_under_way_in(slot, origin)).is_some() {
+                }
+                under_way.is_empty().then_some(())
+            });
+        }
         Party::within(self).confer(0, Vec::new(), Ok).map(drop)
     }
 

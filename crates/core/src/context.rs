@@ -6,9 +6,11 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
+use flint_transport::port;
+
 use crate::envelope::Envelope;
 use crate::lane::{Lane, OwnedOrigin};
-use crate::{Error, ErrorClass, Group, Rank, Result, SendBuffer, Session, Status, Tag};
+use crate::{Error, ErrorClass, Group, Rank, Result, SendBuffer, Session, Status, Stream, Tag};
 
 /// What a face keeps with a communicator, and gets back with the errors of its requests.
 pub type Face = Arc<dyn Any + Send + Sync>;
@@ -16,7 +18,8 @@ pub type Face = Arc<dyn Any + Send + Sync>;
 /// Names a communicator on all its members, none of which ever uses it for another. Communicators
 /// with no member in common may have the same.
 ///
-/// It is a number, over a bit that is set for the hidden context.
+/// It is a number, over the index of the sender's stream, over a bit that is set for the hidden
+/// context. That index is 0 but for messages between the streams of a multiplex communicator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ContextId(pub u64);
 
@@ -29,10 +32,26 @@ impl ContextId {
     pub(crate) const UNNAMED: Self = Self::numbered(3);
     /// How many numbers those take.
     pub(crate) const RESERVED: u64 = 4;
-    pub(crate) const NUMBER_BITS: u32 = 63;
+    const STREAM_BITS: u32 = 11;
+    pub(crate) const NUMBER_BITS: u32 = 63 - Self::STREAM_BITS;
+    /// In a pattern, the index that stands for any of the sender's streams.
+    pub(crate) const ANY_STREAM: usize = (1 << Self::STREAM_BITS) - 1;
 
     pub(crate) const fn numbered(number: u64) -> Self {
-        Self(number << 1)
+        Self(number << (Self::STREAM_BITS + 1))
+    }
+
+    /// The id whose number is `steps` higher.
+    #[inline(always)]
+    pub(crate) fn plus(self, steps: usize) -> Self {
+        Self(self.0 + Self::numbered(steps as u64).0)
+    }
+
+    /// This id with another index of the sender's stream.
+    #[inline(always)]
+    pub(crate) fn sent_from(self, index: usize) -> Self {
+        debug_assert!(index <= Self::ANY_STREAM);
+        Self(self.0 & !((Self::ANY_STREAM as u64) << 1) | (index as u64) << 1)
     }
 
     pub(crate) fn hidden(self) -> Self {
@@ -46,7 +65,8 @@ impl ContextId {
 pub struct Context {
     /// Changes only while the application may not use the communicator.
     id: AtomicU64,
-    group: Group,
+    /// How the lane names each member. Without streams these are the processes.
+    ports: Group,
     rank: u32,
     pub(crate) lane: &'static Lane,
     pub(crate) origin: OwnedOrigin,
@@ -57,16 +77,36 @@ pub(crate) struct Origin {
     group: Group,
     rank: u32,
     pub lane: &'static Lane,
+    /// Keeps the lane from the next stream.
+    pub stream: Option<Stream>,
     pub face: OnceLock<Face>,
     send_buffer: OnceLock<SendBuffer>,
 }
 
+/// Where a context's messages leave from, and where they go.
+pub(crate) struct Route {
+    pub lane: &'static Lane,
+    pub stream: Option<Stream>,
+    pub ports: Group,
+}
+
 impl Context {
+    /// A context for which all members use the lane of this number.
     pub(crate) fn new(id: ContextId, group: Group, rank: u32, lane: &'static Lane) -> Self {
-        let (face, send_buffer) = Default::default();
-        let origin =
-            OwnedOrigin::new(Origin { group: group.clone(), rank, lane, face, send_buffer });
-        Self { id: id.0.into(), group, rank, lane, origin }
+        let ports = group.clone();
+        Self::routed(id, group, rank, Route { lane, stream: None, ports })
+    }
+
+    pub(crate) fn routed(id: ContextId, group: Group, rank: u32, route: Route) -> Self {
+        let Route { lane, stream, ports } = route;
+        let origin = Origin::owned(group, rank, lane, stream);
+        Self { id: id.0.into(), ports, rank, lane, origin }
+    }
+
+    /// Another context of the same members, on the same lanes.
+    pub(crate) fn sibling(&self, id: ContextId) -> Self {
+        let (stream, ports) = (self.origin.stream.clone(), self.ports.clone());
+        Self::routed(id, self.group().clone(), self.rank, Route { lane: self.lane, stream, ports })
     }
 
     /// The id.
@@ -82,7 +122,13 @@ impl Context {
     /// The members.
     #[inline(always)]
     pub fn group(&self) -> &Group {
-        &self.group
+        &self.origin.group
+    }
+
+    /// How the lane names each member.
+    #[inline(always)]
+    pub(crate) fn ports(&self) -> &Group {
+        &self.ports
     }
 
     /// This process's rank.
@@ -94,7 +140,7 @@ impl Context {
     /// The number of members.
     #[inline(always)]
     pub fn size(&self) -> u32 {
-        self.group.size()
+        self.ports.size()
     }
 
     /// The place for a face's own data. It lives until the last request on this context is gone.
@@ -121,7 +167,7 @@ impl Context {
 
     #[inline(always)]
     fn envelope(&self, rank: Rank, tag: Tag, least_rank: Rank, least_tag: Tag) -> Result<Envelope> {
-        let process = match self.group.process(rank.0 as u32) {
+        let process = match self.ports.process(rank.0 as u32) {
             Some(process) => process,
             None if (least_rank.0..0).contains(&rank.0) => rank.0 as u32,
             None => return Err(self.no_such_rank(rank)),
@@ -140,6 +186,16 @@ impl Context {
 }
 
 impl Origin {
+    fn owned(group: Group, rank: u32, lane: &'static Lane, stream: Option<Stream>) -> OwnedOrigin {
+        let (face, send_buffer) = Default::default();
+        OwnedOrigin::new(Self { group, rank, lane, stream, face, send_buffer })
+    }
+
+    /// An origin for the same member on another lane.
+    pub fn moved_to(&self, lane: &'static Lane, stream: Option<Stream>) -> OwnedOrigin {
+        Self::owned(self.group.clone(), self.rank, lane, stream)
+    }
+
     pub fn session(&self) -> Option<&Session> {
         self.group.session()
     }
@@ -155,8 +211,9 @@ impl Origin {
         Status { source, tag: message.tag, bytes, cancelled: false }
     }
 
-    pub fn rank_of(&self, process: u32) -> Rank {
-        Rank(self.group.rank_of(process).expect("only members know the context id") as i32)
+    pub fn rank_of(&self, sender: u32) -> Rank {
+        let rank = self.group.rank_of(port::process(sender));
+        Rank(rank.expect("only members know the context id") as i32)
     }
 
     #[cold]

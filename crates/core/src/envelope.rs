@@ -3,6 +3,10 @@
 
 use std::hash::{Hash, Hasher};
 
+use flint_transport::port;
+
+use crate::ContextId;
+
 /// A rank in a communicator, or one of the two special values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rank(pub i32);
@@ -56,7 +60,8 @@ impl Status {
 
 /// What matching looks at. With wildcards it is a *pattern*.
 ///
-/// The other side is named by its process, so no rank travels with a message.
+/// The other side is named by its [`port`], which without streams is its process. So no rank travels
+/// with a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Envelope {
     pub context: u64,
@@ -76,7 +81,10 @@ impl Envelope {
     pub const NO_PROCESS: u32 = Rank::NULL.0 as u32;
     pub const ANY_PROCESS: u32 = Rank::ANY.0 as u32;
 
-    /// Whether this pattern matches a message.
+    /// How many combinations of [`wildcards`](Self::wildcards) there are.
+    pub const KINDS: usize = 8;
+
+    /// Whether this pattern matches a message. One for any stream says no: see [`covers`](Self::covers).
     #[inline(always)]
     pub fn accepts(self, message: Self) -> bool {
         self.context == message.context
@@ -84,14 +92,42 @@ impl Envelope {
             && (self.tag == message.tag || self.tag == Tag::ANY)
     }
 
-    /// Which wildcards a pattern has, as a number below 4.
+    /// Like [`accepts`](Self::accepts), for every kind of pattern.
+    #[inline]
+    pub fn covers(self, message: Self) -> bool {
+        self.accepts(message) || self.has_any_stream() && self.accepts(message.with_any_stream())
+    }
+
+    #[inline(always)]
+    fn has_any_stream(self) -> bool {
+        ContextId(self.context).sent_from(ContextId::ANY_STREAM).0 == self.context
+    }
+
+    /// The pattern that accepts the same from any stream of the sender, which it names by process.
+    pub fn with_any_stream(self) -> Self {
+        let process = match self.process {
+            special @ (Self::NO_PROCESS | Self::ANY_PROCESS) => special,
+            sender => port::process(sender),
+        };
+        Self {
+            context: ContextId(self.context).sent_from(ContextId::ANY_STREAM).0,
+            process,
+            ..self
+        }
+    }
+
+    /// Which wildcards a pattern has, as a bit each.
     pub fn wildcards(self) -> usize {
-        usize::from(self.process == Self::ANY_PROCESS) | usize::from(self.tag == Tag::ANY) << 1
+        usize::from(self.process == Self::ANY_PROCESS)
+            | usize::from(self.tag == Tag::ANY) << 1
+            | usize::from(self.has_any_stream()) << 2
     }
 
     /// The one pattern with these [`wildcards`](Self::wildcards) that accepts this message.
     pub fn widened(self, wildcards: usize) -> Self {
         let process = if wildcards & 1 == 0 { self.process } else { Self::ANY_PROCESS };
-        Self { process, tag: if wildcards & 2 == 0 { self.tag } else { Tag::ANY }, ..self }
+        let pattern =
+            Self { process, tag: if wildcards & 2 == 0 { self.tag } else { Tag::ANY }, ..self };
+        if wildcards & 4 == 0 { pattern } else { pattern.with_any_stream() }
     }
 }

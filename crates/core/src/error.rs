@@ -36,6 +36,7 @@ pub enum ErrorClass {
     Request,
     Root,
     Session,
+    Stream,
     Tag,
     Topology,
     Truncate,

@@ -38,6 +38,8 @@ use crate::collective::Engine;
 pub(crate) struct Lane {
     state: BiasedLock<LaneState>,
     pub runtime: &'static Runtime,
+    /// Its number in this process.
+    pub index: usize,
     signs: &'static Signs,
 }
 
@@ -108,7 +110,7 @@ impl Lane {
             runtime,
             signs,
         };
-        Self { state: BiasedLock::new(state), runtime, signs }
+        Self { state: BiasedLock::new(state), runtime, index, signs }
     }
 
     #[inline(always)]

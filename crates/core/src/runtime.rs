@@ -8,7 +8,8 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use flint_os::{Doorbell, process};
 use flint_pmi::Client;
-use flint_transport::{Arena, LANES};
+use flint_transport::Arena;
+use flint_transport::port::LANES;
 
 use crate::bootstrap::Duty;
 use crate::lane::{Lane, LaneState};
@@ -17,6 +18,8 @@ use crate::service::Service;
 use crate::{Error, ErrorClass, Result, SendBuffer, bootstrap, launch, settings};
 
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();
+/// Opened on first use, and never closed. Apart from the runtime, so that start-up touches one page.
+static LANE_TABLE: [OnceLock<Box<Lane>>; LANES] = [const { OnceLock::new() }; LANES];
 
 /// How the application uses threads. Every level is safe; it only guides the use of lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +52,6 @@ impl ThreadLevel {
 /// Everything that a process shares among its communicators. It lives until the process ends.
 pub struct Runtime {
     pub(crate) arena: Arena,
-    lanes: [OnceLock<Box<Lane>>; LANES],
     /// No lane from here on is open.
     lanes_in_reach: AtomicUsize,
     pub(crate) service: Service,
@@ -113,7 +115,6 @@ impl Runtime {
             may_read_peers,
             programs: flint_pmi::programs(arena.ranks()),
             arena,
-            lanes: Default::default(),
             lanes_in_reach: AtomicUsize::new(0),
             service: Service::default(),
             is_threaded: false.into(),
@@ -198,7 +199,7 @@ impl Runtime {
     }
 
     pub(crate) fn lane(&'static self, index: usize) -> &'static Lane {
-        self.lanes[index].get_or_init(|| {
+        LANE_TABLE[index].get_or_init(|| {
             self.lanes_in_reach.fetch_max(index + 1, Relaxed);
             Box::new(Lane::open(self, index))
         })
@@ -206,7 +207,7 @@ impl Runtime {
 
     /// The open lanes.
     pub(crate) fn lanes(&'static self) -> impl Iterator<Item = &'static Lane> {
-        self.lanes[..self.lanes_in_reach.load(Relaxed)]
+        LANE_TABLE[..self.lanes_in_reach.load(Relaxed)]
             .iter()
             .filter_map(|lane| lane.get().map(Box::as_ref))
     }

@@ -5,7 +5,7 @@ use flint_transport::LINE_PAYLOAD;
 
 use crate::buffer::{Short, Snapshot};
 use crate::envelope::Envelope;
-use crate::lane::{Extra, LaneState, Owner, Role, Task};
+use crate::lane::{Extra, Lane, LaneState, Owner, Role, Task};
 use crate::{Buffer, Context, Rank, Request, Result, SendMode, Status, Tag};
 
 impl Context {
@@ -24,13 +24,7 @@ impl Context {
     fn send_any(&self, buffer: Buffer, to: Rank, tag: Tag, mode: SendMode) -> Result<()> {
         let task = self.send_task(buffer, to, tag, mode)?;
         self.deposit_if_buffered(&task)?;
-        let mut state = self.lane.lock();
-        if task.send_at_once(&mut state) {
-            return Ok(());
-        }
-        let slot = state.launch(task, Owner::Call)?;
-        drop(state);
-        self.lane.wait_for(slot).map(drop)
+        self.lane.send(task)
     }
 
     /// Starts a send.
@@ -51,12 +45,7 @@ impl Context {
     fn isend_any(&self, buffer: Buffer, to: Rank, tag: Tag, mode: SendMode) -> Result<Request> {
         let task = self.send_task(buffer, to, tag, mode)?;
         self.deposit_if_buffered(&task)?;
-        let mut state = self.lane.lock();
-        if let Some(request) = state.request_if_sent(|state| task.send_at_once(state)) {
-            return Ok(request);
-        }
-        let slot = state.launch(task, Owner::Request)?;
-        Ok(Request::of(slot, &state))
+        self.lane.isend(task)
     }
 
     /// The sends whose path is inlined into the caller: valid, standard and of at most a line.
@@ -71,7 +60,7 @@ impl Context {
         let data =
             buffer.short(LINE_PAYLOAD).filter(|_| mode == SendMode::Standard && tag.0 >= 0)?;
         Some((
-            Envelope { context: self.id().0, process: self.group().process(to.0 as u32)?, tag },
+            Envelope { context: self.id().0, process: self.ports().process(to.0 as u32)?, tag },
             data,
         ))
     }
@@ -97,7 +86,7 @@ impl Context {
         let send = self.send_task(outgoing, to, send_tag, SendMode::Standard)?;
         let receive = self.receive_task(incoming, from, receive_tag)?;
         if send.send_at_once(&mut self.lane.lock()) {
-            return self.receive(receive);
+            return self.lane.receive(receive);
         }
         self.exchange(send, None, receive)?.wait().outcome
     }
@@ -163,6 +152,31 @@ impl Context {
     ) -> Result<Task<'_>> {
         let envelope = self.address(to, tag)?;
         Ok(Task { origin: &self.origin, role: Role::Send(mode), rank: to, envelope, buffer })
+    }
+}
+
+impl Lane {
+    /// Does a send of this lane. A buffered one has been deposited.
+    #[inline(always)]
+    pub(crate) fn send(&self, task: Task<'_>) -> Result<()> {
+        let mut state = self.lock();
+        if task.send_at_once(&mut state) {
+            return Ok(());
+        }
+        let slot = state.launch(task, Owner::Call)?;
+        drop(state);
+        self.wait_for(slot).map(drop)
+    }
+
+    /// Starts such a send.
+    #[inline(always)]
+    pub(crate) fn isend(&self, task: Task<'_>) -> Result<Request> {
+        let mut state = self.lock();
+        if let Some(request) = state.request_if_sent(|state| task.send_at_once(state)) {
+            return Ok(request);
+        }
+        let slot = state.launch(task, Owner::Request)?;
+        Ok(Request::of(slot, &state))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The memory that the ranks of one job share on one host.
 //!
-//! A fixed part (the job, each process with its inboxes, the registry, the chunks) is followed by a
+//! A fixed part (the job, each process, the registry, each lane's inboxes, the chunks) is followed by a
 //! heap from which anyone takes rings, tickets and boards and which never shrinks. Untouched pages cost nothing.
 
 use std::io;
@@ -14,12 +14,10 @@ use flint_os::sync::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use flint_os::sync::{AtomicU32, AtomicU64, back_off};
 use flint_os::{Doorbell, Segment, Shared, cpus};
 
+use crate::port::{self, LANES, PROCESSES};
 use crate::registry::{Registry, body_budget};
 use crate::ring::Geometry;
 use crate::stock::{Region, Size, Stock};
-
-/// Endpoints per process.
-pub const LANES: usize = 8;
 
 /// Where a process runs: a word for each kind of hardware unit.
 pub type PlaceWords = [u32; Unit::ALL.len()];
@@ -30,6 +28,8 @@ pub(crate) const SPACING: usize = 128;
 /// Room for tickets: 16 million for the host, and another million for each rank.
 const TICKET_BYTES: usize = 256 << 20;
 const TICKET_BYTES_PER_RANK: usize = 16 << 20;
+/// Room for narrow links, beside a link between all twins of the furnished lanes.
+const NARROW_LINKS_PER_RANK: usize = 8192;
 
 #[repr(C, align(128))]
 pub(crate) struct Apart<T>(pub T);
@@ -50,20 +50,24 @@ struct Process {
     place: [AtomicU32; Unit::ALL.len()],
     /// Rises once `place` is written.
     is_placed: AtomicU32,
-    inboxes: [Apart<AtomicU64>; LANES],
 }
+
+/// The inboxes of one lane lie together, so that unused lanes cost no pages.
+#[repr(C, align(128))]
+struct Inbox(AtomicU64);
 
 // SAFETY: `repr(C)` atomics only.
 unsafe impl Shared for Job {}
 // SAFETY: `repr(C)` atomics only.
 unsafe impl Shared for Process {}
+// SAFETY: an atomic.
+unsafe impl Shared for Inbox {}
 
 /// One process's view of the shared memory.
 pub struct Arena {
     segment: Segment,
     rank: u32,
     ranks: u32,
-    geometry: Geometry,
     regions: [Region; 2],
     crowded: OnceLock<bool>,
 }
@@ -71,8 +75,12 @@ pub struct Arena {
 impl Arena {
     /// Makes the arena for `ranks` processes, as the first to come. The others [`join`](Self::join) it.
     pub fn create(rank: u32, ranks: u32) -> io::Result<(Self, OwnedFd)> {
-        let count = ranks as usize;
-        let rings = LANES * count * Geometry::for_job(ranks).footprint();
+        if ranks > PROCESSES {
+            return Err(io::Error::other(format!("{ranks} ranks exceed the limit of {PROCESSES}")));
+        }
+        let (count, wide) = (ranks as usize, Geometry::for_job(ranks));
+        let rings = port::furnished_lanes(ranks) * count * wide.footprint()
+            + NARROW_LINKS_PER_RANK.min(LANES * count) * wide.narrowed().footprint();
         let heap = TICKET_BYTES + count * (TICKET_BYTES_PER_RANK + rings) + body_budget(ranks);
         let len = regions(ranks)[1].end() + heap;
         let (segment, file) = Segment::create(len).map_err(|error| {
@@ -87,8 +95,8 @@ impl Arena {
     }
 
     fn enter(segment: Segment, rank: u32, ranks: u32) -> io::Result<Self> {
-        let (geometry, regions) = (Geometry::for_job(ranks), regions(ranks));
-        let arena = Self { segment, rank, ranks, geometry, regions, crowded: OnceLock::new() };
+        let arena =
+            Self { segment, rank, ranks, regions: regions(ranks), crowded: OnceLock::new() };
         let Identity { pid, token_address, token } = Identity::own()?;
         // Peers read these only after a record from this process.
         for (word, value) in arena.process(rank).identity.iter().zip([pid, token_address, token]) {
@@ -172,13 +180,20 @@ impl Arena {
         self.job().leaving.load(Acquire) >= steps * self.ranks
     }
 
-    pub(crate) fn geometry(&self) -> Geometry {
-        self.geometry
+    /// The sizes of a link between two lanes. Only two furnished ones have a wide link.
+    pub(crate) fn geometry(&self, lanes: [usize; 2]) -> Geometry {
+        let wide = Geometry::for_job(self.ranks);
+        if lanes.into_iter().all(|lane| self.is_furnished(lane)) { wide } else { wide.narrowed() }
+    }
+
+    pub(crate) fn is_furnished(&self, lane: usize) -> bool {
+        lane < port::furnished_lanes(self.ranks)
     }
 
     /// The top of the stack of rings that ask an endpoint to poll them, or 0.
     pub(crate) fn inbox(&self, rank: u32, lane: usize) -> &AtomicU64 {
-        &self.process(rank).inboxes[lane].0
+        assert!(rank < self.ranks && lane < LANES);
+        &self.get::<Inbox>(inbox_offset(self.ranks, lane, rank)).0
     }
 
     #[inline(always)]
@@ -197,8 +212,9 @@ impl Arena {
         let offset = self.regions[1].end() + used;
         assert!(
             offset + len <= self.segment.size(),
-            "shared memory is used up: too many sends await a receive \
-             (the limit is 16 million, plus a million for each rank)"
+            "shared memory is used up: too many sends await a receive (the limit is 16 million, \
+             plus a million for each rank), or streams talk to too many others (the limit is \
+             {NARROW_LINKS_PER_RANK} pairs for each rank)"
         );
         offset
     }
@@ -228,8 +244,13 @@ impl Arena {
 }
 
 fn regions(ranks: u32) -> [Region; 2] {
-    let small = Region::new(process_offset(ranks) + size_of::<Registry>(), Size::Small, ranks);
+    let small = Region::new(inbox_offset(ranks, LANES, 0), Size::Small, ranks);
     [small, Region::new(small.end(), Size::Large, ranks)]
+}
+
+fn inbox_offset(ranks: u32, lane: usize, rank: u32) -> usize {
+    let index = lane * ranks as usize + rank as usize;
+    process_offset(ranks) + size_of::<Registry>() + index * size_of::<Inbox>()
 }
 
 fn process_offset(rank: u32) -> usize {

@@ -3,10 +3,12 @@
 
 use flint_os::sync::AtomicU64;
 use flint_os::sync::Ordering::{Acquire, Relaxed};
+use rustc_hash::FxHashMap;
 
 use crate::arena::Arena;
 use crate::link::Link;
 use crate::pool::Pool;
+use crate::port::PROCESSES;
 use crate::ring::Control;
 use crate::ticket::Tickets;
 
@@ -25,7 +27,7 @@ pub struct Endpoint<S> {
     pub tickets: Tickets,
 }
 
-/// The same lane of another process, or of this one.
+/// A lane of another process, or of this one.
 pub struct Peer<S> {
     /// The way there and back.
     pub link: Link,
@@ -33,9 +35,9 @@ pub struct Peer<S> {
     pub state: S,
 }
 
-/// The peers that an endpoint has talked to, by rank.
+/// The peers that an endpoint has talked to, by [port](crate::port).
 pub struct Peers<S> {
-    known: Vec<Option<Box<Peer<S>>>>,
+    known: Known<S>,
     watched: Vec<u32>,
     unwatched: Vec<u32>,
     polls_to_sweep: u32,
@@ -44,11 +46,41 @@ pub struct Peers<S> {
     arena: &'static Arena,
 }
 
+struct Known<S> {
+    twins: Vec<Option<Box<Peer<S>>>>,
+    others: FxHashMap<u32, Box<Peer<S>>>,
+}
+
+impl<S> Known<S> {
+    #[inline(always)]
+    fn find(&mut self, port: u32) -> Option<&mut Peer<S>> {
+        match self.twins.get_mut(port as usize) {
+            Some(twin) => twin.as_deref_mut(),
+            None => find_other(&mut self.others, port),
+        }
+    }
+
+    fn insert(&mut self, port: u32, peer: Box<Peer<S>>) {
+        if port < PROCESSES {
+            self.twins.resize_with(self.twins.len().max(port as usize + 1), || None);
+            self.twins[port as usize] = Some(peer);
+        } else {
+            self.others.insert(port, peer);
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn find_other<S>(others: &mut FxHashMap<u32, Box<Peer<S>>>, port: u32) -> Option<&mut Peer<S>> {
+    others.get_mut(&port).map(Box::as_mut)
+}
+
 impl<S: Default> Endpoint<S> {
     /// Opens a lane, which each process does at most once. Records sent earlier are waiting there.
     pub fn open(arena: &'static Arena, lane: usize) -> Self {
         let peers = Peers {
-            known: Vec::new(),
+            known: Known { twins: Vec::new(), others: FxHashMap::default() },
             watched: Vec::new(),
             unwatched: Vec::new(),
             polls_to_sweep: POLLS_PER_SWEEP,
@@ -56,31 +88,30 @@ impl<S: Default> Endpoint<S> {
             lane,
             arena,
         };
-        Self { peers, pool: Pool::new(arena), tickets: Tickets::new(arena) }
+        Self { peers, pool: Pool::new(arena, lane), tickets: Tickets::new(arena) }
     }
 }
 
 impl<S: Default> Peers<S> {
     /// The peer, if there has been traffic with it.
     #[inline(always)]
-    pub fn known(&mut self, rank: u32) -> Option<&mut Peer<S>> {
-        self.known.get_mut(rank as usize)?.as_deref_mut()
+    pub fn known(&mut self, port: u32) -> Option<&mut Peer<S>> {
+        self.known.find(port)
     }
 
     /// The peer, linked on first use.
     #[inline]
-    pub fn get(&mut self, rank: u32) -> &mut Peer<S> {
-        if self.known(rank).is_none() {
-            self.link(rank);
+    pub fn get(&mut self, port: u32) -> &mut Peer<S> {
+        if self.known(port).is_none() {
+            self.link(port);
         }
-        self.known(rank).expect("just linked")
+        self.known(port).expect("just linked")
     }
 
     #[cold]
-    fn link(&mut self, rank: u32) {
-        let link = Link::new(self.arena, rank, self.lane);
-        self.known.resize_with(self.known.len().max(rank as usize + 1), || None);
-        self.known[rank as usize] = Some(Box::new(Peer { link, state: S::default() }));
+    fn link(&mut self, port: u32) {
+        let link = Link::new(self.arena, self.lane, port);
+        self.known.insert(port, Box::new(Peer { link, state: S::default() }));
     }
 
     /// Starts a round of polling, and returns how many peers are [`watched`](Self::watched) in it.
@@ -96,7 +127,7 @@ impl<S: Default> Peers<S> {
         self.watched.len()
     }
 
-    /// The rank of one of the peers to poll.
+    /// The port of one of the peers to poll.
     #[inline(always)]
     pub fn watched(&self, index: usize) -> u32 {
         self.watched[index]
@@ -107,10 +138,10 @@ impl<S: Default> Peers<S> {
         let mut offset = self.inbox.swap(0, Acquire) as usize;
         while offset != 0 {
             let notice = &self.arena.get::<Control>(offset).notice.0;
-            let rank = notice.writer.load(Relaxed);
-            self.get(rank).link.attach(rank, offset);
-            self.unwatched.retain(|&other| other != rank);
-            self.watched.push(rank);
+            let port = notice.writer.load(Relaxed);
+            self.get(port).link.attach(offset);
+            self.unwatched.retain(|&other| other != port);
+            self.watched.push(port);
             offset = notice.next.load(Relaxed) as usize;
         }
     }
@@ -137,12 +168,12 @@ impl<S: Default> Peers<S> {
 }
 
 fn transfer<S>(
-    known: &mut [Option<Box<Peer<S>>>],
+    known: &mut Known<S>,
     from: &mut Vec<u32>,
     to: &mut Vec<u32>,
     moves: fn(&mut Link) -> bool,
 ) {
-    to.extend(from.extract_if(.., |rank| {
-        known[*rank as usize].as_mut().is_some_and(|peer| moves(&mut peer.link))
-    }));
+    to.extend(
+        from.extract_if(.., |port| known.find(*port).is_some_and(|peer| moves(&mut peer.link))),
+    );
 }

@@ -1,17 +1,18 @@
 //! Ordered records between endpoints, over shared memory.
 //!
 //! The ranks of a host share one [`Arena`]. Each lane of each rank is an [`Endpoint`], with a
-//! [`Link`] to every peer that it has talked to. A link delivers records whole and in order, and
+//! [`Link`] to every [`port`] that it has talked to. A link delivers records whole and in order, and
 //! says so when it is full. What a record means is the caller's business. A group of endpoints can
 //! also share a board, at which each has a [`Seat`].
 
 mod arena;
 mod board;
-mod channel;
 mod endpoint;
 mod hold_off;
 mod link;
+mod pipe;
 mod pool;
+pub mod port;
 mod record;
 mod registry;
 mod ring;
@@ -21,11 +22,11 @@ mod stock;
 mod tests;
 mod ticket;
 
-pub use arena::{Arena, LANES, PlaceWords};
+pub use arena::{Arena, PlaceWords};
 pub use board::{DUET_BYTES, Post, SIGNATURE_BITS, Seat};
-pub use channel::Channel;
 pub use endpoint::{Endpoint, Peer, Peers};
 pub use link::{Incoming, Link};
+pub use pipe::Pipe;
 pub use pool::{Piece, Pool};
 pub use record::{Header, LINE_PAYLOAD};
 pub use registry::BoardKey;

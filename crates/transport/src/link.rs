@@ -19,8 +19,9 @@ use flint_os::sync::{AtomicU64, fence, light_fence};
 use crate::arena::Arena;
 use crate::hold_off::HoldOff;
 use crate::pool::{Piece, Pool};
+use crate::port;
 use crate::record::{Header, LINE_PAYLOAD, Place, Stamp, span};
-use crate::ring::Ring;
+use crate::ring::{Geometry, Ring};
 use crate::stock::{CHUNK, Size};
 
 const CHUNK_REFERENCE: usize = size_of::<usize>();
@@ -47,6 +48,8 @@ pub struct Link {
     doorbell: &'static Doorbell,
     inbox: &'static AtomicU64,
     outbound_offset: usize,
+    geometry: Geometry,
+    is_higher: bool,
     arena: &'static Arena,
 }
 
@@ -63,20 +66,23 @@ struct Found {
 }
 
 impl Link {
-    pub(crate) fn new(arena: &'static Arena, peer: u32, lane: usize) -> Self {
-        let outbound_offset = arena.allocate(arena.geometry().footprint());
-        let outbound = Ring::open(arena, outbound_offset);
-        outbound.control.notice.0.writer.store(arena.rank(), Relaxed);
-        let longest_inline = arena.geometry().longest_payload();
-        // The baton lies with the lower rank's ring and starts in its hands. The higher rank
+    pub(crate) fn new(arena: &'static Arena, lane: usize, to: u32) -> Self {
+        let (peer, peer_lane) = (port::process(to), port::lane(lane, to));
+        let geometry = arena.geometry([lane, peer_lane]);
+        let outbound_offset = arena.allocate(geometry.footprint());
+        let outbound = Ring::open(arena, geometry, outbound_offset);
+        outbound.control.notice.0.writer.store(port::new(peer_lane, arena.rank(), lane), Relaxed);
+        let longest_inline = geometry.longest_payload();
+        // The baton lies with the lower endpoint's ring and starts in its hands. The higher one
         // watches its own, unused one until it knows that ring, and so does a link to oneself for good.
-        let is_lower = arena.rank() < peer;
+        let order = (arena.rank(), lane).cmp(&(peer, peer_lane));
+        let is_lower = order.is_lt();
         Self {
             outbound,
             outbound_flags: if is_lower { Stamp::FROM_LOWER } else { Stamp::FROM_HIGHER },
             inbound: None,
             inbound_parity: 0,
-            baton: Ring::baton(arena, outbound_offset),
+            baton: Ring::baton(arena, geometry, outbound_offset),
             baton_room: if is_lower { longest_inline + 1 } else { 0 },
             baton_awaited: if is_lower { 0 } else { Stamp::FROM_LOWER },
             hold_off: HoldOff::default(),
@@ -86,17 +92,19 @@ impl Link {
             credit_returned: 0,
             heard: false,
             doorbell: arena.doorbell(peer),
-            inbox: arena.inbox(peer, lane),
+            inbox: arena.inbox(peer, peer_lane),
             outbound_offset,
+            geometry,
+            is_higher: order.is_gt(),
             arena,
         }
     }
 
     /// Takes note of the peer's ring, unless that is known.
-    pub(crate) fn attach(&mut self, peer: u32, offset: usize) {
-        self.inbound.get_or_insert_with(|| Ring::open(self.arena, offset));
-        if peer < self.arena.rank() {
-            self.baton = Ring::baton(self.arena, offset);
+    pub(crate) fn attach(&mut self, offset: usize) {
+        self.inbound.get_or_insert_with(|| Ring::open(self.arena, self.geometry, offset));
+        if self.is_higher {
+            self.baton = Ring::baton(self.arena, self.geometry, offset);
         }
     }
 

@@ -80,7 +80,7 @@ struct Member(ManuallyDrop<Box<Seat>>, Box<Pool>, &'static Arena);
 
 fn sit(arena: &'static Arena) -> Member {
     let seat = Seat::take(arena, [0; 3], 0..2, arena.rank()).unwrap();
-    Member(ManuallyDrop::new(seat.into()), Pool::new(arena).into(), arena)
+    Member(ManuallyDrop::new(seat.into()), Pool::new(arena, 0).into(), arena)
 }
 
 /// Swaps numbers with the other member, and sleeps whenever it must wait.

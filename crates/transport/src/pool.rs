@@ -4,6 +4,9 @@
 //! on costs no traffic between caches: data crosses once per message, where a chunk that went back
 //! to its writer would cross twice. An endpoint that receives more than it sends gives its oldest
 //! chunks to the host's [stock](crate::stock), and one that sends more takes from there.
+//!
+//! Only the first lanes are *furnished* with a share of the stock. The others, of which there may be
+//! thousands, keep no idle chunk, and lend from the commons.
 #![forbid(unsafe_code)]
 
 use std::collections::VecDeque;
@@ -14,7 +17,7 @@ use flint_os::sync::AtomicUsize;
 use flint_os::sync::Ordering::{Acquire, Relaxed};
 
 use crate::arena::Arena;
-use crate::channel::Channel;
+use crate::pipe::Pipe;
 use crate::stock::{BATCH, Share, Size};
 
 /// How many of the latest chunks to look at for one whose warm part fits a payload.
@@ -30,8 +33,11 @@ pub struct Pool {
     shelves: [Shelf; 2],
     /// A running vote on whether this endpoint's readers are far.
     far_votes: u8,
-    /// Closed channels that have chunks in flight.
-    retired: Vec<Channel>,
+    is_furnished: bool,
+    /// Counts chunks from the stock, modulo a batch.
+    taken_cold: usize,
+    /// Closed pipes that have chunks in flight.
+    retired: Vec<Pipe>,
     arena: &'static Arena,
 }
 
@@ -46,6 +52,14 @@ struct Shelf {
     /// Chunks in pieces.
     set_aside: usize,
     share: Share,
+    /// Chunks from this one on go straight back to the stock.
+    first_unkept: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Use {
+    Loan,
+    Board,
 }
 
 /// Chunks on one link, numbered `first..end` in its count of them.
@@ -56,8 +70,10 @@ struct Loan {
 }
 
 impl Pool {
-    pub(crate) fn new(arena: &'static Arena) -> Self {
+    pub(crate) fn new(arena: &'static Arena, lane: usize) -> Self {
+        let is_furnished = arena.is_furnished(lane);
         let shelf = |size| {
+            let share = Share::of(size, arena.ranks());
             let (warm, cold, loans) = Default::default();
             Shelf {
                 warm,
@@ -65,10 +81,12 @@ impl Pool {
                 loans,
                 in_flight: 0,
                 set_aside: 0,
-                share: Share::of(size, arena.ranks()),
+                share: if is_furnished { share } else { Share { kept: 0, ..share } },
+                first_unkept: if is_furnished { arena.stock(size).first_common() } else { 0 },
             }
         };
-        Self { shelves: Size::BOTH.map(shelf), far_votes: 0, retired: Vec::new(), arena }
+        let shelves = Size::BOTH.map(shelf);
+        Self { shelves, far_votes: 0, is_furnished, taken_cold: 0, retired: Vec::new(), arena }
     }
 
     /// Whether `records` more, of `len` bytes each, can get a chunk.
@@ -90,7 +108,7 @@ impl Pool {
         if !self.has_room(1, len) {
             return None;
         }
-        let lent = self.take(len)?;
+        let lent = self.take_for(len, Use::Loan)?;
         let shelf = &mut self.shelves[size as usize];
         let continues =
             |loan: &&mut Loan| std::ptr::eq(loan.consumed, consumed) && loan.end == serial;
@@ -102,37 +120,55 @@ impl Pool {
         Some(lent)
     }
 
-    /// Holds a closed channel until its chunks have been read. They count as in flight so long, or
+    /// Holds a closed pipe until its chunks have been read. They count as in flight so long, or
     /// one endpoint could empty the stock, and with it the grants of boards.
-    pub(crate) fn retire(&mut self, channel: Channel) {
-        self.retired.push(channel);
-        self.retired.retain_mut(|channel| {
-            let Some(credit) = channel.settled_credit() else { return true };
+    pub(crate) fn retire(&mut self, pipe: Pipe) {
+        self.retired.push(pipe);
+        self.retired.retain_mut(|pipe| {
+            let Some(credit) = pipe.settled_credit() else { return true };
             // The counter is about to start again from zero.
             self.shelves.iter_mut().for_each(|shelf| shelf.write_off(credit));
             false
         });
     }
 
-    /// Like [`lend`](Self::lend) for a chunk that does not count as in flight.
+    /// Like [`lend`](Self::lend) for a chunk that a board's grant covers, and that does not count as
+    /// in flight.
     #[inline]
     pub(crate) fn take(&mut self, len: usize) -> Option<(usize, Store)> {
+        self.take_for(len, Use::Board)
+    }
+
+    #[inline]
+    fn take_for(&mut self, len: usize, purpose: Use) -> Option<(usize, Store)> {
         match self.shelves[Size::of(len) as usize].take_warm(len) {
             Some(chunk) => Some((chunk, Store::Cached)),
-            None => self.take_cold(Size::of(len)),
+            None => self.take_cold(Size::of(len), purpose),
         }
     }
 
     /// A chunk that another core read last. If that core is far, fetching the chunk's lines only
     /// to overwrite them takes longer than writing to memory.
     #[inline(never)]
-    fn take_cold(&mut self, size: Size) -> Option<(usize, Store)> {
+    fn take_cold(&mut self, size: Size, purpose: Use) -> Option<(usize, Store)> {
         if self.shelves[size as usize].cold.is_empty() {
-            self.take_vote(size);
-            self.arena.stock(size).take_batch(&mut self.shelves[size as usize].cold);
+            self.restock(size, purpose);
         }
         let store = if self.far_votes > FAR_WEIGHT { Store::Streaming } else { Store::Cached };
         Some((self.shelves[size as usize].cold.pop()?, store))
+    }
+
+    fn restock(&mut self, size: Size, purpose: Use) {
+        let count = if self.is_furnished { BATCH } else { 1 };
+        if self.taken_cold == 0 {
+            self.take_vote(size);
+        }
+        self.taken_cold = (self.taken_cold + count) % BATCH;
+        let (stock, cold) = (self.arena.stock(size), &mut self.shelves[size as usize].cold);
+        match purpose {
+            Use::Loan if !self.is_furnished => stock.take_common(cold),
+            _ => stock.take(count, cold),
+        }
     }
 
     #[cold]
@@ -149,7 +185,11 @@ impl Pool {
     /// Takes over a chunk of which `len` bytes have been read.
     #[inline(never)]
     pub(crate) fn keep(&mut self, chunk: usize, len: usize) {
-        self.shelves[Size::of(len) as usize].warm.push_back((chunk, len));
+        let shelf = &mut self.shelves[Size::of(len) as usize];
+        if chunk >= shelf.first_unkept {
+            return self.arena.stock(Size::of(len)).give([chunk].into_iter());
+        }
+        shelf.warm.push_back((chunk, len));
         self.shed(Size::of(len));
     }
 

@@ -14,6 +14,8 @@ use crate::record::{Place, span};
 
 /// What the rings between all pairs of ranks may take on one lane, unless they are at their least.
 const ALL_RINGS: usize = 16 << 20;
+/// The least ring that takes the longest payloads.
+const NARROW_RING: usize = 8 << 10;
 
 /// Sizes on which all ranks of a job agree.
 #[derive(Clone, Copy)]
@@ -25,6 +27,11 @@ impl Geometry {
     pub fn for_job(ranks: u32) -> Self {
         let share = (ALL_RINGS / (ranks as usize).pow(2)).clamp(4 << 10, 64 << 10);
         Self { ring: share.next_multiple_of(SPACING) }
+    }
+
+    /// The sizes for links of which there may be thousands.
+    pub fn narrowed(self) -> Self {
+        Self { ring: self.ring.min(NARROW_RING) }
     }
 
     /// The longest payload in a ring or a baton.
@@ -63,6 +70,7 @@ pub(crate) struct Returns {
 pub(crate) struct Notice {
     /// The reader polls this ring, or will find it in its inbox.
     pub watched: AtomicBool,
+    /// The port by which the reader names the writer.
     pub writer: AtomicU32,
     /// The next ring in the inbox.
     pub next: AtomicU64,
@@ -87,8 +95,7 @@ pub(crate) struct Ring {
 
 impl Ring {
     /// The ring whose control words lie at `offset`.
-    pub fn open(arena: &'static Arena, offset: usize) -> Self {
-        let geometry = arena.geometry();
+    pub fn open(arena: &'static Arena, geometry: Geometry, offset: usize) -> Self {
         let start = offset + size_of::<Control>() + geometry.longest_record();
         let bytes = arena.bytes(start, geometry.ring + geometry.longest_record());
         // SAFETY: the arena is never unmapped, and `get` below checks the alignment.
@@ -104,9 +111,9 @@ impl Ring {
     }
 
     /// The baton that lies with the ring at `offset`.
-    pub fn baton(arena: &'static Arena, offset: usize) -> Place {
+    pub fn baton(arena: &'static Arena, geometry: Geometry, offset: usize) -> Place {
         assert!(offset.is_multiple_of(SPACING));
-        let bytes = arena.bytes(offset + size_of::<Control>(), arena.geometry().longest_record());
+        let bytes = arena.bytes(offset + size_of::<Control>(), geometry.longest_record());
         // SAFETY: aligned, and the arena is never unmapped.
         unsafe { Place::at(bytes) }
     }

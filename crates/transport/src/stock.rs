@@ -1,12 +1,13 @@
 //! All the chunks of a host, and the limits that keep their number in proportion to the ranks.
 
+use std::ops::Range;
 use std::ptr::NonNull;
 
 use flint_os::sync::AtomicU64;
 use flint_os::sync::Ordering::{Acquire, Relaxed, Release};
 use flint_os::{Segment, Shared};
 
-use crate::arena::LANES;
+use crate::port::furnished_lanes;
 
 /// The longest payload of a record.
 pub const CHUNK: usize = 32 << 10;
@@ -18,6 +19,9 @@ pub const BOARD_DEPTH: usize = 16;
 
 /// Chunks that move to or from the stock at a time.
 pub(crate) const BATCH: usize = 4;
+
+/// For each rank, the commons let so many lanes have all their chunks in flight.
+const COMMON_SHARES: usize = 8;
 
 /// Chunks come in two sizes, so that many short messages can be in flight in little memory.
 #[derive(Clone, Copy)]
@@ -74,12 +78,15 @@ struct Word(AtomicU64);
 // SAFETY: an atomic.
 unsafe impl Shared for Word {}
 
-/// Where the chunks of one size lie in the arena. There are enough for every endpoint's share, and
-/// for every board that has a grant.
+/// Where the chunks of one size lie in the arena. There are enough for every furnished lane's share,
+/// and for every board that has a grant. Behind those lie the **commons**, which all other lanes
+/// lend from, and which may run out.
 #[derive(Clone, Copy)]
 pub(crate) struct Region {
     words: usize,
     word_count: usize,
+    /// The first word of the commons.
+    commons: usize,
     chunks: usize,
     size: Size,
 }
@@ -89,10 +96,11 @@ impl Region {
     pub fn new(start: usize, size: Size, ranks: u32) -> Self {
         let Share { kept, in_flight } = Share::of(size, ranks);
         let at_boards = Share::board_writers(size, ranks) * BOARD_DEPTH;
-        let word_count =
-            (ranks as usize * LANES * (kept + in_flight + BATCH) + at_boards).div_ceil(64);
+        let lanes = ranks as usize * furnished_lanes(ranks);
+        let commons = (lanes * (kept + in_flight + BATCH) + at_boards).div_ceil(64);
+        let word_count = commons + (ranks as usize * COMMON_SHARES * in_flight).div_ceil(64);
         let chunks = (start + word_count * size_of::<Word>()).next_multiple_of(SMALL_CHUNK);
-        Self { words: start, word_count, chunks, size }
+        Self { words: start, word_count, commons, chunks, size }
     }
 
     pub fn end(self) -> usize {
@@ -117,11 +125,26 @@ impl Stock<'_> {
         &self.segment.get::<Word>(self.region.words + index * size_of::<Word>()).0
     }
 
-    /// Fills an empty vector with the lowest free chunks, so that few pages are ever touched.
-    pub fn take_batch(&self, batch: &mut Vec<usize>) {
-        let mut index = 0;
-        while batch.len() < BATCH && index < self.region.word_count {
-            let free = bits(!self.word(index).load(Relaxed)).take(BATCH - batch.len());
+    /// The chunks from this one on are the commons.
+    pub fn first_common(&self) -> usize {
+        64 * self.region.commons
+    }
+
+    /// Fills an empty vector with `count` of the chunks that never run out.
+    pub fn take(&self, count: usize, batch: &mut Vec<usize>) {
+        self.take_lowest(0..self.region.commons, count, batch);
+    }
+
+    /// Puts a chunk of the commons into an empty vector, if one is free.
+    pub fn take_common(&self, batch: &mut Vec<usize>) {
+        self.take_lowest(self.region.commons..self.region.word_count, 1, batch);
+    }
+
+    /// The lowest, so that few pages are ever touched.
+    fn take_lowest(&self, words: Range<usize>, count: usize, batch: &mut Vec<usize>) {
+        let mut index = words.start;
+        while batch.len() < count && index < words.end {
+            let free = bits(!self.word(index).load(Relaxed)).take(count - batch.len());
             match free.fold(0, |wanted, bit| wanted | 1 << bit) {
                 0 => index += 1,
                 wanted => {

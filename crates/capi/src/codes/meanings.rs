@@ -91,6 +91,7 @@ pub fn of(class: &str) -> Option<&'static str> {
             "a possible sender has failed, and the request is still pending"
         }
         "MPIX_ERR_REVOKED" => "the communicator is revoked",
+        "MPIX_ERR_STREAM" => "invalid stream",
         _ => return None,
     })
 }

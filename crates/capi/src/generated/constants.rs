@@ -83,6 +83,9 @@ pub trait Constants {
     const COMM_TYPE_HW_UNGUIDED: i32;
     const COMM_TYPE_HW_GUIDED: i32;
     const COMM_TYPE_RESOURCE_GUIDED: i32;
+    const MPIX_GPU_SUPPORT_CUDA: i32;
+    const MPIX_GPU_SUPPORT_ZE: i32;
+    const MPIX_GPU_SUPPORT_HIP: i32;
     const LOCK_EXCLUSIVE: i32;
     const LOCK_SHARED: i32;
     const WIN_FLAVOR_CREATE: i32;
@@ -168,6 +171,7 @@ pub trait Constants {
     const WIN_NULL: u32;
     const FILE_NULL: isize;
     const SESSION_NULL: u32;
+    const MPIX_STREAM_NULL: u32;
     const MESSAGE_NULL: u32;
     const MESSAGE_NO_PROC: u32;
     const INFO_NULL: u32;
@@ -241,6 +245,7 @@ pub trait Constants {
     const ERR_SESSION: i32;
     const ERR_ERRHANDLER: i32;
     const ERR_ABI: i32;
+    const MPIX_ERR_STREAM: i32;
     const T_ERR_CANNOT_INIT: i32;
     const T_ERR_NOT_ACCESSIBLE: i32;
     const T_ERR_NOT_INITIALIZED: i32;
@@ -434,6 +439,7 @@ impl Constants for crate::abi::Mpich {
         (75, "MPI_ERR_SESSION"),
         (80, "MPI_ERR_ERRHANDLER"),
         (81, "MPI_ERR_ABI"),
+        (106, "MPIX_ERR_STREAM"),
         (61, "MPI_T_ERR_CANNOT_INIT"),
         (79, "MPI_T_ERR_NOT_ACCESSIBLE"),
         (60, "MPI_T_ERR_NOT_INITIALIZED"),
@@ -531,6 +537,9 @@ impl Constants for crate::abi::Mpich {
     const COMM_TYPE_HW_UNGUIDED: i32 = 3;
     const COMM_TYPE_HW_GUIDED: i32 = 2;
     const COMM_TYPE_RESOURCE_GUIDED: i32 = 4;
+    const MPIX_GPU_SUPPORT_CUDA: i32 = 0;
+    const MPIX_GPU_SUPPORT_ZE: i32 = 1;
+    const MPIX_GPU_SUPPORT_HIP: i32 = 2;
     const LOCK_EXCLUSIVE: i32 = 234;
     const LOCK_SHARED: i32 = 235;
     const WIN_FLAVOR_CREATE: i32 = 1;
@@ -616,6 +625,7 @@ impl Constants for crate::abi::Mpich {
     const WIN_NULL: u32 = 0x20000000;
     const FILE_NULL: isize = 0x0;
     const SESSION_NULL: u32 = 0x38000000;
+    const MPIX_STREAM_NULL: u32 = 0x3c000000;
     const MESSAGE_NULL: u32 = 0x2c000000;
     const MESSAGE_NO_PROC: u32 = 0x6c000000;
     const INFO_NULL: u32 = 0x1c000000;
@@ -689,6 +699,7 @@ impl Constants for crate::abi::Mpich {
     const ERR_SESSION: i32 = 75;
     const ERR_ERRHANDLER: i32 = 80;
     const ERR_ABI: i32 = 81;
+    const MPIX_ERR_STREAM: i32 = 106;
     const T_ERR_CANNOT_INIT: i32 = 61;
     const T_ERR_NOT_ACCESSIBLE: i32 = 79;
     const T_ERR_NOT_INITIALIZED: i32 = 60;
@@ -878,6 +889,7 @@ impl Constants for crate::abi::Standard {
         (60, "MPI_ERR_SESSION"),
         (61, "MPI_ERR_ERRHANDLER"),
         (62, "MPI_ERR_ABI"),
+        (106, "MPIX_ERR_STREAM"),
         (1001, "MPI_T_ERR_CANNOT_INIT"),
         (1002, "MPI_T_ERR_NOT_ACCESSIBLE"),
         (1003, "MPI_T_ERR_NOT_INITIALIZED"),
@@ -975,6 +987,9 @@ impl Constants for crate::abi::Standard {
     const COMM_TYPE_HW_UNGUIDED: i32 = 222;
     const COMM_TYPE_HW_GUIDED: i32 = 223;
     const COMM_TYPE_RESOURCE_GUIDED: i32 = 224;
+    const MPIX_GPU_SUPPORT_CUDA: i32 = 0;
+    const MPIX_GPU_SUPPORT_ZE: i32 = 1;
+    const MPIX_GPU_SUPPORT_HIP: i32 = 2;
     const LOCK_EXCLUSIVE: i32 = 301;
     const LOCK_SHARED: i32 = 302;
     const WIN_FLAVOR_CREATE: i32 = 311;
@@ -1060,6 +1075,7 @@ impl Constants for crate::abi::Standard {
     const WIN_NULL: u32 = 0x110;
     const FILE_NULL: isize = 0x118;
     const SESSION_NULL: u32 = 0x120;
+    const MPIX_STREAM_NULL: u32 = 0xf00;
     const MESSAGE_NULL: u32 = 0x128;
     const MESSAGE_NO_PROC: u32 = 0x129;
     const INFO_NULL: u32 = 0x130;
@@ -1133,6 +1149,7 @@ impl Constants for crate::abi::Standard {
     const ERR_SESSION: i32 = 60;
     const ERR_ERRHANDLER: i32 = 61;
     const ERR_ABI: i32 = 62;
+    const MPIX_ERR_STREAM: i32 = 106;
     const T_ERR_CANNOT_INIT: i32 = 1001;
     const T_ERR_NOT_ACCESSIBLE: i32 = 1002;
     const T_ERR_NOT_INITIALIZED: i32 = 1003;

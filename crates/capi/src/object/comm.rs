@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use flint_core::{self as core, Result, Runtime};
 
-use super::{Attributes, Errhandler, Stored, stored};
+use super::{Attributes, Errhandler, Stored, StreamHold, stored};
 use crate::abi::Abi;
 
 static WORLD: OnceLock<Comm> = OnceLock::new();
@@ -20,6 +20,8 @@ pub struct Comm {
     pub face: Arc<CommFace>,
     /// What the application has cached on it.
     pub attributes: Attributes<Self>,
+    /// By index, and empty if none is a stream.
+    streams: Vec<Option<Arc<StreamHold>>>,
 }
 
 /// The part of a communicator that outlives its handle while requests are pending.
@@ -74,9 +76,17 @@ impl Comm {
 
     fn new(core: core::Comm, face: CommFace) -> Self {
         let face = Arc::new(face);
-        core.face().get_or_init(|| face.clone());
-        core.hidden().face().get_or_init(|| face.clone());
-        Self { core, face, attributes: Attributes::new() }
+        core.set_face(&(face.clone() as core::Face));
+        let mut streams = Vec::new();
+        if core.streams().any(|stream| stream.is_some()) {
+            streams.extend(core.streams().map(|stream| StreamHold::of(stream?)));
+        }
+        Self { core, face, attributes: Attributes::new(), streams }
+    }
+
+    /// The handle of the stream at `index`.
+    pub fn stream_handle(&self, index: usize) -> Option<u32> {
+        Some(self.streams.get(index)?.as_ref()?.handle)
     }
 
     /// Who hears of errors that belong to no communicator: `MPI_COMM_SELF`, or `MPI_COMM_WORLD` if

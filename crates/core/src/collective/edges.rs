@@ -1,9 +1,9 @@
-//! The channels on which a persistent collective's messages travel, so that a start matches nothing.
+//! The pipes on which a persistent collective's messages travel, so that a start matches nothing.
 #![forbid(unsafe_code)]
 
 use std::collections::VecDeque;
 
-use flint_transport::{Channel, Pool};
+use flint_transport::{Pipe, Pool};
 use rustc_hash::FxHashMap;
 
 use super::memory::Part;
@@ -12,7 +12,7 @@ use crate::lane::fragment;
 
 #[derive(Default)]
 pub(super) struct Edges {
-    /// By peer, and by whether this rank receives. `None` where the host had no room for a channel.
+    /// By peer, and by whether this rank receives. `None` where the host had no room for a pipe.
     places: FxHashMap<(u32, bool), Option<usize>>,
     edges: Vec<Edge>,
     /// The edges that have transfers under way.
@@ -20,7 +20,7 @@ pub(super) struct Edges {
 }
 
 struct Edge {
-    channel: Channel,
+    pipe: Pipe,
     peer: u32,
     receives: bool,
     transfers: VecDeque<Part>,
@@ -66,10 +66,10 @@ impl Team {
         let (arena, ends) =
             (&self.origin.lane.runtime.arena, [from, to].map(|it| self.process(it)));
         let Edges { places, edges, busy } = &mut **self.edges.as_mut()?;
-        let place = Channel::open(arena, key, ends, receives).map(|channel| {
+        let place = Pipe::open(arena, key, ends, receives).map(|pipe| {
             let transfers = VecDeque::new();
             edges.push(Edge {
-                channel,
+                pipe,
                 peer,
                 receives,
                 transfers,
@@ -85,7 +85,7 @@ impl Team {
 }
 
 impl Edges {
-    pub fn has_channel(&self, peer: u32, receives: bool) -> bool {
+    pub fn has_pipe(&self, peer: u32, receives: bool) -> bool {
         self.places.get(&(peer, receives)).is_some_and(Option::is_some)
     }
 
@@ -120,11 +120,11 @@ impl Edges {
     }
 
     pub fn watch(&self) {
-        self.busy.iter().for_each(|&place| self.edges[place].channel.watch());
+        self.busy.iter().for_each(|&place| self.edges[place].pipe.watch());
     }
 
     pub fn close(self, pool: &mut Pool) {
-        self.edges.into_iter().for_each(|edge| edge.channel.close(pool));
+        self.edges.into_iter().for_each(|edge| edge.pipe.close(pool));
     }
 }
 
@@ -137,7 +137,7 @@ impl Edge {
             let Some(data) = self.transfers.front() else { return pieces > 0 };
             let sizes = (fragment(data.len().max(1)), data.len() - self.position);
             let fill = |room: &mut _, store| data.read_as(store, self.position, room);
-            let Some(len) = self.channel.try_send(pool, sizes, fill) else { return pieces > 0 };
+            let Some(len) = self.pipe.try_send(pool, sizes, fill) else { return pieces > 0 };
             self.position += len;
             if self.position == data.len() {
                 self.finish();
@@ -153,7 +153,7 @@ impl Edge {
                 data.write(self.position, piece);
                 self.position += piece.len();
             };
-            let Some(is_last) = self.channel.try_receive(pool, take) else { return pieces > 0 };
+            let Some(is_last) = self.pipe.try_receive(pool, take) else { return pieces > 0 };
             if is_last {
                 arrived((self.peer, self.position, data.len()));
                 self.finish();

@@ -52,8 +52,8 @@ impl Team {
                 Step::Send { to, .. } => (Role::Receive, to),
                 _ => continue,
             };
-            // A channel has its own credit.
-            if self.edges.as_ref().is_some_and(|it| it.has_channel(peer, role != Role::Receive)) {
+            // A pipe has its own credit.
+            if self.edges.as_ref().is_some_and(|it| it.has_pipe(peer, role != Role::Receive)) {
                 continue;
             }
             let task = self.task(role, peer, self.pace_tag(), Buffer::EMPTY);

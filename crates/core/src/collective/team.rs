@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
 use flint_plan::{Layout, Neighbours, Table};
-use flint_transport::{BoardKey, Seat};
+use flint_transport::{BoardKey, Seat, port};
 
 use super::edges::Edges;
 use super::pace::Pace;
@@ -34,9 +34,9 @@ pub(crate) struct TeamId {
 pub(super) struct Charter {
     pub layout: Layout,
     pub table: Table,
-    /// The id and the group of the hidden context.
+    /// The id and the ports of the hidden context.
     context: u64,
-    pub group: Group,
+    ports: Group,
 }
 
 pub(super) struct Team {
@@ -68,7 +68,7 @@ impl Comm {
         let (context, layout) = (self.hidden(), self.layout());
         let table = super::components::chosen().table(&layout);
         let charter =
-            Charter { layout, table, context: context.id().0, group: context.group().clone() };
+            Charter { layout, table, context: context.id().0, ports: context.ports().clone() };
         let mut state = self.lane.lock();
         let origin = context.origin.share(&mut state.slots);
         state.collectives.enrol(Team::new(charter.into(), origin, 0))
@@ -155,8 +155,10 @@ impl Team {
     /// Whether the team has a board with slots of this size. Every rank gets the same answer.
     pub fn has_slots_of(&mut self, bytes: usize) -> bool {
         if !std::mem::replace(&mut self.has_sought_seat, true) {
-            let (arena, members) =
-                (&self.origin.lane.runtime.arena, self.charter.group.processes());
+            let (arena, members) = (
+                &self.origin.lane.runtime.arena,
+                self.charter.ports.processes().map(port::process),
+            );
             let seat = Seat::take(arena, self.key(u64::MAX), members, self.charter.layout.rank);
             self.seat = seat.map(Box::new);
         }
@@ -175,12 +177,17 @@ impl Team {
 
     #[inline(always)]
     pub fn process(&self, rank: u32) -> u32 {
-        self.charter.group.process(rank).expect("a plan names ranks of its communicator")
+        port::process(self.port(rank))
+    }
+
+    #[inline(always)]
+    fn port(&self, rank: u32) -> u32 {
+        self.charter.ports.process(rank).expect("a plan names ranks of its communicator")
     }
 
     #[inline(always)]
     pub fn envelope(&self, rank: u32, tag: Tag) -> Envelope {
-        Envelope { context: self.charter.context, process: self.process(rank), tag }
+        Envelope { context: self.charter.context, process: self.port(rank), tag }
     }
 
     /// A message to or from a rank.

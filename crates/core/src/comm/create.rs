@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::party::Label;
 use super::{Comm, Name, Party};
 use crate::{
-    Arguments, Blocks, Buffer, Collective, Error, ErrorClass, Group, Result, Runtime, Tag,
+    Arguments, Blocks, Buffer, Collective, Context, Error, ErrorClass, Group, Result, Runtime, Tag,
 };
 
 /// What a rank brings to a split: its colour, over its key shifted so that keys sort as unsigned.
@@ -23,17 +23,21 @@ impl Bid {
 }
 
 impl Comm {
-    /// A new communicator of the same groups and topology. Every member calls this, and it seldom
+    /// A new communicator of the same groups, topology and streams. Every member calls this, and it seldom
     /// waits for the others.
     pub fn dup(&self) -> Result<Self> {
-        Ok(self.twin(self.next_name()?))
+        Ok(self.twin(self.next_names(self.width())?))
     }
 
-    pub(super) fn twin(&self, name: Name) -> Self {
-        let [open, all] = [&self.open, &self.hidden].map(|it| (it.group().clone(), it.rank()));
-        let mut twin = Self::new(self.runtime(), name, open, all);
-        (twin.inter, twin.topology) = (self.inter.clone(), self.topology.clone());
-        twin
+    /// Like [`dup`](Self::dup), for the constructors whose results inherit no streams.
+    pub(crate) fn dup_without_streams(&self) -> Result<Self> {
+        Ok(self.twin_without_streams(self.next_name()?))
+    }
+
+    pub(super) fn twin_without_streams(&self, name: Name) -> Self {
+        let lane = self.runtime().lane(name.lane);
+        let like = |id, it: &Context| Context::new(id, it.group().clone(), it.rank(), lane);
+        self.kin(name, like(name.id, &self.open), like(name.id.hidden(), &self.hidden))
     }
 
     /// A new communicator of the ranks that pass this `color`, which is below `u32::MAX`, in the

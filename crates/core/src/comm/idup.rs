@@ -38,7 +38,7 @@ impl Comm {
     /// Like [`dup`](Self::dup), but never waits. The duplicate cannot communicate until it has been
     /// given its id.
     pub fn idup(&self) -> (Self, PendingName<'_>) {
-        let name = locked(&self.supply).take();
+        let name = locked(&self.supply).take(self.width());
         (self.twin(name), PendingName { parent: self, id: name.id })
     }
 
@@ -57,7 +57,8 @@ impl PendingName<'_> {
         let (mut id, is_root) = (self.id, context.rank() == 0);
         let peers = match id {
             ContextId::UNNAMED if is_root => {
-                id = ContextId::numbered(fresh_numbers(self.parent.runtime(), 1)?);
+                id =
+                    ContextId::numbered(fresh_numbers(self.parent.runtime(), self.parent.width())?);
                 1..context.size()
             }
             ContextId::UNNAMED => 0..1,

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use flint_transport::LANES;
+use flint_transport::port::POOLED_LANES;
 
 use super::{Comm, Party};
 use crate::runtime::locked;
@@ -25,6 +25,7 @@ const LARGEST_BLOCK: u64 = 1024;
 #[derive(Clone, Copy)]
 pub(super) struct Name {
     pub id: ContextId,
+    /// A pooled lane, which serves the members that have no stream.
     pub lane: usize,
     /// Whether its children take turns among the lanes, as threads may use them at the same time.
     spreads: bool,
@@ -48,7 +49,7 @@ impl Name {
     pub fn propose(runtime: &Runtime) -> Result<Self> {
         static TURN: AtomicUsize = AtomicUsize::new(1);
         let spreads = runtime.is_threaded();
-        let lane = if spreads { TURN.fetch_add(1, Relaxed) % LANES } else { 0 };
+        let lane = if spreads { TURN.fetch_add(1, Relaxed) % POOLED_LANES } else { 0 };
         Ok(Self { id: ContextId::numbered(fresh_numbers(runtime, 1)?), lane, spreads })
     }
 
@@ -73,27 +74,41 @@ impl Supply {
         }
     }
 
-    /// The next child's name. Its id is [`ContextId::UNNAMED`] if none is at hand.
-    pub fn take(&mut self) -> Name {
-        self.last_lane = (self.last_lane + usize::from(self.spreads)) % LANES;
-        let id = self.block.next().map_or(ContextId::UNNAMED, ContextId::numbered);
+    /// The next child's name, which takes `width` numbers. Its id is [`ContextId::UNNAMED`] if too
+    /// few are at hand.
+    pub fn take(&mut self, width: u64) -> Name {
+        self.last_lane = (self.last_lane + usize::from(self.spreads)) % POOLED_LANES;
+        let mut id = ContextId::UNNAMED;
+        if self.has(width) {
+            id = ContextId::numbered(self.block.start);
+            self.block.start += width;
+        }
         Name { id, lane: self.last_lane, spreads: self.spreads }
+    }
+
+    fn has(&self, width: u64) -> bool {
+        self.block.end - self.block.start >= width
     }
 }
 
 impl Comm {
     /// The name of the next child. Every member calls this, and it may wait for the others.
     pub(super) fn next_name(&self) -> Result<Name> {
+        self.next_names(1)
+    }
+
+    /// Like [`next_name`](Self::next_name), with `width` consecutive numbers.
+    pub(super) fn next_names(&self, width: u64) -> Result<Name> {
         let mut supply = locked(&self.supply);
-        if supply.block.is_empty() {
-            let (runtime, count) = (self.runtime(), supply.next_block);
+        if !supply.has(width) {
+            let (runtime, count) = (self.runtime(), supply.next_block.max(width));
             let agreed = Party::within(self).confer(0, Vec::new(), |_| {
                 Ok(vec![fresh_numbers(runtime, count)?, runtime.is_threaded().into()])
             })?;
             (supply.block, supply.spreads) = (agreed[0]..agreed[0] + count, agreed[1] == 1);
             supply.next_block = LARGEST_BLOCK.min(count * FIRST_BLOCK);
         }
-        Ok(supply.take())
+        Ok(supply.take(width))
     }
 }
 

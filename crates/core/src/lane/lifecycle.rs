@@ -3,7 +3,7 @@
 use super::operation::{Extra, Operation, Owner, Phase, Role, Task};
 use super::outbound::send_at_once;
 use super::unexpected::Arrival;
-use super::{LaneState, Slot};
+use super::{LaneState, SharedOrigin, Slot};
 use crate::buffer::Snapshot;
 use crate::buffered::Deposit;
 use crate::envelope::Envelope;
@@ -222,19 +222,19 @@ impl LaneState {
         outcome
     }
 
-    /// The sends and receives of `context` that have started and are not complete.
-    pub fn under_way_in(&self, context: &Context) -> Vec<Slot> {
-        if context.origin.is_sole(&self.slots) {
+    /// The sends and receives of `origin` that have started and are not complete.
+    pub fn under_way_in(&self, origin: &SharedOrigin) -> Vec<Slot> {
+        if origin.is_sole(&self.slots) {
             return Vec::new();
         }
-        self.slots.all().filter(|&slot| self.is_under_way_in(slot, context)).collect()
+        self.slots.all().filter(|&slot| self.is_under_way_in(slot, origin)).collect()
     }
 
-    pub fn is_under_way_in(&self, slot: Slot, context: &Context) -> bool {
+    pub fn is_under_way_in(&self, slot: Slot, origin: &SharedOrigin) -> bool {
         use Phase::{Matched, Offered, Posted, Queued, Streaming};
-        let Operation { phase, envelope, .. } = self.slots[slot];
+        let Operation { phase, origin: ref own, .. } = self.slots[slot];
         matches!(phase, Queued | Streaming | Offered | Posted | Matched)
-            && envelope.context == context.id().0
+            && own.as_deref().is_some_and(|own| std::ptr::eq(own, &**origin))
     }
 
     /// Gives an operation up. One that is under way goes on, and ends with its completion.

@@ -26,7 +26,7 @@ pub(crate) struct Queue<T> {
     holes: usize,
     pushed: u64,
     /// Messages have an index for each kind of pattern. Patterns all go into the first.
-    indexes: [Index; 4],
+    indexes: [Index; Envelope::KINDS],
     is_indexed: bool,
     /// A bit for each kind of pattern in the first index.
     kinds_of_pattern: u8,
@@ -186,21 +186,21 @@ impl<T> Queue<T> {
     #[inline(never)]
     fn search_patterns(&mut self, message: Envelope) -> Option<usize> {
         if self.is_short() {
-            return self.scan(|pattern| pattern.accepts(message));
+            return self.scan(|pattern| pattern.covers(message));
         }
         self.is_indexed = true;
         self.indexes[0].catch_up(&self.entries, |pattern| {
             self.kinds_of_pattern |= 1 << pattern.wildcards();
             pattern
         });
-        let kinds = (0..4).filter(|kind| self.kinds_of_pattern & 1 << kind != 0);
+        let kinds = (0..Envelope::KINDS).filter(|kind| self.kinds_of_pattern & 1 << kind != 0);
         kinds.filter_map(|kind| self.indexes[0].oldest(&self.entries, message.widened(kind))).min()
     }
 
     #[inline(never)]
     fn search_messages(&mut self, pattern: Envelope) -> Option<usize> {
         if self.is_short() {
-            return self.scan(|message| pattern.accepts(message));
+            return self.scan(|message| pattern.covers(message));
         }
         self.is_indexed = true;
         let kind = pattern.wildcards();
@@ -241,23 +241,36 @@ impl Index {
 
 #[cfg(test)]
 mod tests {
+    use flint_transport::port;
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
-    use crate::Tag;
+    use crate::{ContextId, Tag};
 
     fn envelope() -> impl Strategy<Value = Envelope> {
-        (0..2u64, 0..3u32, 0..12).prop_map(|(context, process, tag)| Envelope {
-            context,
-            process,
+        (0..2u64, 0..3u32, 0..3usize, 0..6).prop_map(|(number, process, stream, tag)| Envelope {
+            context: ContextId::numbered(number).sent_from(stream).0,
+            // Two of the streams are on one lane.
+            process: port::new(0, process, stream / 2),
             tag: Tag(tag),
+        })
+    }
+
+    /// The model: whether a message agrees with `like` but for the wildcards.
+    fn fits(message: Envelope, (like, wildcards): (Envelope, usize)) -> bool {
+        let fields = |it: Envelope| {
+            let number = ContextId(it.context).sent_from(0).0;
+            [port::process(it.process).into(), it.tag.0 as u64, it.context - number, number]
+        };
+        (0..4).all(|field| {
+            wildcards & 1 << field != 0 || fields(message)[field] == fields(like)[field]
         })
     }
 
     /// Runs of pushes and of searches, long enough to pass from scanning to indexes and back.
     fn runs() -> impl Strategy<Value = Vec<(u8, Vec<(Envelope, usize)>)>> {
-        let step = (envelope(), prop_oneof![3 => Just(0), 1 => 0..4usize]);
+        let step = (envelope(), prop_oneof![3 => Just(0), 2 => 0..Envelope::KINDS]);
         prop::collection::vec((0..5u8, prop::collection::vec(step, 0..100)), 0..16)
     }
 
@@ -266,14 +279,14 @@ mod tests {
 
         #[test]
         fn a_queue_agrees_with_a_plain_list(holds_patterns: bool, runs in runs()) {
-            let (mut queue, mut list) = (Queue::default(), Vec::<(Envelope, u64)>::new());
+            let (mut queue, mut list) = (Queue::default(), Vec::<((Envelope, usize), u64)>::new());
             for (action, steps) in runs {
                 for (message, wildcards) in steps {
                     let pattern = message.widened(wildcards);
                     let (found, expected) = match action {
                         0 | 1 => {
-                            let envelope = if holds_patterns { pattern } else { message };
-                            list.push((envelope, queue.push(envelope, queue.pushed + 1)));
+                            let wildcards = if holds_patterns { wildcards } else { 0 };
+                            list.push(((message, wildcards), queue.push(message.widened(wildcards), queue.pushed + 1)));
                             continue;
                         }
                         2 if wildcards > 0 && !list.is_empty() => {
@@ -281,11 +294,12 @@ mod tests {
                             (Some(queue.find_serial(list[cancelled].1)), Some(cancelled))
                         }
                         _ if holds_patterns => {
-                            (queue.find_pattern(message), list.iter().position(|entry| entry.0.accepts(message)))
+                            (queue.find_pattern(message), list.iter().position(|entry| fits(message, entry.0)))
                         }
-                        _ => (queue.find_message(pattern), list.iter().position(|entry| pattern.accepts(entry.0))),
+                        _ => (queue.find_message(pattern), list.iter().position(|entry| fits(entry.0.0, (message, wildcards)))),
                     };
-                    prop_assert_eq!(found.map(|place| queue.remove(place)), expected.map(|place| list.remove(place)));
+                    let expected = expected.map(|place| list.remove(place)).map(|((like, kind), serial)| (like.widened(kind), serial));
+                    prop_assert_eq!(found.map(|place| queue.remove(place)), expected);
                     prop_assert_eq!(queue.len(), list.len());
                 }
             }

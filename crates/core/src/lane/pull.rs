@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use flint_os::memory::Store;
-use flint_transport::{Peer, Ticket};
+use flint_transport::{Peer, Ticket, port};
 
 use super::wire::Offer;
 use super::{LaneState, Slot};
@@ -78,7 +78,7 @@ impl LaneState {
         let Some(cursor) = awaited.ticket.start_turn() else { return false };
 
         let (sender, len) =
-            (self.runtime.arena.identity(process), TURN.min(awaited.bytes - cursor));
+            (self.runtime.arena.identity(port::process(process)), TURN.min(awaited.bytes - cursor));
         let buffer = &self.slots[awaited.receive].buffer;
         // SAFETY: a read that succeeds has filled its whole argument.
         let read = unsafe {

@@ -70,7 +70,7 @@ impl Slots {
     }
 
     pub fn belong_to(&self, lane: &Lane) -> bool {
-        std::ptr::eq(self.runtime.lane(self.lane), lane)
+        self.lane == lane.index
     }
 
     /// A slot whose operation owns nothing. The caller sets the fields that it will read.
@@ -108,9 +108,10 @@ impl Slots {
 
     /// Every slot of this lane, vacant or not.
     pub fn all(&self) -> impl Iterator<Item = Slot> {
-        let ids = 0..BLOCKS_MADE.load(Relaxed).min(BLOCK_LIMIT) * BLOCK_SLOTS;
-        let located = ids.filter_map(|id| Slot::locate(id as u32));
-        located.filter_map(|(lane, slot)| self.belong_to(lane).then_some(slot))
+        let own = |id| Slot::locate(id as u32).filter(|(lane, _)| self.belong_to(lane));
+        let starts = (0..BLOCKS_MADE.load(Relaxed).min(BLOCK_LIMIT)).map(|it| it * BLOCK_SLOTS);
+        let starts = starts.filter(move |&start| own(start).is_some());
+        starts.flat_map(|start| start..start + BLOCK_SLOTS).filter_map(move |id| Some(own(id)?.1))
     }
 
     #[cold]

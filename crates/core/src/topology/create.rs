@@ -96,7 +96,7 @@ impl Comm {
         let share = [machine.is_some().into(), own.destinations.len() as i64];
         let [wanted, edges] = if reorder { self.sum(share)? } else { [0, 0] };
         if wanted == 0 || edges > EDGE_LIMIT as i64 {
-            return Ok(self.dup()?.with_topology(Topology::Distributed(own)));
+            return Ok(self.dup_without_streams()?.with_topology(Topology::Distributed(own)));
         }
         let everyone = self.exchange([(0, words_of(&own.destinations).collect())].into())?;
         let choose = || {
@@ -180,7 +180,7 @@ impl Comm {
         } else if size < old.size() {
             self.create(&old.derive(old.processes().take(size as usize)))
         } else {
-            self.dup().map(Some)
+            self.dup_without_streams().map(Some)
         }
     }
 }

@@ -19,7 +19,7 @@ impl Comm {
     /// Ranks take what has come, and count the letters still under way, until there are none.
     /// So nobody holds anything for each rank, or talks to more than its own correspondents.
     pub(super) fn exchange(&self, outgoing: Letters) -> Result<Letters> {
-        let private = self.dup()?;
+        let private = self.dup_without_streams()?;
         // After a failure, sends may still be reading them.
         let outgoing = ManuallyDrop::new(outgoing);
         let sends = outgoing.iter().map(|(&to, words)| {

@@ -1,9 +1,9 @@
-//! Boards and channels among threads, each with its own mapping.
+//! Boards and pipes among threads, each with its own mapping.
 
 use std::thread::{scope, yield_now};
 
 use super::*;
-use crate::Channel;
+use crate::Pipe;
 use crate::stock::Share;
 use crate::tests::{arenas, scramble};
 
@@ -31,7 +31,7 @@ fn bytes(number: u64, len: usize) -> Vec<u8> {
 /// In each round, some members post for one reader or for all.
 fn play(mut seat: Seat, rounds: u64) {
     let (size, me) = (seat.members.len() as u32, seat.index);
-    let mut pool = Pool::new(seat.entry.arena);
+    let mut pool = Pool::new(seat.entry.arena, 0);
     assert!(seat.has_room_for(CHUNK));
     for round in 0..rounds {
         let len = scramble(round) as usize % [9, 49, 100, 5000, CHUNK + 1][round as usize % 5];
@@ -98,15 +98,15 @@ fn all_members_get_one_answer_when_room_runs_out_and_it_comes_back() {
 }
 
 #[test]
-fn a_channel_keeps_message_ends_even_when_another_holds_all_the_chunks() {
+fn a_pipe_keeps_message_ends_even_when_another_holds_all_the_chunks() {
     let arenas = arenas(64, 2);
-    let open = |key, end: usize| Channel::open(arenas[end], [key; 3], [0, 1], end == 1).unwrap();
+    let open = |key, end: usize| Pipe::open(arenas[end], [key; 3], [0, 1], end == 1).unwrap();
     let lens = |number| scramble(number) as usize % [1, 49, 5000, 100_000][number as usize % 4];
-    let (mut pool, mut writer, mut reader) = (Pool::new(arenas[0]), open(0, 0), open(0, 1));
+    let (mut pool, mut writer, mut reader) = (Pool::new(arenas[0], 0), open(0, 0), open(0, 1));
     let mut hogs: Vec<_> = (1..=5).map(|key| open(key, 0)).collect();
     scope(|scope| {
         scope.spawn(|| {
-            let mut pool = Pool::new(arenas[1]);
+            let mut pool = Pool::new(arenas[1], 0);
             for number in 0..400 {
                 let mut message = Vec::<u8>::new();
                 while !until(|| reader.try_receive(&mut pool, |piece| message.extend(piece))) {}
@@ -132,9 +132,9 @@ fn a_channel_keeps_message_ends_even_when_another_holds_all_the_chunks() {
             } {}
         }
     });
-    hogs.into_iter().chain([writer]).for_each(|channel| channel.close(&mut pool));
+    hogs.into_iter().chain([writer]).for_each(|pipe| pipe.close(&mut pool));
     assert!(!pool.has_room(1, CHUNK));
-    let (mut late, mut late_pool) = (open(1, 1), Pool::new(arenas[1]));
+    let (mut late, mut late_pool) = (open(1, 1), Pool::new(arenas[1], 0));
     (0..BOARD_DEPTH).for_each(|_| assert!(late.try_receive(&mut late_pool, |_| ()).is_some()));
     late.close(&mut late_pool);
     assert!(pool.has_room(Share::of(Size::Large, 64).in_flight, CHUNK));

@@ -11,7 +11,7 @@ use crate::object::Info;
 /// ABI's counts it.
 const KEY_LIMIT: usize = 255;
 
-fn checked(key: &Text) -> Result<&[u8]> {
+pub(crate) fn checked_key(key: &Text) -> Result<&[u8]> {
     let complaint = format_args!("but must have 1 to {KEY_LIMIT} characters");
     match key.bytes() {
         bytes if (1..=KEY_LIMIT).contains(&bytes.len()) => Ok(bytes),
@@ -27,7 +27,7 @@ fn look_up<A: Abi>(
     found: impl FnOnce(&[u8]) -> Result<()>,
 ) -> Result<()> {
     let pairs = info.get()?.lock();
-    let value = pairs.get(checked(&key)?);
+    let value = pairs.get(checked_key(&key)?);
     value.map_or(Ok(()), found)?;
     flag.set(value.is_some())
 }
@@ -61,14 +61,14 @@ pub fn info_free<A: Abi>(info: OutHandle<A, Info>) -> Result<()> {
 }
 
 pub fn info_set<A: Abi>(info: Handle<A, Info>, key: Text, value: Text) -> Result<()> {
-    let (info, key) = (info.get()?, checked(&key)?);
+    let (info, key) = (info.get()?, checked_key(&key)?);
     let value = value.at_most(A::MAX_INFO_VAL, ErrorClass::InfoValue)?;
     info.lock().set(key, value);
     Ok(())
 }
 
 pub fn info_delete<A: Abi>(info: Handle<A, Info>, key: Text) -> Result<()> {
-    if info.get()?.lock().remove(checked(&key)?) {
+    if info.get()?.lock().remove(checked_key(&key)?) {
         return Ok(());
     }
     Err(invalid(ErrorClass::InfoNokey, "key", key, "which the info object does not have"))

@@ -1,6 +1,6 @@
 //! Messages from one endpoint to another that were matched once, and need no envelope.
 //!
-//! A channel is a board of two at which one posts. The writer's cells are the arrival counter, and
+//! A pipe is a board of two at which one posts. The writer's cells are the arrival counter, and
 //! the reader's released rounds are the writer's credit.
 
 use std::mem::MaybeUninit;
@@ -17,15 +17,15 @@ use crate::stock::{CHUNK, SMALL_CHUNK};
 const WRITER: u32 = 0;
 const READER: u32 = 1;
 
-/// One end of a channel. [`close`](Self::close) it.
-pub struct Channel {
+/// One end of a pipe. [`close`](Self::close) it.
+pub struct Pipe {
     seat: Seat,
     /// One more than the last round whose data lay in a chunk.
     chunks_until: u64,
 }
 
-impl Channel {
-    /// Opens one end of the channel between two processes. Both ends fail, or neither does.
+impl Pipe {
+    /// Opens one end of the pipe between two processes. Both ends fail, or neither does.
     pub fn open(arena: &'static Arena, key: BoardKey, ends: [u32; 2], reads: bool) -> Option<Self> {
         let mut seat =
             Seat::take(arena, key, ends.into_iter(), if reads { READER } else { WRITER })?;

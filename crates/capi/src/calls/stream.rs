@@ -1,0 +1,161 @@
+//! Streams, their communicators, and messages between them.
+#![deny(unsafe_code)]
+
+use std::fmt::Write;
+
+use flint_core::{self as core, ErrorClass, Result, StreamIndices};
+
+use super::environment::info::checked_key;
+use crate::abi::Abi;
+use crate::args::{
+    Address, Data, Handle, Handles, Length, Out, OutHandle, OutStatus, Rank, RecvTag, Source, Tag,
+    Text, invalid,
+};
+use crate::object::{Comm, Info, Request, Stream};
+use crate::state::runtime;
+
+pub fn stream_create<A: Abi>(info: Handle<A, Info>, stream: OutHandle<A, Stream>) -> Result<()> {
+    stream.set(core::Stream::with_hints(runtime(), &info.hints()?)?.into())
+}
+
+/// The stream ends with the last communicator and request that use it.
+pub fn stream_free<A: Abi>(stream: OutHandle<A, Stream>) -> Result<()> {
+    let handle = stream.handle();
+    let hold = handle.get()?.take_hold();
+    hold.ok_or_else(|| handle.error("which has been freed")).and_then(|_| stream.set_null())
+}
+
+pub fn stream_comm_create<A: Abi>(
+    comm: Handle<A, Comm>,
+    stream: Handle<A, Stream>,
+    new: OutHandle<A, Comm>,
+) -> Result<()> {
+    let comm = comm.get()?;
+    new.set(comm.child(comm.with_stream(optional(stream)?)?))
+}
+
+pub fn stream_comm_create_multiplex<A: Abi>(
+    comm: Handle<A, Comm>,
+    streams: Handles<A, Stream>,
+    new: OutHandle<A, Comm>,
+) -> Result<()> {
+    let comm = comm.get()?;
+    let streams: Vec<_> = streams.iter().map(optional).collect::<Result<_>>()?;
+    new.set(comm.child(comm.with_streams(&streams)?))
+}
+
+fn optional<'call, A: Abi>(stream: Handle<A, Stream>) -> Result<Option<&'call core::Stream>> {
+    Ok(stream.optional()?.map(|stream| &**stream))
+}
+
+pub fn comm_get_stream<A: Abi>(
+    comm: Handle<A, Comm>,
+    index: Length,
+    stream: OutHandle<A, Stream>,
+) -> Result<()> {
+    stream.set_bits(comm.get()?.stream_handle(index.get()?).unwrap_or(A::MPIX_STREAM_NULL))
+}
+
+#[inline(always)]
+pub fn stream_send<A: Abi>(
+    data: Data<A>,
+    to: Rank<A>,
+    tag: Tag<A>,
+    comm: Handle<A, Comm>,
+    source: i32,
+    dest: i32,
+) -> Result<()> {
+    let comm = comm.get()?;
+    comm.stream_send(data.buffer()?, to.get(comm)?, tag.get()?, StreamIndices { source, dest })
+}
+
+#[inline(always)]
+pub fn stream_isend<A: Abi>(
+    data: Data<A>,
+    to: Rank<A>,
+    tag: Tag<A>,
+    comm: Handle<A, Comm>,
+    source: i32,
+    dest: i32,
+    request: OutHandle<A, Request>,
+) -> Result<()> {
+    let (comm, at) = (comm.get()?, StreamIndices { source, dest });
+    request.set_request(comm.stream_isend(data.buffer()?, to.get(comm)?, tag.get()?, at)?)
+}
+
+#[inline(always)]
+pub fn stream_recv<A: Abi>(
+    data: Data<A>,
+    from: Source<A>,
+    tag: RecvTag<A>,
+    comm: Handle<A, Comm>,
+    source: i32,
+    dest: i32,
+    status: OutStatus<A>,
+) -> Result<()> {
+    let (comm, at) = (comm.get()?, StreamIndices { source, dest });
+    status.report(comm.stream_recv(data.buffer()?, from.get(comm)?, tag.get()?, at))
+}
+
+#[inline(always)]
+pub fn stream_irecv<A: Abi>(
+    data: Data<A>,
+    from: Source<A>,
+    tag: RecvTag<A>,
+    comm: Handle<A, Comm>,
+    source: i32,
+    dest: i32,
+    request: OutHandle<A, Request>,
+) -> Result<()> {
+    let (comm, at) = (comm.get()?, StreamIndices { source, dest });
+    request.set_request(comm.stream_irecv(data.buffer()?, from.get(comm)?, tag.get()?, at)?)
+}
+
+/// # Safety
+/// `value` holds `size` bytes.
+#[allow(unsafe_code, reason = "it reads the application's bytes")]
+pub unsafe fn info_set_hex<A: Abi>(
+    info: Handle<A, Info>,
+    key: Text,
+    value: Address,
+    size: Length,
+) -> Result<()> {
+    let (info, key, size) = (info.get()?, checked_key(&key)?, size.get()?);
+    if size > 0 && value.pointer.is_null() {
+        return Err(invalid(ErrorClass::Arg, value.name, "NULL", "but value_size is not 0"));
+    }
+    // SAFETY: by the contract, and the pointer is not null.
+    let bytes = (size > 0).then(|| unsafe { std::slice::from_raw_parts(value.pointer, size) });
+    let text = hex(bytes.unwrap_or_default());
+    if text.len() > A::MAX_INFO_VAL as usize {
+        let complaint = format_args!("but its text exceeds MPI_MAX_INFO_VAL, {}", A::MAX_INFO_VAL);
+        return Err(invalid(ErrorClass::InfoValue, "value_size", size, complaint));
+    }
+    info.lock().set(key, text);
+    Ok(())
+}
+
+/// Two digits for each byte, in memory order, but `[n]` for a run of `n` zero bytes from 2 on.
+fn hex(bytes: &[u8]) -> String {
+    bytes.chunk_by(|&a, &b| a | b == 0).fold(String::new(), |mut text, run| {
+        _ = match run {
+            [byte] => write!(text, "{byte:02X}"),
+            zeros => write!(text, "[{}]", zeros.len()),
+        };
+        text
+    })
+}
+
+pub fn gpu_query_support<A: Abi>(gpu_type: i32, is_supported: Out<i32>) -> Result<()> {
+    let known = [A::MPIX_GPU_SUPPORT_CUDA, A::MPIX_GPU_SUPPORT_ZE, A::MPIX_GPU_SUPPORT_HIP];
+    if !known.contains(&gpu_type) {
+        let complaint = "which is none of MPIX_GPU_SUPPORT_CUDA, _ZE and _HIP";
+        return Err(invalid(ErrorClass::Arg, "gpu_type", gpu_type, complaint));
+    }
+    is_supported.set(supports_gpu())
+}
+
+/// No buffer may lie in a GPU's memory.
+pub fn supports_gpu() -> i32 {
+    0
+}

@@ -1,0 +1,99 @@
+//! Streams: lanes that the application asks for.
+#![forbid(unsafe_code)]
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use flint_transport::port::{LANES, POOLED_LANES};
+
+use crate::lane::Lane;
+use crate::runtime::locked;
+use crate::{Error, ErrorClass, Face, Info, Result, Runtime};
+
+/// The values of the hint `type` that name a GPU's stream.
+const GPU_TYPES: [&str; 2] = ["cudaStream_t", "hipStream_t"];
+
+static VACANCIES: Mutex<Vacancies> =
+    Mutex::new(Vacancies { freed: BTreeSet::new(), never_used: POOLED_LANES });
+
+/// The lanes that no stream has.
+struct Vacancies {
+    freed: BTreeSet<usize>,
+    /// The first that none has had.
+    never_used: usize,
+}
+
+/// A serial context of communication, which shares no lock, queue or link with any other.
+///
+/// Clones are the same stream. Communicators and their pending requests hold one, and the last to
+/// go leaves the lane to a later stream.
+#[derive(Clone)]
+pub struct Stream(Arc<Inner>);
+
+/// It may be dropped with any lane locked.
+struct Inner {
+    lane: &'static Lane,
+    face: OnceLock<Face>,
+}
+
+impl Stream {
+    /// The most streams that a process has at a time.
+    pub const LIMIT: usize = LANES - POOLED_LANES;
+
+    /// A stream of the CPU.
+    pub fn new(runtime: &'static Runtime) -> Result<Self> {
+        let index = locked(&VACANCIES).take().ok_or_else(|| {
+            let message = format!(
+                "{} streams exist, which is the limit (a freed one counts while a communicator or \
+                 a request uses it)",
+                Self::LIMIT
+            );
+            Error::new(ErrorClass::NoMem, message)
+        })?;
+        Ok(Self(Arc::new(Inner { lane: runtime.lane(index), face: OnceLock::new() })))
+    }
+
+    /// The stream that the hint `type` asks for. An unknown type, or none, is the CPU.
+    pub fn with_hints(runtime: &'static Runtime, hints: &Info) -> Result<Self> {
+        if let Some(kind) = hints.text("type").filter(|kind| GPU_TYPES.contains(kind)) {
+            let message = format!("the hint type is \"{kind}\", but GPU streams are not supported");
+            return Err(Error::new(ErrorClass::UnsupportedOperation, message));
+        }
+        Self::new(runtime)
+    }
+
+    /// The place for a face's own data.
+    pub fn face(&self) -> &OnceLock<Face> {
+        &self.0.face
+    }
+
+    #[inline(always)]
+    pub(crate) fn lane(&self) -> &'static Lane {
+        self.0.lane
+    }
+}
+
+impl PartialEq for Stream {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Stream {}
+
+impl Vacancies {
+    /// The lowest, so that ranks that make their streams in one order get twins.
+    fn take(&mut self) -> Option<usize> {
+        self.freed.pop_first().or_else(|| {
+            let index = Some(self.never_used).filter(|&index| index < LANES)?;
+            self.never_used += 1;
+            Some(index)
+        })
+    }
+}
+
+impl Drop for Inner {
+    fn drop(&mut self) {
+        locked(&VACANCIES).freed.insert(self.lane.index);
+    }
+}
