@@ -16,6 +16,7 @@ mod team;
 
 pub use flint_plan::Collective;
 
+pub(crate) use self::arguments::OwnedArguments;
 pub use self::arguments::{Arguments, Blocks, Root};
 pub(crate) use self::engine::{Engine, Standing};
 pub use self::op::{Reducer, UserFunction};

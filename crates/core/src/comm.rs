@@ -10,7 +10,7 @@ mod party;
 mod streams;
 
 use std::ops::Deref;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use flint_plan::Sides;
 
@@ -36,6 +36,7 @@ pub struct Comm {
     inter: Option<Arc<Inter>>,
     topology: Option<Arc<Topology>>,
     streams: Streams,
+    deputy: OnceLock<Arc<Comm>>,
     supply: Mutex<Supply>,
     hints: Mutex<Hints>,
 }
@@ -69,6 +70,7 @@ impl Comm {
             open,
             hidden,
             streams: Streams::None,
+            deputy: OnceLock::new(),
             membership: Membership::default(),
             inter: None,
             topology: None,
@@ -151,6 +153,7 @@ impl Comm {
     /// Returns once no member has an operation under way here, freed requests included. Every
     /// member calls this.
     pub fn quiesce(&self) -> Result<()> {
+        self.deputy.get().and(self.stream(0)).map_or(Ok(()), |stream| stream.queue().wait())?;
         for origin in self.origins() {
             let mut under_way = origin.lane.lock().under_way_in(origin);
             origin.lane.look_or_wait(|state| {

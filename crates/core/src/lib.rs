@@ -11,6 +11,7 @@ mod buffered;
 mod collective;
 mod comm;
 mod context;
+mod enqueue;
 mod envelope;
 mod error;
 mod group;

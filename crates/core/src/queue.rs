@@ -27,6 +27,8 @@ const YIELD_FOR: Duration = Duration::from_micros(100);
 const FIRST_SLEEP: Duration = Duration::from_millis(1);
 const LONGEST_SLEEP: Duration = Duration::from_millis(16);
 
+const ELSEWHERE: &str = "an enqueued operation failed";
+
 /// An ordered list of work. Dropping it leaves that work to finish.
 pub struct Queue(Arc<Shared>);
 
@@ -121,8 +123,19 @@ impl Queue {
     /// Starts that no waitall covers may still be under way.
     #[inline]
     pub fn wait(&self) -> Result<()> {
-        self.0.reach(self.0.relay.added())?;
+        self.reach(self.0.relay.added())?;
         self.0.take_failure()
+    }
+
+    /// Blocks until `position` items are done.
+    #[inline]
+    pub(crate) fn reach(&self, position: u64) -> Result<()> {
+        self.0.reach(position)
+    }
+
+    /// The first failure that no wait has given, for a call that is about something else.
+    pub(crate) fn take_failure(&self) -> Result<()> {
+        self.0.take_failure().map_err(|error| error.about(ELSEWHERE))
     }
 
     /// Enqueues a waitall, and [`wait`](Self::wait)s.

@@ -136,6 +136,12 @@ impl Request {
 
     #[inline(never)]
     fn wait_slowly(self, lane: &Lane, slot: Slot) -> Finished {
+        let awaited = lane.lock().awaited_item(slot);
+        if let Some((stream, position)) = awaited
+            && let Err(error) = stream.queue().reach(position)
+        {
+            return Finished::staying(Err(error), Activity::None);
+        }
         lane.wait_until(|state| self.try_finish(state, slot))
     }
 

@@ -8,7 +8,7 @@ use flint_transport::port::{LANES, POOLED_LANES};
 
 use crate::lane::Lane;
 use crate::runtime::locked;
-use crate::{Error, ErrorClass, Face, Info, Result, Runtime};
+use crate::{Error, ErrorClass, Face, Info, Queue, Result, Runtime};
 
 /// The values of the hint `type` that name a GPU's stream.
 const GPU_TYPES: [&str; 2] = ["cudaStream_t", "hipStream_t"];
@@ -34,6 +34,7 @@ pub struct Stream(Arc<Inner>);
 struct Inner {
     lane: &'static Lane,
     face: OnceLock<Face>,
+    queue: OnceLock<Queue>,
 }
 
 impl Stream {
@@ -50,7 +51,11 @@ impl Stream {
             );
             Error::new(ErrorClass::NoMem, message)
         })?;
-        Ok(Self(Arc::new(Inner { lane: runtime.lane(index), face: OnceLock::new() })))
+        Ok(Self(Arc::new(Inner {
+            lane: runtime.lane(index),
+            face: OnceLock::new(),
+            queue: OnceLock::new(),
+        })))
     }
 
     /// The stream that the hint `type` asks for. An unknown type, or none, is the CPU.
@@ -60,6 +65,11 @@ impl Stream {
             return Err(Error::new(ErrorClass::UnsupportedOperation, message));
         }
         Self::new(runtime)
+    }
+
+    /// The queue of the calls that are enqueued on this stream.
+    pub fn queue(&self) -> &Queue {
+        self.0.queue.get_or_init(|| Queue::new(self.0.lane.runtime))
     }
 
     /// The place for a face's own data.

@@ -105,6 +105,43 @@ impl Blocks<'_> {
     }
 }
 
+/// [`Arguments`] that can wait in a queue.
+pub(crate) struct OwnedArguments {
+    collective: Collective,
+    root: Root,
+    in_place: bool,
+    buffers: [OwnedBlocks; 2],
+    reducer: Option<Reducer>,
+}
+
+enum OwnedBlocks {
+    Even(Buffer, u32),
+    Listed(std::vec::IntoIter<Result<Buffer>>),
+}
+
+impl OwnedArguments {
+    pub fn of(arguments: Arguments<'_>) -> Result<Self> {
+        let own = |blocks| match blocks {
+            Blocks::Even { all, count } => Ok(OwnedBlocks::Even(all, count)),
+            Blocks::Listed(listed) => listed
+                .map(|block| block.map(Ok))
+                .collect::<Result<Vec<_>>>()
+                .map(|blocks| OwnedBlocks::Listed(blocks.into_iter())),
+        };
+        let Arguments { collective, root, in_place, input, output, reducer } = arguments;
+        Ok(Self { collective, root, in_place, buffers: [own(input)?, own(output)?], reducer })
+    }
+
+    pub fn lend<T>(self, call: impl FnOnce(Arguments<'_>) -> T) -> T {
+        let Self { collective, root, in_place, mut buffers, reducer } = self;
+        let [input, output] = buffers.each_mut().map(|blocks| match blocks {
+            OwnedBlocks::Even(all, count) => Blocks::Even { all: all.clone(), count: *count },
+            OwnedBlocks::Listed(listed) => Blocks::Listed(listed),
+        });
+        call(Arguments { collective, root, in_place, input, output, reducer })
+    }
+}
+
 /// The blocks that a run holds. Even blocks are one area of its plan, and listed ones an area each.
 pub(super) struct Side {
     even: Buffer,

@@ -95,6 +95,18 @@ impl Comm {
         twin
     }
 
+    /// What enqueued calls use, as they may outlive this communicator. Its messages are this one's,
+    /// but its collectives are apart, since ranks may reach them before or after any other.
+    pub(crate) fn deputy(&self) -> &Arc<Self> {
+        self.deputy.get_or_init(|| {
+            let hidden = self.hidden.sibling(self.hidden.id().sent_from(1));
+            let deputy =
+                self.kin(Name::predefined(self.id()), self.open.sibling(self.id()), hidden);
+            self.face().get().into_iter().for_each(|face| deputy.set_face(face));
+            deputy.into()
+        })
+    }
+
     /// How many consecutive context numbers a twin takes.
     pub(super) fn width(&self) -> u64 {
         self.multiplex().map_or(1, |multiplex| multiplex.directory.widest as u64)

@@ -176,11 +176,12 @@ impl LaneState {
         }
     }
 
-    /// The receive and the send of an exchange, and nothing for other operations.
+    /// The receive and the send of an exchange, or an enqueued operation, and else nothing.
     fn parts(&self, slot: Slot) -> impl Iterator<Item = Slot> + use<> {
         let parts = match self.slots[slot].extra.as_deref() {
-            Some(&Extra::Exchange { send, receive }) => Some([receive, send]),
-            _ => None,
+            Some(&Extra::Exchange { send, receive }) => [Some(receive), Some(send)],
+            Some(Extra::Enqueued(enqueued)) => [Some(enqueued.part), None],
+            _ => [None, None],
         };
         parts.into_iter().flatten()
     }
@@ -215,6 +216,7 @@ impl LaneState {
     #[cold]
     fn finish_watcher(&mut self, slot: Slot) -> Result<Status> {
         let outcome = self.outcome(slot);
+        let outcome = outcome.and_then(|status| self.take_queue_failure(slot).map(|()| status));
         if let Some(Extra::Naming(naming)) = self.slots[slot].extra.as_deref_mut() {
             std::mem::take(&mut naming.parts).into_iter().for_each(|part| self.abandon(part));
         }
@@ -240,6 +242,7 @@ impl LaneState {
     /// Gives an operation up. One that is under way goes on, and ends with its completion.
     pub fn abandon(&mut self, slot: Slot) {
         self.slots.wake_if_awaited(slot);
+        self.orphan_if_unfired(slot);
         self.parts(slot).for_each(|part| self.abandon(part));
         if let Some(Extra::Collective(standing)) = self.slots[slot].extra.as_deref_mut() {
             let standing = std::mem::take(standing);
@@ -268,7 +271,11 @@ impl LaneState {
             let is_posted = self.slots[receive].phase == Phase::Posted;
             return if is_posted { self.cancel(receive).and(self.cancel(send)) } else { Ok(()) };
         }
-        if self.withdraw_receive(slot) {
+        if let Some(part) = self.orphan_if_unfired(slot) {
+            self.slots[part].envelope.process = Envelope::NO_PROCESS;
+        } else if let Some(part) = self.parts(slot).next() {
+            return self.cancel(part);
+        } else if self.withdraw_receive(slot) {
             self.slots.complete_receive(slot);
         } else if self.withdraw_send(slot) {
             self.complete_send(slot);

@@ -11,6 +11,7 @@ use crate::buffered::{Deposit, Flush};
 use crate::collective::Standing;
 use crate::comm::Naming;
 use crate::context::Origin;
+use crate::enqueue::Enqueued;
 use crate::envelope::Envelope;
 use crate::request::Generalised;
 use crate::session::Unfinished;
@@ -78,6 +79,7 @@ pub(crate) enum Extra {
         send: Slot,
         receive: Slot,
     },
+    Enqueued(Enqueued),
     Flush(Flush),
     Collective(Standing),
     /// The number of a channel's end.

@@ -50,7 +50,7 @@ pub(crate) fn drain_all() -> Result<()> {
     let (queues, failure) = &mut *locked(&STAFFED);
     let failures = queues.iter().filter_map(|queue| queue.take_failure().err());
     let first = failure.take().into_iter().chain(failures).reduce(|first, _| first);
-    first.map_or(Ok(()), |error| Err(error.about("an enqueued operation failed")))
+    first.map_or(Ok(()), |error| Err(error.about(super::ELSEWHERE)))
 }
 
 impl Shared {
