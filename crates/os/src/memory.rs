@@ -87,18 +87,26 @@ pub unsafe fn copy_as(store: Store, from: *const u8, to: *mut u8, len: usize) {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{__m256i, __m512i, _mm_sfence, _mm256_stream_si256};
+    use std::arch::x86_64::{__cpuid, __m256i, __m512i, _mm_sfence, _mm256_stream_si256};
+    use std::sync::LazyLock;
     use std::sync::atomic::{Ordering, compiler_fence};
 
     use super::LINE;
 
     const SHORTEST_INTERLEAVED: usize = 2048;
+    const SHORTEST_STRING: usize = 12 << 10;
     const PAGE: usize = 4096;
     const STAGGER: usize = 4 * LINE;
 
+    /// From Zen 5 on, `rep movsb` takes a tenth off a transfer between cores, at any distance.
+    static HAS_QUICK_STRINGS: LazyLock<bool> = LazyLock::new(|| {
+        let (is_amd, version) = (__cpuid(0).ebx.to_le_bytes() == *b"Auth", __cpuid(1).eax);
+        is_amd && (version >> 8 & 0xf) + (version >> 20 & 0xff) >= 0x1a
+    });
+
     /// Says whether the processor has the vectors for it. The C library would use `rep movsb`, which
-    /// is slow to start and, on AMD processors, many times slower at some distances between source
-    /// and destination.
+    /// is slow to start and, on Zen 3, many times slower at some distances between source and
+    /// destination.
     #[inline(always)]
     pub unsafe fn copy_lines<const STREAMING: bool>(
         from: *const u8,
@@ -107,8 +115,10 @@ mod x86 {
     ) -> bool {
         // SAFETY: the processor has the features, and the caller vouches for the spans.
         unsafe {
-            // Processors with VBMI2 keep their clock rate with the widest vectors.
-            if is_x86_feature_detected!("avx512vbmi2") {
+            if !STREAMING && len >= SHORTEST_STRING && *HAS_QUICK_STRINGS {
+                by_string(from, to, len);
+            } else if is_x86_feature_detected!("avx512vbmi2") {
+                // Processors with VBMI2 keep their clock rate with the widest vectors.
                 by_avx512::<STREAMING>(from, to, len);
             } else if is_x86_feature_detected!("avx2") {
                 by_avx2::<STREAMING>(from, to, len);
@@ -117,6 +127,23 @@ mod x86 {
             }
         }
         true
+    }
+
+    /// It is quick only with an aligned destination. Later stores do not overtake it.
+    #[inline(always)]
+    unsafe fn by_string(from: *const u8, to: *mut u8, len: usize) {
+        let head = to.addr().wrapping_neg() % LINE;
+        // SAFETY: both copies lie within the `len > LINE` bytes, and the direction flag is clear.
+        unsafe {
+            std::ptr::copy_nonoverlapping(from, to, LINE);
+            std::arch::asm!(
+                "rep movsb",
+                inout("rsi") from.add(head) => _,
+                inout("rdi") to.add(head) => _,
+                inout("rcx") len - head => _,
+                options(nostack, preserves_flags),
+            );
+        }
     }
 
     #[target_feature(enable = "avx512f")]
@@ -199,8 +226,8 @@ mod tests {
 
     #[test]
     fn every_length_and_alignment_copies_exactly() {
-        let source: Vec<u8> = (0..9000).map(|index| (index % 251) as u8 + 1).collect();
-        for len in (0..600).chain([2047, 2048, 2111, 4095, 8192, 8193]) {
+        let source: Vec<u8> = (0..13_000).map(|index| (index % 251) as u8 + 1).collect();
+        for len in (0..600).chain([2047, 2048, 2111, 4095, 8192, 8193, 12_288, 12_345]) {
             for (shift, store) in
                 (0..64).flat_map(|shift| [(shift, Store::Cached), (shift, Store::Streaming)])
             {
