@@ -33,6 +33,7 @@ pub fn init() -> Result<&'static Comm> {
     if let Some(job) = JOB.get() {
         return Ok(&job.world);
     }
+    flint_core::components::be_strict();
     let runtime = Runtime::start(ThreadLevel::Multiple)?;
     let world = Comm::new(flint_core::Comm::world(runtime));
     let job = JOB.get_or_init(|| Job { runtime, world, process: std::process::id() });

@@ -1,7 +1,7 @@
 //! Components, which offer to choose algorithms, and the table that they make for a communicator.
 
 use crate::setting::Setting;
-use crate::{Algorithm, Call, Collective, Layout, Sizes, selection};
+use crate::{Algorithm, Call, Collective, Layout, Sizes, selection, without_unwinding};
 
 /// Which threads may call a component and its modules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ pub enum Fault {
     Failed(Collective),
 }
 
-/// A component's part in one communicator. It must not call MPI.
+/// A component's part in one communicator. It must not communicate: the call would wait for ever.
 pub trait Module: Send + Sync {
     /// Called once, from the lowest priority to the highest. Gives the collectives that it takes over.
     fn enable(&mut self) -> &[Collective];
@@ -64,6 +64,7 @@ pub trait Module: Send + Sync {
 pub struct Components {
     serving: Vec<&'static dyn Component>,
     setting: Setting,
+    has_extra: bool,
 }
 
 impl Components {
@@ -85,7 +86,15 @@ impl Components {
         let mut serving = [selection::COMPONENTS, extra].concat();
         let setting = Setting::parse(setting, &serving)?;
         serving.retain(|component| component.init(threading));
-        Ok(Self { serving, setting })
+        Ok(Self { serving, setting, has_extra: !extra.is_empty() })
+    }
+
+    /// Whether an algorithm's plans need no [`Inspector`](crate::Inspector): it is built in, and
+    /// whoever chose it for the call has respected its limits.
+    #[inline]
+    pub fn trusts(&self, algorithm: &Algorithm, call: &Call<'_>) -> bool {
+        let mut own = selection::COMPONENTS.iter().flat_map(|component| component.algorithms());
+        !self.has_extra || own.any(|&it| std::ptr::eq(it, algorithm)) && algorithm.serves(call)
     }
 
     /// Asks each component about a communicator.
@@ -151,12 +160,18 @@ pub struct Below<'a>(&'a [Enabled]);
 impl Table {
     /// The algorithm for a call.
     pub fn choose(&self, call: &Call<'_>) -> Option<&'static Algorithm> {
-        Below(&self.0).choose(call)
+        without_unwinding(|| Below(&self.0).choose(call))
     }
 
     /// Tells every module of a fault.
     pub fn report(&self, fault: Fault) {
-        self.0.iter().for_each(|enabled| enabled.module.on_fault(fault));
+        without_unwinding(|| self.0.iter().for_each(|enabled| enabled.module.on_fault(fault)));
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        without_unwinding(|| self.0.clear());
     }
 }
 

@@ -17,6 +17,7 @@ mod algorithm;
 pub mod algorithms;
 mod call;
 mod component;
+mod inspector;
 mod plan;
 mod selection;
 mod setting;
@@ -25,5 +26,13 @@ mod step;
 pub use algorithm::{Algorithm, Association};
 pub use call::{Call, Collective, Layout, Neighbours, Sides, Sizes};
 pub use component::{Below, Component, Components, Fault, Module, Offer, Table, Threading};
+pub use inspector::{Inspector, Means};
 pub use plan::{Plan, Round, Transfer};
 pub use step::{Area, Counter, SLOT_BYTES, SLOT_DEPTH, Span, Step};
+
+/// Runs a component's code. A panic in it aborts the process, since unwinding would free buffers that
+/// transfers still use.
+#[allow(improper_ctypes_definitions, reason = "the convention is chosen for how it unwinds")]
+pub extern "C" fn without_unwinding<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}

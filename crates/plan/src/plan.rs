@@ -209,7 +209,7 @@ impl Plan {
 
     /// Waits for the slot of `rank`, and gives it.
     pub fn read(&mut self, round: Round, rank: u32) -> Span {
-        self.steps.push(Step::Await { rank, round: round.index });
+        self.steps.push(Step::Await { rank, round: round.index, len: round.len });
         round.slot(rank)
     }
 

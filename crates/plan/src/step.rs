@@ -92,8 +92,9 @@ pub enum Step {
     Claim { round: u16, len: usize, reader: Option<u32> },
     /// Raises this rank's counter of a claimed round, which hands the slot to its readers.
     Post { round: u16 },
-    /// Holds back the later steps until `rank` has posted `round`. At most once for each slot.
-    Await { rank: u32, round: u16 },
+    /// Holds back the later steps until `rank` has posted `round`, with `len` bytes. At most once
+    /// for each slot.
+    Await { rank: u32, round: u16, len: usize },
     /// Raises this rank's acknowledgement counter: it is done with all slots of the first `rounds`.
     Release { rounds: u16 },
 }

@@ -38,6 +38,12 @@ pub struct Post {
     pub len: usize,
 }
 
+impl Post {
+    /// Stands for a post that names another reader, or has been overwritten, as happens when members
+    /// disagree about a round. No writer has this signature.
+    pub const NOT_FOR_US: Self = Self { signature: u32::MAX, len: 0 };
+}
+
 /// The last use of one of this member's cells.
 #[derive(Clone, Copy)]
 struct Claim {
@@ -276,7 +282,8 @@ impl Seat {
                 cell.data[0].store(claim.chunk.into(), Relaxed);
             }
             let lag = round.saturating_sub(self.released);
-            cell.label.store(Label::new(signature, len, lag, claim.reader != NOBODY).0, Relaxed);
+            let reader = (claim.reader != NOBODY).then_some(claim.reader);
+            cell.label.store(Label::new(signature, len, lag, reader).0, Relaxed);
             // Pairs with the load in `has_posted`.
             cell.counter.store(round + 1, Release);
         }
@@ -317,11 +324,14 @@ impl Seat {
         let round = self.first_round + u64::from(round);
         let (cell, known) = (self.cell(member, round), &mut self.members[member as usize]);
         let (label, chunk) = (Label(cell.label.load(Relaxed)), chunk_of(cell));
+        if !label.admits(self.index) || cell.counter.load(Relaxed) != round + 1 {
+            return Some((self.room(cell, None), Post::NOT_FOR_US));
+        }
         known.released = known.released.max(label.released(round));
-        if let Some((_, chunk)) = chunk.filter(|_| label.0 & Label::MOVES != 0) {
+        if let Some((_, chunk)) = chunk.filter(|_| label.moves()) {
             self.adopted.push((round, chunk, label.len()));
         }
-        Some((self.room(cell, chunk), Post { signature: label.0 as u32, len: label.len() }))
+        Some((self.room(cell, chunk), Post { signature: label.signature(), len: label.len() }))
     }
 
     /// Says that this member is done with the others' slots of the first `rounds`.
@@ -423,7 +433,7 @@ impl Drop for Seat {
         self.entry.leave(|| {
             for desk in (0..self.members.len() as u32).map(|member| self.desk(member)) {
                 for cell in desk.cells.iter().filter(|cell| cell.counter.load(Relaxed) != 0) {
-                    let stays = cell.label.load(Relaxed) & Label::MOVES == 0;
+                    let stays = !Label(cell.label.load(Relaxed)).moves();
                     if let Some((size, chunk)) = chunk_of(cell).filter(|_| stays) {
                         self.entry.arena.stock(size).give([chunk].into_iter());
                     }

@@ -106,7 +106,7 @@ struct Line {
     _bytes: [MaybeUninit<u8>; Scratch::ALIGN],
 }
 
-/// Memory that grows on demand, and is never initialised in advance.
+/// Memory that grows on demand. Only a strict process initialises it in advance.
 #[derive(Default)]
 pub(super) struct Scratch(Vec<Line>);
 
@@ -137,7 +137,11 @@ impl Scratch {
     #[cold]
     fn grow(&mut self, bytes: usize) -> Result<()> {
         self.0 = Vec::new();
-        self.0.try_reserve_exact(bytes.div_ceil(Self::ALIGN)).map_err(|_| no_memory(bytes))
+        self.0.try_reserve_exact(bytes.div_ceil(Self::ALIGN)).map_err(|_| no_memory(bytes))?;
+        if super::components::is_strict() {
+            self.0.resize_with(self.0.capacity(), || Line { _bytes: [MaybeUninit::new(0); _] });
+        }
+        Ok(())
     }
 
     /// This memory, unless it is too large to keep.

@@ -5,7 +5,7 @@ mod steps;
 mod transfers;
 
 use flint_os::memory::Store;
-use flint_plan::{Algorithm, Call, Collective, Fault, Plan, Step};
+use flint_plan::{Algorithm, Call, Collective, Fault, Inspector, Means, Plan, Step};
 
 use self::code::{Code, SCRATCH};
 use self::steps::Base;
@@ -15,7 +15,7 @@ use super::memory::Scratch;
 use super::op::Operands;
 use super::shape::{self, Key, Shape};
 use super::team::{Team, TeamId};
-use super::{Arguments, Reducer};
+use super::{Arguments, Reducer, components};
 use crate::lane::{LaneState, Slot};
 use crate::{Error, ErrorClass, Result, Tag};
 
@@ -33,6 +33,8 @@ pub(crate) struct Run {
     /// Whether it holds nothing but addresses and a little scratch memory, and so needs no unbinding.
     pub(super) is_plain: bool,
     choice: Option<Choice>,
+    /// For an algorithm from outside the library.
+    inspector: Option<Box<Inspector>>,
     plan: Plan,
     code: Code,
     work: Work,
@@ -104,6 +106,7 @@ impl Run {
             slot: None,
             key: Key::NONE,
             choice: None,
+            inspector: None,
             plan,
             code: Code::default(),
             work,
@@ -152,14 +155,20 @@ impl Run {
         for has_slots in [true, false] {
             let call = self.work.call(team, &shape, root, has_slots);
             let algorithm = team.charter.table.choose(&call).ok_or_else(|| no_algorithm(&call))?;
-            algorithm.write(&mut self.plan, &call, 0);
-            let (signature, own_excess) =
-                (shape::signature(&call, shape.operation), shape::own_excess(&call));
+            self.inspector = (!components::chosen().trusts(algorithm, &call)).then(Box::default);
+            let means = || self.work.means(usize::MAX);
+            write((algorithm, &mut self.plan), (&call, 0), &mut self.inspector, means)?;
+            let (signature, own_excess) = (
+                shape::signature(&call, shape.operation, algorithm.name),
+                shape::own_excess(&call),
+            );
             if self.plan.rounds() == 0 || has_slots && team.has_slots_of(self.plan.slot_bytes()) {
                 self.choice = Some(Choice { shape, algorithm, root, has_slots, own_excess });
                 self.work.signature = signature;
-                self.work.needs_exact_sizes =
-                    self.work.reducer.is_some() || shape.collective == Collective::Bcast;
+                self.work.needs_exact_sizes = self.work.reducer.is_some()
+                    || shape.collective == Collective::Bcast
+                    || self.inspector.is_some()
+                    || components::is_strict();
                 self.work.bases.clear();
                 self.compile(team);
                 return Ok(());
@@ -171,7 +180,11 @@ impl Run {
     fn write_window(&mut self, team: &Team, window: usize) {
         let choice = self.choice.as_ref().expect("a bound run has its choice");
         let call = self.work.call(team, &choice.shape, choice.root, choice.has_slots);
-        choice.algorithm.write(&mut self.plan, &call, window);
+        let (task, means) =
+            ((choice.algorithm, &mut self.plan), || self.work.means(self.work.scratch.bytes()));
+        if let Err(error) = write(task, (&call, window), &mut self.inspector, means) {
+            self.work.fail(error);
+        }
         assert!(self.plan.scratch_bytes() <= self.work.scratch.bytes());
         self.compile(team);
     }
@@ -314,10 +327,32 @@ impl Work {
         }
     }
 
+    fn means(&self, scratch_bytes: usize) -> Means {
+        let bytes = |side: &Side| if side.areas() > 0 { side.area(0).bytes() } else { 0 };
+        let (input_bytes, output_bytes) = (bytes(&self.input), bytes(&self.output));
+        Means { input_bytes, output_bytes, reduces: self.reducer.is_some(), scratch_bytes }
+    }
+
     #[cold]
     fn fail(&mut self, error: Error) {
         self.failure.get_or_insert(error);
     }
+}
+
+/// Writes a window's plan. One that the inspector refuses is left without steps.
+#[inline(always)]
+fn write(
+    (algorithm, plan): (&Algorithm, &mut Plan),
+    (call, window): (&Call<'_>, usize),
+    inspector: &mut Option<Box<Inspector>>,
+    means: impl FnOnce() -> Means,
+) -> Result<()> {
+    let Some(inspector) = inspector else {
+        algorithm.write(plan, call, window);
+        return Ok(());
+    };
+    let written = inspector.write((algorithm, plan), (call, window), means());
+    written.map_err(|fault| Error::new(ErrorClass::Other, fault))
 }
 
 #[cold]

@@ -104,9 +104,9 @@ fn mix(word: u64) -> u64 {
     word.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-/// What every slot of a call carries: a hash of the call, the root, the operation and the bytes.
-/// The slot's counter is its place in the sequence. It is never [`SPOILT`].
-pub(super) fn signature(call: &Call<'_>, operation: Option<Operation>) -> u32 {
+/// What every slot of a call carries: a hash of the call, the root, the operation, the bytes and the
+/// algorithm. The slot's counter is its place in the sequence. It is never [`SPOILT`].
+pub(super) fn signature(call: &Call<'_>, operation: Option<Operation>, algorithm: &str) -> u32 {
     use Collective::{Alltoallv, Gatherv, NeighborAllgather, NeighborAlltoall, Scatterv};
     let bytes = match (call.collective, call.input, call.output) {
         (Gatherv | Scatterv | Alltoallv | NeighborAllgather | NeighborAlltoall, ..) => 0,
@@ -118,7 +118,8 @@ pub(super) fn signature(call: &Call<'_>, operation: Option<Operation>) -> u32 {
     };
     let operation = operation.map_or(0, |operation| operation as u64 + 1);
     let what = u64::from(call.root.unwrap_or(0)) << 16 | operation << 8 | call.collective as u64;
-    (mix(mix(bytes).rotate_left(32) ^ what) >> (64 - SIGNATURE_BITS)).max(1) as u32
+    let name = algorithm.bytes().fold(0, |hash: u64, byte| hash.rotate_left(7) ^ u64::from(byte));
+    (mix(mix(bytes).rotate_left(32) ^ what ^ mix(name)) >> (64 - SIGNATURE_BITS)).max(1) as u32
 }
 
 /// The signature of a slot whose writer's call has failed.

@@ -232,6 +232,16 @@ impl Case {
         Call { collective, layout, root, in_place, input, output, unit, has_slots }
     }
 
+    pub fn means(&self, rank: u32) -> flint_plan::Means {
+        let Part { input, output, .. } = &self.parts[rank as usize];
+        flint_plan::Means {
+            input_bytes: input.total,
+            output_bytes: output.total,
+            reduces: reduces(self.spec.collective),
+            scratch_bytes: usize::MAX,
+        }
+    }
+
     fn output_base(&self, rank: u32) -> usize {
         if self.parts[rank as usize].in_place && reduces(self.spec.collective) { 0 } else { OUTPUT }
     }

@@ -255,7 +255,7 @@ impl Machine<'_> {
                 let slot = slots.get_mut(&task.slot(task.rank, round)).ok_or(Fault::BadRound)?;
                 slot.post = Some(task.clock.now.clone());
             }
-            Step::Await { rank, round } => {
+            Step::Await { rank, round, .. } => {
                 let slot = slots.get(&task.slot(rank, round));
                 let slot = slot.filter(|slot| slot.round == first_round + u64::from(round));
                 let Some(post) = slot.and_then(|slot| slot.post.as_ref()) else { return Ok(false) };

@@ -104,6 +104,10 @@ fn prepare(
     assert!(case.ranks().all(|rank| algorithm.serves(&case.call(rank)) == suits));
     let operation = Operation::write(suits.then_some(case)?, algorithm, max_steps)?;
     assert_eq!(operation.check(), Ok(()), "{}", describe(&operation));
+    if !operation.has_rounds() && spec.slack == 0 {
+        let rank = (spec.seed % layouts.len() as u64) as u32;
+        assert_eq!(operation.inspect(rank), Ok(()), "{}", describe(&operation));
+    }
     Some(operation)
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
 use flint_plan::algorithms::{PEERS_AT_ONCE, SCRATCH_BYTES};
-use flint_plan::{Algorithm, Area, Collective, Counter, Plan, SLOT_BYTES, Span, Step};
+use flint_plan::{Algorithm, Area, Collective, Counter, Inspector, Plan, SLOT_BYTES, Span, Step};
 
 use crate::case::Case;
 use crate::{Fault, ensure};
@@ -51,6 +51,15 @@ impl Operation {
         Some(Self { case, algorithm, windows })
     }
 
+    /// Has the inspector of outside algorithms judge one rank's first windows.
+    pub fn inspect(&self, rank: u32) -> Result<(), String> {
+        let (mut inspector, mut plan) = (Inspector::default(), Plan::default());
+        let (call, means) = (self.case.call(rank), self.case.means(rank));
+        (0..self.windows[rank as usize].len().min(3)).try_for_each(|window| {
+            inspector.write((self.algorithm, &mut plan), (&call, window), means)
+        })
+    }
+
     pub fn has_rounds(&self) -> bool {
         self.windows[0][0].rounds > 0
     }
@@ -93,6 +102,7 @@ impl Operation {
 
 #[derive(Default)]
 struct Reading {
+    len: Option<usize>,
     named: Option<u32>,
     readers: Vec<u32>,
 }
@@ -113,7 +123,8 @@ struct Walk<'a> {
     last_claim: Option<u16>,
     /// The size of each slot that is claimed but not posted.
     open: BTreeMap<u16, usize>,
-    awaited: BTreeSet<(u16, u32)>,
+    /// The size of each slot that has been awaited.
+    awaited: BTreeMap<(u16, u32), usize>,
     released: u16,
 }
 
@@ -187,13 +198,17 @@ impl<'a> Walk<'a> {
                 let is_due = self.last_claim.replace(round) < Some(round) && self.is_live(round);
                 ensure(is_due && len <= self.window.slot_bytes, Fault::BadRound)?;
                 self.open.insert(round, len);
-                self.readings.entry((self.index, round, self.rank)).or_default().named = reader;
+                let reading = self.readings.entry((self.index, round, self.rank)).or_default();
+                reading.named = reader;
+                ensure(*reading.len.get_or_insert(len) == len, Fault::SizesDiffer)?;
             }
             Step::Post { round } => _ = self.open.remove(&round).ok_or(Fault::BadRound)?,
-            Step::Await { rank, round } => {
-                let is_new = self.awaited.insert((round, rank));
+            Step::Await { rank, round, len } => {
+                let is_new = self.awaited.insert((round, rank), len).is_none();
                 ensure(is_new && rank != self.rank && self.is_live(round), Fault::BadRound)?;
-                self.readings.entry((self.index, round, rank)).or_default().readers.push(self.rank);
+                let reading = self.readings.entry((self.index, round, rank)).or_default();
+                reading.readers.push(self.rank);
+                ensure(*reading.len.get_or_insert(len) == len, Fault::SizesDiffer)?;
             }
             Step::Release { rounds } => {
                 ensure(rounds > 0 && self.is_live(rounds - 1), Fault::BadRound)?;
@@ -229,9 +244,9 @@ impl<'a> Walk<'a> {
                 *self.open.get(&round).ok_or(Fault::OwnSlotClosed)?
             } else {
                 ensure(!writes, Fault::ReadOnly)?;
-                ensure(self.awaited.contains(&(round, rank)), Fault::ReadBeforeAwait)?;
+                let len = *self.awaited.get(&(round, rank)).ok_or(Fault::ReadBeforeAwait)?;
                 ensure(self.is_live(round), Fault::ReadAfterRelease)?;
-                self.window.slot_bytes
+                len
             };
             ensure(span.offset + span.len <= len, Fault::OutOfBounds)?;
             return Ok((Some(span.area), span.offset..span.offset + span.len));

@@ -4,7 +4,7 @@ use flint_os::Shared;
 use flint_os::sync::Ordering::Relaxed;
 use flint_os::sync::{AtomicU64, AtomicUsize};
 
-use super::CELL_BYTES;
+use super::{CELL_BYTES, SIGNATURE_BITS};
 use crate::arena::Apart;
 use crate::stock::{BOARD_DEPTH, Size};
 
@@ -41,28 +41,48 @@ unsafe impl Shared for Desk {}
 // SAFETY: as above.
 unsafe impl Shared for Duets {}
 
-/// What a cell says of its post.
+/// What a cell says of its post: from the lowest bit, its signature, length, lag and reader.
 #[derive(Clone, Copy, Default)]
 pub struct Label(pub u64);
 
 impl Label {
-    pub const MOVES: u64 = 1 << 56;
-
     /// `lag` is how far the writer's released rounds are behind the post's, or more.
-    pub fn new(signature: u32, len: usize, lag: u64, moves: bool) -> Self {
-        let moves = if moves { Self::MOVES } else { 0 };
-        Self(u64::from(signature) | (len as u64) << 32 | lag.min(255) << 48 | moves)
+    #[inline(always)]
+    pub fn new(signature: u32, len: usize, lag: u64, reader: Option<u32>) -> Self {
+        let reader = reader.map_or(0, Self::code);
+        Self(u64::from(signature) | (len as u64) << 28 | lag.min(255) << 44 | reader << 52)
+    }
+
+    /// Members share a code only at boards of over 2048.
+    #[inline(always)]
+    fn code(member: u32) -> u64 {
+        u64::from(member % 2048 + 2048)
+    }
+
+    pub fn signature(self) -> u32 {
+        self.0 as u32 % (1 << SIGNATURE_BITS)
     }
 
     pub fn len(self) -> usize {
-        usize::from((self.0 >> 32) as u16)
+        usize::from((self.0 >> 28) as u16)
+    }
+
+    /// Whether the post has one reader, who then keeps its chunk.
+    pub fn moves(self) -> bool {
+        self.0 >> 52 != 0
+    }
+
+    /// Whether the writer keeps the post until `member` has released it.
+    #[inline(always)]
+    pub fn admits(self, member: u32) -> bool {
+        !self.moves() || self.0 >> 52 == Self::code(member)
     }
 
     /// A count of rounds that the writer of `round` has released.
     pub fn released(self, round: u64) -> u64 {
-        match (self.0 >> 48) as u8 {
+        match (self.0 >> 44) as u8 {
             255 => 0,
-            lag => round - u64::from(lag),
+            lag => round.saturating_sub(lag.into()),
         }
     }
 }

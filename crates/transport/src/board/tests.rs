@@ -79,6 +79,28 @@ fn posts_arrive_whole_and_boards_are_used_again() {
 }
 
 #[test]
+fn a_member_gets_no_post_that_is_for_another_or_of_a_later_round() {
+    let arenas = arenas(3, 3);
+    let seats: Vec<_> = seats(&arenas, 0).into_iter().flatten().collect();
+    let Ok([mut writer, mut reader, mut stranger]) = <[_; 3]>::try_from(seats) else { panic!() };
+    let mut pool = Pool::new(arenas[0], 0);
+    assert!(writer.has_room_for(CHUNK));
+    for round in 0..=BOARD_DEPTH {
+        let named = if round < BOARD_DEPTH { 1 } else { 2 };
+        writer.claim(0, CHUNK, Some(named), &mut pool).unwrap();
+        writer.post(0, 7);
+        writer.advance(1);
+        assert_eq!(stranger.read(0, 0).unwrap().1, Post::NOT_FOR_US);
+        if named == 1 {
+            assert_eq!(reader.read(0, 0).unwrap().1, Post { signature: 7, len: CHUNK });
+            reader.release(1, &mut pool);
+            reader.advance(1);
+        }
+    }
+    assert!(stranger.adopted.is_empty());
+}
+
+#[test]
 fn all_members_get_one_answer_when_room_runs_out_and_it_comes_back() {
     let arenas = arenas(2, 2);
     for _ in 0..2 {

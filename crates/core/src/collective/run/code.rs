@@ -32,6 +32,7 @@ pub(super) enum Instruction {
     Await {
         round: u16,
         rank: u32,
+        len: usize,
         area: usize,
     },
     Release {
@@ -116,8 +117,8 @@ impl Code {
                 Instruction::Claim { round, reader, len, area: slot(rank, round) }
             }
             Step::Post { round } => Instruction::Post { round },
-            Step::Await { rank, round } => {
-                Instruction::Await { round, rank, area: slot(rank, round) }
+            Step::Await { rank, round, len } => {
+                Instruction::Await { round, rank, len, area: slot(rank, round) }
             }
             Step::Release { rounds } => Instruction::Release { rounds },
             Step::Copy { from, to } => Instruction::Copy {

@@ -72,13 +72,14 @@ impl Work {
                     }
                     true
                 }
-                Instruction::Await { round, rank, area } => {
+                Instruction::Await { round, rank, len, area } => {
                     let seat = team.seat();
                     (0..patience)
                         .take_while(|_| !seat.has_posted(rank, round))
                         .for_each(|_| spin_loop());
                     match seat.read(rank, round) {
-                        Some((data, post)) if post.signature == self.signature => {
+                        // Signatures can agree by chance, and later steps read up to `len` bytes.
+                        Some((data, post)) if post == (Post { signature: self.signature, len }) => {
                             self.bases[area] = Base(data);
                             true
                         }
@@ -235,7 +236,9 @@ impl Work {
 fn mismatch(plan: &Plan, (peer, post): (u32, Option<Post>), rank: u32) -> Error {
     let cause = match post {
         Some(Post { signature: SPOILT, .. }) => "has failed in this collective",
-        Some(Post { len, .. }) if plan.rounds() == 1 && len != plan.slot_bytes() => {
+        Some(post @ Post { len, .. })
+            if post != Post::NOT_FOR_US && plan.rounds() == 1 && len != plan.slot_bytes() =>
+        {
             return wrong_size((peer, len), (rank, plan.slot_bytes()));
         }
         _ => "has called another collective, or passed another size, root or operation",
