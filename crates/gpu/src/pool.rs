@@ -1,0 +1,155 @@
+//! Pools of pinned and device memory.
+//!
+//! The driver's own allocation may wait for the device, and its freeing does, which hangs behind a
+//! stream that waits for us. So blocks are reused, and freed only when the driver has no more.
+
+use std::sync::Mutex;
+
+use crate::{Context, Current, Error, Result};
+
+const SMALLEST: usize = 256;
+/// Smaller blocks are cut from an allocation of this size.
+const SLAB: usize = 2 << 20;
+
+/// Where a block lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// On the host. Every context's streams and kernels reach it, at the same address.
+    Pinned,
+    /// On the context's device.
+    Device,
+}
+
+/// Memory with undefined contents, aligned to 256 bytes. Dropping it returns it to its pool, so
+/// keep it until the streams that use it are done: see [`Current::drop_after`].
+pub struct Block {
+    pool: &'static Pool,
+    address: usize,
+    size: usize,
+}
+
+impl Block {
+    /// The first byte, for streams and kernels.
+    pub fn address(&self) -> usize {
+        self.address
+    }
+
+    /// The first byte, which the host may use if the block is pinned.
+    pub fn as_ptr(&self) -> *mut u8 {
+        self.address as *mut u8
+    }
+
+    /// The size, which is at least what was asked for.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        self.pool.0.lock().unwrap().idle(self.size).push(self.address);
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Pool(Mutex<Stock>);
+
+#[derive(Default)]
+struct Stock {
+    /// Addresses, by the logarithm of their size.
+    idle: Vec<Vec<usize>>,
+    /// What is left of the newest slab.
+    rest: std::ops::Range<usize>,
+}
+
+impl Stock {
+    fn idle(&mut self, size: usize) -> &mut Vec<usize> {
+        self.idle.resize_with(usize::BITS as usize, Vec::new);
+        &mut self.idle[size.ilog2() as usize]
+    }
+
+    fn take(&mut self, size: usize) -> Option<usize> {
+        self.idle(size).pop().or_else(|| {
+            let address = (self.rest.len() >= size).then_some(self.rest.start)?;
+            self.rest.start += size;
+            Some(address)
+        })
+    }
+}
+
+impl Context {
+    /// A block that is in the pool already. Any thread may ask, since this does not call the driver.
+    pub fn reuse(&'static self, place: Place, bytes: usize) -> Option<Block> {
+        let (pool, size) = (&self.pools[place as usize], size_for(bytes)?);
+        let address = pool.0.lock().unwrap().take(size)?;
+        Some(Block { pool, address, size })
+    }
+}
+
+fn size_for(bytes: usize) -> Option<usize> {
+    bytes.max(SMALLEST).checked_next_power_of_two()
+}
+
+impl Current {
+    /// A block of at least `bytes`. If the pool has none, this may wait for the device.
+    pub fn allocate(&self, place: Place, bytes: usize) -> Result<Block> {
+        self.drop_retired();
+        if let Some(block) = self.context.reuse(place, bytes) {
+            return Ok(block);
+        }
+        let size =
+            size_for(bytes).ok_or_else(|| Error::new(format!("{bytes} bytes are too many")))?;
+        let pool = &self.context.pools[place as usize];
+        let address = match self.allocate_unpooled(place, size.max(SLAB)) {
+            Err(error) if error.is_out_of_memory() => {
+                self.trim(pool, place)?;
+                self.allocate_unpooled(place, size.max(SLAB))
+            }
+            other => other,
+        }?;
+        if size < SLAB {
+            pool.0.lock().unwrap().rest = address + size..address + SLAB;
+        }
+        Ok(Block { pool, address, size })
+    }
+
+    /// Frees the idle blocks that are allocations of their own.
+    fn trim(&self, pool: &Pool, place: Place) -> Result<()> {
+        let mut stock = pool.0.lock().unwrap();
+        let large = stock.idle.iter_mut().skip(SLAB.ilog2() as usize);
+        let blocks: Vec<_> = large.flat_map(std::mem::take).collect();
+        drop(stock);
+        // SAFETY: nobody uses an idle block.
+        blocks.into_iter().try_for_each(|address| unsafe { self.free_unpooled(place, address) })
+    }
+
+    /// The address of a new allocation of the driver's. This may wait for the device.
+    pub fn allocate_unpooled(&self, place: Place, bytes: usize) -> Result<usize> {
+        const PORTABLE_AND_MAPPED: u32 = 1 | 2;
+        let mut address = 0;
+        // SAFETY: no conditions.
+        unsafe {
+            match place {
+                Place::Pinned => {
+                    self.table().allocate_pinned(&mut address, bytes, PORTABLE_AND_MAPPED)
+                }
+                Place::Device => self.table().allocate_device(&mut address, bytes),
+            }
+        }
+        .map(|()| address)
+    }
+
+    /// Frees such an allocation. This waits for the device.
+    ///
+    /// # Safety
+    /// Nobody uses it afterwards.
+    pub unsafe fn free_unpooled(&self, place: Place, address: usize) -> Result<()> {
+        // SAFETY: by the contract.
+        unsafe {
+            match place {
+                Place::Pinned => self.table().free_pinned(address),
+                Place::Device => self.table().free_device(address),
+            }
+        }
+    }
+}
