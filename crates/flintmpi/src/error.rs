@@ -33,9 +33,31 @@ impl Error {
 
 #[doc(hidden)]
 impl From<flint_core::Error> for Error {
-    #[inline]
+    /// Adds advice in this crate's terms.
+    #[cold]
     fn from(error: flint_core::Error) -> Self {
-        Self(error)
+        let advice = match error.class() {
+            ErrorClass::Truncate if error.status().is_some() => {
+                "pass a longer buffer, or use `receive_vec`"
+            }
+            ErrorClass::Truncate | ErrorClass::Count => {
+                "check that the ranks agree on lengths and types"
+            }
+            _ => return Self(error),
+        };
+        let is_advised = error.message().contains("; ");
+        if is_advised {
+            Self(error)
+        } else {
+            Self::new(error.class(), format!("{error}; {advice}"))
+        }
+    }
+}
+
+#[doc(hidden)]
+impl From<Error> for flint_core::Error {
+    fn from(error: Error) -> Self {
+        error.0
     }
 }
 

@@ -1,0 +1,45 @@
+//! `ndarray`'s arrays and views as buffers.
+#![forbid(unsafe_code)]
+
+use ndarray::{Array, ArrayRef, ArrayView, ArrayViewMut, Dimension};
+
+use crate::data::Span;
+use crate::strided::Shape;
+use crate::{Data, DataMut, Plain, Result};
+
+#[inline]
+fn span<T: Plain, D: Dimension>(first: *mut T, array: &ArrayRef<T, D>) -> Result<Span<T>> {
+    if array.is_standard_layout() {
+        return Ok(Span { first, len: array.len(), shape: None });
+    }
+    Shape::span(first, array.shape().iter().copied().zip(array.strides().iter().copied()).collect())
+}
+
+macro_rules! readable {
+    ($($array:ty),*) => {$(
+        impl<T: Plain, D: Dimension> Data for $array {
+            type Item = T;
+
+            #[inline]
+            fn span(&self) -> Result<Span<T>> {
+                span(self.as_ptr().cast_mut(), self)
+            }
+        }
+    )*};
+}
+
+macro_rules! writable {
+    ($($array:ty),*) => {$(
+        readable!($array);
+
+        impl<T: Plain, D: Dimension> DataMut for $array {
+            #[inline]
+            fn span_mut(&mut self) -> Result<Span<T>> {
+                span(self.as_mut_ptr(), self)
+            }
+        }
+    )*};
+}
+
+readable!(ArrayView<'_, T, D>, &ArrayView<'_, T, D>, &ArrayViewMut<'_, T, D>, &Array<T, D>);
+writable!(ArrayViewMut<'_, T, D>, &mut ArrayViewMut<'_, T, D>, Array<T, D>, &mut Array<T, D>);

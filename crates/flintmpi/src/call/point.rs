@@ -1,0 +1,144 @@
+//! Sends and receives.
+
+use flint_core::{self as core, Buffer, Rank, SendMode};
+
+use super::{Aftercare, Call, Issue, Transfer, described};
+use crate::{Data, DataMut, Destination, Input, Result, Source, Status, Tag, Tags};
+
+/// [`Comm::send`](crate::Comm::send), as a value.
+#[inline(always)]
+pub fn send<'a, S: Data + 'a>(
+    data: S,
+    to: impl Destination,
+    tag: Tag,
+) -> impl Call<'a, Buffers = S> {
+    send_in(SendMode::Standard, data, to, tag)
+}
+
+/// [`Comm::send_synchronous`](crate::Comm::send_synchronous), as a value.
+#[inline(always)]
+pub fn send_synchronous<'a, S: Data + 'a>(
+    data: S,
+    to: impl Destination,
+    tag: Tag,
+) -> impl Call<'a, Buffers = S> {
+    send_in(SendMode::Synchronous, data, to, tag)
+}
+
+#[inline(always)]
+fn send_in<'a, S: Data + 'a>(
+    mode: SendMode,
+    data: S,
+    to: impl Destination,
+    tag: Tag,
+) -> impl Call<'a, Buffers = S> {
+    described(
+        data,
+        #[inline(always)]
+        move |data, comm| {
+            let (to, tag) = (to.rank(comm.size())?, tag.tag()?);
+            // SAFETY: see `described`.
+            let transfer = Outgoing(unsafe { data.span()?.buffer() }, to, tag, mode);
+            Ok(Issue { transfer, aftercare: Aftercare::NONE, note: None })
+        },
+    )
+}
+
+/// [`Comm::receive`](crate::Comm::receive), as a value.
+#[inline(always)]
+pub fn receive<'a, R: DataMut + 'a>(
+    room: R,
+    from: impl Source,
+    tag: impl Tags,
+) -> impl Call<'a, Buffers = (R, Status)> {
+    described(
+        (room, Status::NOTHING),
+        #[inline(always)]
+        move |(room, _), comm| {
+            let (from, tag, room) = (from.rank(comm.size())?, tag.tag()?, room.span_mut()?);
+            // SAFETY: see `described`.
+            let (buffer, aftercare) = unsafe { (room.buffer(), Aftercare::of(&room)) };
+            let note = |all: &mut (R, _), status| all.1 = Status::of::<R::Item>(status);
+            Ok(Issue { transfer: Incoming(buffer, from, tag), aftercare, note: Some(note) })
+        },
+    )
+}
+
+/// [`Comm::send_receive`](crate::Comm::send_receive), as a value.
+#[inline(always)]
+pub fn send_receive<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
+    (data, to, send_tag): (S, impl Destination, Tag),
+    (room, from, tag): (R, impl Source, impl Tags),
+) -> impl Call<'a, Buffers = (S, R, Status)> {
+    described(
+        (data, room, Status::NOTHING),
+        #[inline(always)]
+        move |(data, room, _), comm| {
+            let to = (to.rank(comm.size())?, send_tag.tag()?);
+            let from = (from.rank(comm.size())?, tag.tag()?);
+            let (data, room) = (data.input()?, room.span_mut()?);
+            // SAFETY: see `described`.
+            let (data, aftercare, room) =
+                unsafe { (data.map(|it| it.buffer()), Aftercare::of(&room), room.buffer()) };
+            let note = |all: &mut (S, R, _), status| all.2 = Status::of::<R::Item>(status);
+            Ok(Issue { transfer: Exchange { data, to, room, from }, aftercare, note: Some(note) })
+        },
+    )
+}
+
+struct Outgoing(Buffer, Rank, core::Tag, SendMode);
+
+impl Transfer for Outgoing {
+    #[inline(always)]
+    fn perform(self, comm: &core::Comm) -> Result<core::Status> {
+        comm.send(self.0, self.1, self.2, self.3)?;
+        Ok(core::Status::EMPTY)
+    }
+
+    #[inline(always)]
+    fn start(self, comm: &core::Comm) -> Result<core::Request> {
+        Ok(comm.isend(self.0, self.1, self.2, self.3)?)
+    }
+}
+
+struct Incoming(Buffer, Rank, core::Tag);
+
+impl Transfer for Incoming {
+    #[inline(always)]
+    fn perform(self, comm: &core::Comm) -> Result<core::Status> {
+        Ok(comm.recv(self.0, self.1, self.2)?)
+    }
+
+    #[inline(always)]
+    fn start(self, comm: &core::Comm) -> Result<core::Request> {
+        Ok(comm.irecv(self.0, self.1, self.2)?)
+    }
+}
+
+struct Exchange {
+    /// Absent when it is what `room` holds at the start.
+    data: Option<Buffer>,
+    to: (Rank, core::Tag),
+    room: Buffer,
+    from: (Rank, core::Tag),
+}
+
+impl Transfer for Exchange {
+    #[inline(always)]
+    fn perform(self, comm: &core::Comm) -> Result<core::Status> {
+        let Self { data, to, room, from } = self;
+        Ok(match data {
+            Some(data) => comm.sendrecv((data, to.0, to.1), (room, from.0, from.1)),
+            None => comm.sendrecv_replace(room, to, from),
+        }?)
+    }
+
+    #[inline]
+    fn start(self, comm: &core::Comm) -> Result<core::Request> {
+        let Self { data, to, room, from } = self;
+        Ok(match data {
+            Some(data) => comm.isendrecv((data, to.0, to.1), (room, from.0, from.1)),
+            None => comm.isendrecv_replace(room, to, from),
+        }?)
+    }
+}

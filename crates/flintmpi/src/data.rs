@@ -1,0 +1,211 @@
+//! What can be a buffer, and the raw form in which calls hold one.
+
+use std::sync::Arc;
+
+use flint_core::Buffer;
+
+use crate::plain::{datatype_of, invalid_value, item_bytes};
+use crate::strided::Shape;
+use crate::{Plain, Result};
+
+/// Items that a call can read.
+///
+/// | buffer | items |
+/// | --- | --- |
+/// | `&T`, `&mut T` | one value, or the elements of an array |
+/// | `&[T]`, `&mut [T]`, and references to a `Vec` or a boxed slice | the elements |
+/// | `Vec<T>`, `Box<[T]>`, `Arc<[T]>` | the same, for [calls that own their buffers](crate::Comm::start) |
+/// | `&str`, `String` | the bytes |
+/// | [`Strided`](crate::Strided), [`StridedMut`](crate::StridedMut) | some elements of a slice |
+/// | views of, and references to, an `ndarray` array | the elements, last index fastest |
+///
+/// Only this crate implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a buffer",
+    note = "pass a reference to a `Plain` value, a slice or a `Vec`"
+)]
+pub trait Data: Send {
+    /// The type of the items.
+    type Item: Plain;
+
+    /// Where the items are. They stay there when `self` moves, and nothing changes them.
+    #[doc(hidden)]
+    fn span(&self) -> Result<Span<Self::Item>>;
+}
+
+/// Items that a call can overwrite: the mutable or owned kinds of [`Data`], but for text and `Arc`.
+///
+/// A call never changes a buffer's length.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a buffer that can be written",
+    note = "pass `&mut` to a `Plain` value, a slice or a `Vec`"
+)]
+pub trait DataMut: Data {
+    /// Like `span`, and nothing else can reach the items.
+    #[doc(hidden)]
+    fn span_mut(&mut self) -> Result<Span<Self::Item>>;
+}
+
+/// Where a buffer's items are. It borrows nothing.
+#[derive(Clone)]
+pub struct Span<T> {
+    pub(crate) first: *mut T,
+    pub(crate) len: usize,
+    /// Absent when the items follow each other.
+    pub(crate) shape: Option<Arc<Shape>>,
+}
+
+// SAFETY: it is only an address; each use of that is unsafe.
+unsafe impl<T: Plain> Send for Span<T> {}
+// SAFETY: likewise.
+unsafe impl<T: Plain> Sync for Span<T> {}
+
+impl<T: Plain> Span<T> {
+    #[inline(always)]
+    pub(crate) fn of(items: *const [T]) -> Self {
+        Self { first: items.cast_mut().cast(), len: items.len(), shape: None }
+    }
+
+    #[inline(always)]
+    fn of_value<V: Plain<Element = T>>(value: *const V) -> Self {
+        Self { first: value.cast_mut().cast(), len: V::BYTES / item_bytes::<T>(), shape: None }
+    }
+
+    /// # Safety
+    /// As for [`Buffer::contiguous`], of the items. Whoever lets core write them then calls
+    /// [`mend`](Self::mend) before the program sees them.
+    #[inline(always)]
+    pub(crate) unsafe fn buffer(&self) -> Buffer {
+        let (first, bytes) = (self.first.cast(), item_bytes::<T>());
+        // SAFETY: by the contract. The datatypes select the items' fields, and never padding.
+        unsafe {
+            match &self.shape {
+                Some(shape) => Buffer::typed(first, 1, shape.datatype()),
+                None if bytes == size_of::<T>() => Buffer::contiguous(first, self.len * bytes),
+                None => Buffer::typed(first, self.len, datatype_of::<T>()),
+            }
+        }
+    }
+
+    /// Makes the items valid, at least those in the first `bytes`, and fails if they were not.
+    ///
+    /// # Safety
+    /// The items are initialised and writable, and nobody else uses them.
+    pub(crate) unsafe fn mend(&self, bytes: usize) -> Result<()> {
+        let mut is_valid = true;
+        // SAFETY: by the contract, since each offset is an item's.
+        let mut mend = |offset| is_valid &= unsafe { T::mend(self.first.offset(offset).cast()) };
+        match &self.shape {
+            Some(shape) => shape.for_each_offset(&mut mend),
+            None => (0..self.len.min(bytes.div_ceil(item_bytes::<T>())) as isize).for_each(mend),
+        }
+        if is_valid { Ok(()) } else { Err(invalid_value::<T>()) }
+    }
+}
+
+macro_rules! readable {
+    ($($buffer:ty),*) => {$(
+        impl<T: Plain> Data for $buffer {
+            type Item = T;
+
+            #[inline(always)]
+            fn span(&self) -> Result<Span<T>> {
+                Ok(Span::of(&self[..]))
+            }
+        }
+    )*};
+}
+
+macro_rules! writable {
+    ($($buffer:ty),*) => {$(
+        readable!($buffer);
+
+        impl<T: Plain> DataMut for $buffer {
+            #[inline(always)]
+            fn span_mut(&mut self) -> Result<Span<T>> {
+                Ok(Span::of(&raw mut self[..]))
+            }
+        }
+    )*};
+}
+
+macro_rules! text {
+    ($($buffer:ty),*) => {$(
+        impl Data for $buffer {
+            type Item = u8;
+
+            #[inline(always)]
+            fn span(&self) -> Result<Span<u8>> {
+                Ok(Span::of(self.as_bytes()))
+            }
+        }
+    )*};
+}
+
+readable!(&[T], &Vec<T>, &Box<[T]>, Arc<[T]>);
+writable!(&mut [T], &mut Vec<T>, &mut Box<[T]>, Vec<T>, Box<[T]>);
+text!(&str, &String, String);
+
+impl<T: Plain> Data for &T {
+    type Item = T::Element;
+
+    #[inline(always)]
+    fn span(&self) -> Result<Span<T::Element>> {
+        Ok(Span::of_value::<T>(*self))
+    }
+}
+
+impl<T: Plain> Data for &mut T {
+    type Item = T::Element;
+
+    #[inline(always)]
+    fn span(&self) -> Result<Span<T::Element>> {
+        Ok(Span::of_value::<T>(&raw const **self))
+    }
+}
+
+impl<T: Plain> DataMut for &mut T {
+    #[inline(always)]
+    fn span_mut(&mut self) -> Result<Span<T::Element>> {
+        Ok(Span::of_value::<T>(&raw mut **self))
+    }
+}
+
+/// Stands for a call's input where that is in its output buffer, like `MPI_IN_PLACE`.
+///
+/// ```
+/// use flintmpi::{InPlace, op::Sum};
+///
+/// flintmpi::launch(2, |world| {
+///     let mut totals = [1.0, 10.0];
+///     world.all_reduce(InPlace, &mut totals, Sum)?;
+///     assert_eq!(totals, [2.0, 20.0]);
+///     Ok(())
+/// });
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct InPlace;
+
+/// [`Data`] with items of type `T`, or [`InPlace`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a buffer of `{T}`",
+    note = "the input is `InPlace`, or a buffer with the items of the output"
+)]
+pub trait Input<T>: Send {
+    #[doc(hidden)]
+    fn input(&self) -> Result<Option<Span<T>>>;
+}
+
+impl<D: Data> Input<D::Item> for D {
+    #[inline(always)]
+    fn input(&self) -> Result<Option<Span<D::Item>>> {
+        self.span().map(Some)
+    }
+}
+
+impl<T> Input<T> for InPlace {
+    #[inline(always)]
+    fn input(&self) -> Result<Option<Span<T>>> {
+        Ok(None)
+    }
+}
