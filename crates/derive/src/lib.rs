@@ -27,9 +27,11 @@ fn implement(mut input: DeriveInput) -> Result<TokenStream> {
     Ok(quote! {
         #[automatically_derived]
         unsafe impl #parameters ::flintmpi::Plain for #name #arguments #conditions {
-            type Element = Self;
             #items
         }
+
+        #[automatically_derived]
+        impl #parameters ::flintmpi::Single for #name #arguments #conditions {}
     })
 }
 

@@ -7,6 +7,7 @@
 //! | --- | --- | --- |
 //! | [`Scope::start`](crate::Scope::start) | borrowed, or owned | a request that ends with the scope at the latest |
 //! | [`Comm::start`](crate::Comm::start) | owned | a request that is also a `Future` |
+//! | [`Queue::channel`](crate::Queue::channel) | vectors | a channel, which the queue starts any number of times |
 //! | [`Comm::run`](crate::Comm::run) | borrowed, or owned | the buffers, when the call is complete |
 //!
 //! A complete call hands back its [`Buffers`](Call::Buffers).
@@ -85,6 +86,8 @@ mod sealed {
         fn perform(self, comm: &core::Comm) -> Result<core::Status>;
 
         fn start(self, comm: &core::Comm) -> Result<core::Request>;
+
+        fn prepare(self, comm: &core::Comm) -> Result<core::Matched>;
     }
 }
 

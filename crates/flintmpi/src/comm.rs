@@ -8,6 +8,7 @@ mod serialized;
 mod topology;
 mod vectors;
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
@@ -38,6 +39,11 @@ pub struct Comm<U = Shared> {
 /// Marks a [`Comm`] that any number of threads may use at once.
 pub struct Shared(());
 
+/// Marks the [`Comm`] of a [stream](Comm::stream), which one thread uses at a time. It can move to
+/// another thread, but not be shared, and has no calls that the library's threads would carry on:
+/// no owned requests, and no channels. Communicators that are made from it have no stream.
+pub struct Serial(PhantomData<Cell<()>>);
+
 impl Comm {
     /// The communicator of this process alone.
     ///
@@ -47,6 +53,40 @@ impl Comm {
     pub fn alone(&self) -> &'static Self {
         static ALONE: OnceLock<Comm> = OnceLock::new();
         ALONE.get_or_init(|| Self::new(core::Comm::alone(runtime())))
+    }
+
+    /// A communicator of the same processes and topology, whose messages are apart from this one's.
+    ///
+    /// ```
+    /// let world = flintmpi::init()?;
+    /// let private = world.duplicate()?;
+    /// private.send(&1, 0, 0)?;
+    /// assert_eq!(world.try_probe::<i32>(0, 0)?, None);
+    /// # Ok::<(), flintmpi::Error>(())
+    /// ```
+    pub fn duplicate(&self) -> Result<Self> {
+        Ok(Self::new(guarded(|| self.core.dup())?))
+    }
+
+    /// Like [`duplicate`](Self::duplicate), on a new stream: a serial context that shares no lock,
+    /// queue or link with any other communicator. Give one to each thread that communicates.
+    ///
+    /// ```
+    /// flintmpi::launch(2, |world| {
+    ///     let threads = [world.stream()?, world.stream()?].map(|stream| {
+    ///         std::thread::spawn(move || stream.all_gather_value(stream.rank()))
+    ///     });
+    ///     for thread in threads {
+    ///         assert_eq!(thread.join().unwrap()?, [0, 1]);
+    ///     }
+    ///     Ok(())
+    /// });
+    /// ```
+    pub fn stream(&self) -> Result<Comm<Serial>> {
+        // A rank that has no stream left still takes part, so that the others do not wait for it.
+        let stream = core::Stream::new(runtime());
+        let made = guarded(|| self.core.with_stream(stream.as_ref().ok()))?;
+        Ok(stream.map(|_| Comm::new(made))?)
     }
 }
 
@@ -87,26 +127,13 @@ impl<U> Comm<U> {
         Runtime::abort(status, message)
     }
 
-    /// A communicator of the same processes and topology, whose messages are apart from this one's.
-    ///
-    /// ```
-    /// let world = flintmpi::init()?;
-    /// let private = world.duplicate()?;
-    /// private.send(&1, 0, 0)?;
-    /// assert_eq!(world.try_probe::<i32>(0, 0)?, None);
-    /// # Ok::<(), flintmpi::Error>(())
-    /// ```
-    pub fn duplicate(&self) -> Result<Self> {
-        Ok(Self::new(guarded(|| self.core.dup())?))
-    }
-
     /// The communicator of the ranks that pass this `colour`, which is below `u32::MAX`, in the
     /// order of their keys and then of their old ranks.
-    pub fn split(&self, colour: usize, key: i32) -> Result<Self> {
+    pub fn split(&self, colour: usize, key: i32) -> Result<Comm> {
         let checked = u32::try_from(colour).ok().filter(|&colour| colour < u32::MAX);
         // A rank with a bad colour still takes part, so that the others do not wait for it.
         let part = guarded(|| self.core.split(checked, key))?;
-        part.map(Self::new).ok_or_else(|| {
+        part.map(Comm::new).ok_or_else(|| {
             let message = match checked {
                 None => format!("colour is {colour}, but must be below {}", u32::MAX),
                 Some(_) => format!("no rank of the remote group passed colour {colour}"),
@@ -120,23 +147,23 @@ impl<U> Comm<U> {
     /// ```
     /// flintmpi::launch(2, |world| assert_eq!(world.split_by_host().unwrap().size(), 2));
     /// ```
-    pub fn split_by_host(&self) -> Result<Self> {
+    pub fn split_by_host(&self) -> Result<Comm> {
         self.core.require_intra()?;
-        let part = guarded(|| self.core.split_shared(0))?.map(Self::new);
+        let part = guarded(|| self.core.split_shared(0))?.map(Comm::new);
         part.ok_or_else(|| Error::new(ErrorClass::Other, "this rank's host is not known"))
     }
 
     /// The communicator of `group`, or `None` for a rank outside it. All ranks call this, with equal
     /// or disjoint groups. [`Group`] has an example.
-    pub fn create(&self, group: &Group) -> Result<Option<Self>> {
-        Ok(guarded(|| self.core.create(&group.0))?.map(Self::new))
+    pub fn create(&self, group: &Group) -> Result<Option<Comm>> {
+        Ok(guarded(|| self.core.create(&group.0))?.map(Comm::new))
     }
 
     /// Like [`create`](Self::create), but only the members of `group` need call it. Calls that run
     /// at the same time pass different tags.
-    pub fn create_among(&self, group: &Group, tag: Tag) -> Result<Option<Self>> {
+    pub fn create_among(&self, group: &Group, tag: Tag) -> Result<Option<Comm>> {
         let tag = tag.tag()?;
-        Ok(guarded(|| self.core.create_group(&group.0, tag))?.map(Self::new))
+        Ok(guarded(|| self.core.create_group(&group.0, tag))?.map(Comm::new))
     }
 
     /// An intercommunicator between this communicator's ranks and another's, which make the same
@@ -157,10 +184,10 @@ impl<U> Comm<U> {
     ///     Ok(())
     /// });
     /// ```
-    pub fn link(&self, common: &Self, remote_leader: usize, tag: Tag) -> Result<Self> {
+    pub fn link(&self, common: &Comm, remote_leader: usize, tag: Tag) -> Result<Comm> {
         let rank = checked_rank("remote_leader", remote_leader, common.core.size())?;
         let leader = PeerLeader { comm: &common.core, rank, tag: tag.tag()? };
-        Ok(Self::new(guarded(|| self.core.link(0, || Ok(leader)))?))
+        Ok(Comm::new(guarded(|| self.core.link(0, || Ok(leader)))?))
     }
 
     /// The other group, if this is an intercommunicator.
@@ -169,8 +196,8 @@ impl<U> Comm<U> {
     }
 
     /// One communicator of both groups of an intercommunicator. The group that passes `true` is last.
-    pub fn merge(&self, is_last: bool) -> Result<Self> {
-        Ok(Self::new(guarded(|| self.core.merge(is_last))?))
+    pub fn merge(&self, is_last: bool) -> Result<Comm> {
+        Ok(Comm::new(guarded(|| self.core.merge(is_last))?))
     }
 }
 

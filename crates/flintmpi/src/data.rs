@@ -1,19 +1,20 @@
 //! What can be a buffer, and the raw form in which calls hold one.
 
+use std::ptr::slice_from_raw_parts;
 use std::sync::Arc;
 
 use flint_core::Buffer;
 
 use crate::plain::{datatype_of, invalid_value, item_bytes};
 use crate::strided::Shape;
-use crate::{Plain, Result};
+use crate::{Plain, Result, Single};
 
 /// Items that a call can read.
 ///
 /// | buffer | items |
 /// | --- | --- |
-/// | `&T`, `&mut T` | one value, or the elements of an array |
-/// | `&[T]`, `&mut [T]`, and references to a `Vec` or a boxed slice | the elements |
+/// | `&T`, `&mut T` | the [one value](Single) |
+/// | `&[T]`, `&mut [T]`, and references to an array, a `Vec` or a boxed slice | the elements |
 /// | `Vec<T>`, `Box<[T]>`, `Arc<[T]>` | the same, for [calls that own their buffers](crate::Comm::start) |
 /// | `&str`, `String` | the bytes |
 /// | [`Strided`](crate::Strided), [`StridedMut`](crate::StridedMut) | some elements of a slice |
@@ -66,11 +67,6 @@ impl<T: Plain> Span<T> {
         Self { first: items.cast_mut().cast(), len: items.len(), shape: None }
     }
 
-    #[inline(always)]
-    fn of_value<V: Plain<Element = T>>(value: *const V) -> Self {
-        Self { first: value.cast_mut().cast(), len: V::BYTES / item_bytes::<T>(), shape: None }
-    }
-
     /// # Safety
     /// As for [`Buffer::contiguous`], of the items. Whoever lets core write them then calls
     /// [`mend`](Self::mend) before the program sees them.
@@ -104,8 +100,8 @@ impl<T: Plain> Span<T> {
 }
 
 macro_rules! readable {
-    ($($buffer:ty),*) => {$(
-        impl<T: Plain> Data for $buffer {
+    ($($buffer:ty $(where $len:ident)?),*) => {$(
+        impl<T: Plain $(, const $len: usize)?> Data for $buffer {
             type Item = T;
 
             #[inline(always)]
@@ -117,10 +113,10 @@ macro_rules! readable {
 }
 
 macro_rules! writable {
-    ($($buffer:ty),*) => {$(
-        readable!($buffer);
+    ($($buffer:ty $(where $len:ident)?),*) => {$(
+        readable!($buffer $(where $len)?);
 
-        impl<T: Plain> DataMut for $buffer {
+        impl<T: Plain $(, const $len: usize)?> DataMut for $buffer {
             #[inline(always)]
             fn span_mut(&mut self) -> Result<Span<T>> {
                 Ok(Span::of(&raw mut self[..]))
@@ -142,32 +138,50 @@ macro_rules! text {
     )*};
 }
 
-readable!(&[T], &Vec<T>, &Box<[T]>, Arc<[T]>);
-writable!(&mut [T], &mut Vec<T>, &mut Box<[T]>, Vec<T>, Box<[T]>);
+readable!(&[T], &[T; N] where N, &Vec<T>, &Box<[T]>, Arc<[T]>);
+writable!(&mut [T], &mut [T; N] where N, &mut Vec<T>, &mut Box<[T]>, Box<[T]>);
 text!(&str, &String, String);
 
-impl<T: Plain> Data for &T {
-    type Item = T::Element;
+/// These spans come from the vector's own pointer, so a channel's stay valid when the program
+/// borrows the items between its starts.
+impl<T: Plain> Data for Vec<T> {
+    type Item = T;
 
     #[inline(always)]
-    fn span(&self) -> Result<Span<T::Element>> {
-        Ok(Span::of_value::<T>(*self))
+    fn span(&self) -> Result<Span<T>> {
+        Ok(Span::of(slice_from_raw_parts(self.as_ptr(), self.len())))
     }
 }
 
-impl<T: Plain> Data for &mut T {
-    type Item = T::Element;
-
+impl<T: Plain> DataMut for Vec<T> {
     #[inline(always)]
-    fn span(&self) -> Result<Span<T::Element>> {
-        Ok(Span::of_value::<T>(&raw const **self))
+    fn span_mut(&mut self) -> Result<Span<T>> {
+        Ok(Span::of(slice_from_raw_parts(self.as_mut_ptr(), self.len())))
     }
 }
 
-impl<T: Plain> DataMut for &mut T {
+impl<T: Single> Data for &T {
+    type Item = T;
+
     #[inline(always)]
-    fn span_mut(&mut self) -> Result<Span<T::Element>> {
-        Ok(Span::of_value::<T>(&raw mut **self))
+    fn span(&self) -> Result<Span<T>> {
+        Ok(Span::of(std::slice::from_ref(*self)))
+    }
+}
+
+impl<T: Single> Data for &mut T {
+    type Item = T;
+
+    #[inline(always)]
+    fn span(&self) -> Result<Span<T>> {
+        Ok(Span::of(std::slice::from_ref(&**self)))
+    }
+}
+
+impl<T: Single> DataMut for &mut T {
+    #[inline(always)]
+    fn span_mut(&mut self) -> Result<Span<T>> {
+        Ok(Span::of(slice_from_raw_parts(&raw mut **self, 1)))
     }
 }
 

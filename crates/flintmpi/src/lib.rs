@@ -1,10 +1,37 @@
 //! MPI for Rust: safe, fast, and with no C library or launcher to install.
 //!
 //! ```
-//! let world = flintmpi::init()?;
-//! println!("rank {} of {}", world.rank(), world.size());
-//! # Ok::<(), flintmpi::Error>(())
+//! use flintmpi::op::Sum;
+//!
+//! fn main() -> flintmpi::Result<()> {
+//!     let world = flintmpi::init()?;
+//!     let total = world.all_reduce_value(world.rank() + 1, Sum)?;
+//!     if world.rank() == 0 {
+//!         println!("{} ranks; their numbers add up to {total}", world.size());
+//!     }
+//!     Ok(())
+//! }
 //! ```
+//!
+//! | to | see |
+//! | --- | --- |
+//! | join a job that `mpiexec` started, or start one | [`init`], [`launch()`] |
+//! | send, receive, and call collectives | [`Comm`] |
+//! | know what can travel | [`Plain`], [`Data`], [`Strided`] |
+//! | reduce | [`op`] |
+//! | communicate without blocking | [`call`], [`Comm::scope`], [`Comm::start`] |
+//! | hand a loop of work and communication to the library | [`Queue`] |
+//! | communicate from several threads | [`Comm::stream`] |
+//!
+//! No safe program has undefined behaviour, whatever its peers send and whatever it leaks. A program
+//! whose ranks disagree gets errors or wrong numbers, or waits for ever.
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `serde` | messages of any serializable type |
+//! | `ndarray` | arrays and views, of any strides, as buffers |
+//! | `half` | `f16` and `bf16` as items, with their reductions |
+//! | `num-complex` | `Complex32` and `Complex64` as items, with their reductions |
 
 mod address;
 #[cfg(feature = "ndarray")]
@@ -18,6 +45,7 @@ mod guard;
 mod launch;
 pub mod op;
 mod plain;
+mod queue;
 mod request;
 mod strided;
 mod world;
@@ -25,13 +53,14 @@ mod world;
 pub use address::{Any, Destination, Root, Source, Status, Tag, Tags};
 #[doc(inline)]
 pub use call::{Block, Call};
-pub use comm::{Axis, Comm, Grid, Shared};
+pub use comm::{Axis, Comm, Grid, Serial, Shared};
 pub use data::{Data, DataMut, InPlace, Input};
 pub use error::{Error, ErrorClass, Result};
 pub use flintmpi_derive::Plain;
 pub use group::Group;
 pub use launch::{Launch, Outcome, launch};
-pub use plain::Plain;
+pub use plain::{Plain, Single};
+pub use queue::{Channel, Channels, Lend, Queue, Round, Unmatched};
 pub use request::{Owned, Request, Scope, Scoped, wait_any};
 pub use strided::{Strided, StridedMut};
 pub use world::init;

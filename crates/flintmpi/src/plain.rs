@@ -45,8 +45,6 @@ use crate::{Error, ErrorClass};
     note = "derive `flintmpi::Plain` for a struct of numbers, or use the `serde` feature"
 )]
 pub unsafe trait Plain: Copy + Send + Sync + 'static {
-    /// What a reference to one value is a buffer of: the elements of an array, or else the value.
-    type Element: Plain;
     /// The size without padding.
     #[doc(hidden)]
     const BYTES: usize;
@@ -66,6 +64,15 @@ pub unsafe trait Plain: Copy + Send + Sync + 'static {
         true
     }
 }
+
+/// The [`Plain`] types that are not arrays. A reference to one is a buffer of one item, whereas a reference
+/// to an array is a buffer of its elements.
+#[diagnostic::on_unimplemented(
+    message = "a reference to `{Self}` is not a buffer",
+    note = "derive `flintmpi::Plain` for a struct of numbers, or use the `serde` feature",
+    note = "in generic code, pass `std::slice::from_ref(&value)`"
+)]
+pub trait Single: Plain {}
 
 /// The bytes of one item of a buffer.
 #[inline(always)]
@@ -98,9 +105,10 @@ pub(crate) fn invalid_value<T>() -> Error {
 
 macro_rules! numbers {
     ($($number:ty),*) => {$(
+        impl Single for $number {}
+
         // SAFETY: it has no padding, and any bytes are a value.
-        unsafe impl $crate::Plain for $number {
-            type Element = Self;
+        unsafe impl Plain for $number {
             const BYTES: usize = size_of::<Self>();
         }
     )*};
@@ -114,9 +122,10 @@ numbers!(num_complex::Complex32, num_complex::Complex64);
 
 macro_rules! checked {
     ($($type:ty as $bits:ty: $is_valid:expr;)*) => {$(
+        impl Single for $type {}
+
         // SAFETY: it has no padding, and zero is a value.
         unsafe impl Plain for $type {
-            type Element = Self;
             const BYTES: usize = size_of::<Self>();
             const IS_CHECKED: bool = true;
 
@@ -137,13 +146,11 @@ checked! {
 
 // SAFETY: it has no bytes.
 unsafe impl<T: Send + Sync + 'static> Plain for PhantomData<T> {
-    type Element = Self;
     const BYTES: usize = 0;
 }
 
 // SAFETY: the elements follow each other.
 unsafe impl<T: Plain, const N: usize> Plain for [T; N] {
-    type Element = T;
     const BYTES: usize = N * T::BYTES;
     const IS_CHECKED: bool = T::IS_CHECKED;
 
@@ -161,9 +168,10 @@ unsafe impl<T: Plain, const N: usize> Plain for [T; N] {
 
 macro_rules! tuples {
     ($(($($field:tt $type:ident),*))*) => {$(
+        impl<$($type: Plain),*> Single for ($($type,)*) {}
+
         // SAFETY: as for a derived struct.
         unsafe impl<$($type: Plain),*> Plain for ($($type,)*) {
-            type Element = Self;
             const BYTES: usize = 0 $(+ $type::BYTES)*;
             const IS_CHECKED: bool = false $(|| $type::IS_CHECKED)*;
 

@@ -47,6 +47,12 @@ mod sealed {
         /// Leaves the call to its request.
         fn release(self) -> Aftercare;
 
+        /// Whether the request was a future that has given its result, so that its id is stale.
+        #[inline(always)]
+        fn is_spent(&self) -> bool {
+            false
+        }
+
         /// Takes over the call of a request that is dropped.
         ///
         /// # Safety
@@ -97,7 +103,7 @@ impl<B, K: Keeper<B>> Request<B, K> {
     /// Moves all communication on a little, and says whether [`wait`](Self::wait) would return at once.
     #[inline]
     pub fn is_complete(&self) -> bool {
-        guarded(|| core::request::test_all([Some(self.id)].into_iter()).unwrap_or(true))
+        guarded(|| core::request::test_all([self.live_id()].into_iter()).unwrap_or(true))
     }
 
     /// Withdraws a send or a receive if it has had no effect yet, and else waits for the call. Hands
@@ -115,10 +121,25 @@ impl<B, K: Keeper<B>> Request<B, K> {
     }
 
     #[inline(always)]
+    fn live_id(&self) -> Option<core::Request> {
+        (!self.keeper.is_spent()).then_some(self.id)
+    }
+
+    #[inline(always)]
     fn finish(self, cancels: bool) -> Result<(B, bool)> {
         let mut this = ManuallyDrop::new(self);
-        // SAFETY: `this` is never dropped, so the keeper is taken once.
-        let (aftercare, id) = (unsafe { ManuallyDrop::take(&mut this.keeper) }.release(), this.id);
+        // SAFETY: `this` is never dropped, so the keeper is taken once, and nothing follows.
+        unsafe {
+            let aftercare = ManuallyDrop::take(&mut this.keeper).release();
+            this.conclude(aftercare, cancels)
+        }
+    }
+
+    /// # Safety
+    /// `aftercare` is the keeper's, and neither the id nor the buffers are used again.
+    #[inline(always)]
+    unsafe fn conclude(&mut self, aftercare: Aftercare, cancels: bool) -> Result<(B, bool)> {
+        let id = self.id;
         let outcome = guarded(
             #[inline(always)]
             || {
@@ -130,9 +151,9 @@ impl<B, K: Keeper<B>> Request<B, K> {
             },
         );
         // SAFETY: the call is complete and settled.
-        let mut buffers = unsafe { this.buffers.assume_init_read() };
+        let mut buffers = unsafe { self.buffers.assume_init_read() };
         let status = outcome?;
-        this.note.inspect(|note| note(&mut buffers, status));
+        self.note.inspect(|note| note(&mut buffers, status));
         Ok((buffers, status.cancelled))
     }
 }
@@ -166,7 +187,7 @@ impl<B, K: Keeper<B>> std::fmt::Debug for Request<B, K> {
 /// # Ok::<(), flintmpi::Error>(())
 /// ```
 pub fn wait_any<B, K: Keeper<B>>(requests: &[Request<B, K>]) -> Option<usize> {
-    let ids = requests.iter().map(|request| Some(request.id));
+    let ids = requests.iter().map(Request::live_id);
     guarded(|| core::request::wait_any(ids).expect("a request's id is valid"))
 }
 

@@ -76,6 +76,10 @@ impl<I: Side, O: Side> Transfer for Joint<I, O> {
     fn start(mut self, comm: &core::Comm) -> Result<core::Request> {
         Ok(comm.start_collective(self.arguments())?)
     }
+
+    fn prepare(mut self, comm: &core::Comm) -> Result<core::Matched> {
+        Ok(comm.matched_collective(self.arguments())?)
+    }
 }
 
 /// What a rank does in a collective that has a root.

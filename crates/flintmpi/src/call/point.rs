@@ -99,6 +99,10 @@ impl Transfer for Outgoing {
     fn start(self, comm: &core::Comm) -> Result<core::Request> {
         Ok(comm.isend(self.0, self.1, self.2, self.3)?)
     }
+
+    fn prepare(self, comm: &core::Comm) -> Result<core::Matched> {
+        Ok(comm.matched_send(self.0, self.1, self.2, core::Pace::Credit)?)
+    }
 }
 
 struct Incoming(Buffer, Rank, core::Tag);
@@ -112,6 +116,10 @@ impl Transfer for Incoming {
     #[inline(always)]
     fn start(self, comm: &core::Comm) -> Result<core::Request> {
         Ok(comm.irecv(self.0, self.1, self.2)?)
+    }
+
+    fn prepare(self, comm: &core::Comm) -> Result<core::Matched> {
+        Ok(comm.matched_recv(self.0, self.1, self.2)?)
     }
 }
 
@@ -140,5 +148,9 @@ impl Transfer for Exchange {
             Some(data) => comm.isendrecv((data, to.0, to.1), (room, from.0, from.1)),
             None => comm.isendrecv_replace(room, to, from),
         }?)
+    }
+
+    fn prepare(self, _: &core::Comm) -> Result<core::Matched> {
+        unreachable!("its three buffers are not those of a channel")
     }
 }

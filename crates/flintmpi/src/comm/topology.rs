@@ -6,7 +6,6 @@ use std::ops::Deref;
 use flint_core::topology::{self, Cartesian, DistributedGraph, Edge, balance_dims};
 use flint_core::{self as core, Rank, Topology};
 
-use super::Shared;
 use crate::address::checked_rank;
 use crate::guard::guarded;
 use crate::{Comm, Error, ErrorClass, Result};
@@ -54,12 +53,12 @@ impl Axis {
 /// });
 /// ```
 #[derive(Debug)]
-pub struct Grid<U = Shared>(Comm<U>);
+pub struct Grid(Comm);
 
 impl<U> Comm<U> {
     /// Arranges all ranks in a grid. Lengths of 0 are chosen as evenly as possible. Ranks may be
     /// renumbered, so that neighbours are close in the machine.
-    pub fn grid(&self, axes: &[Axis]) -> Result<Grid<U>> {
+    pub fn grid(&self, axes: &[Axis]) -> Result<Grid> {
         let mut lens: Vec<_> =
             axes.iter().map(|it| it.len.try_into().unwrap_or(u32::MAX)).collect();
         balance_dims(self.size() as u32, &mut lens).map_err(|_| {
@@ -84,7 +83,7 @@ impl<U> Comm<U> {
     ///     Ok(())
     /// });
     /// ```
-    pub fn graph(&self, sources: &[usize], destinations: &[usize]) -> Result<Self> {
+    pub fn graph(&self, sources: &[usize], destinations: &[usize]) -> Result<Comm> {
         let edges = |name, ranks: &[usize]| {
             let edge = |&rank| {
                 let rank = Rank(checked_rank(name, rank, self.core.size())? as i32);
@@ -95,7 +94,7 @@ impl<U> Comm<U> {
         let (sources, destinations) =
             (edges("a source", sources)?, edges("a destination", destinations)?);
         let own = DistributedGraph { sources, destinations, weighted: false };
-        Ok(Self::new(guarded(|| self.core.dist_graph_create_adjacent(own, false))?))
+        Ok(Comm::new(guarded(|| self.core.dist_graph_create_adjacent(own, false))?))
     }
 
     /// Whom this rank receives from in the `neighbour_` collectives, in the order of their blocks.
@@ -115,7 +114,7 @@ impl<U> Comm<U> {
     }
 }
 
-impl<U> Grid<U> {
+impl Grid {
     fn of(made: Option<core::Comm>) -> Result<Self> {
         let left_out = || Error::new(ErrorClass::Dims, "all ranks must pass the same axes");
         made.map(|comm| Self(Comm::new(comm))).ok_or_else(left_out)
@@ -169,11 +168,11 @@ impl<U> Grid<U> {
     }
 }
 
-impl<U> Deref for Grid<U> {
-    type Target = Comm<U>;
+impl Deref for Grid {
+    type Target = Comm;
 
     #[inline]
-    fn deref(&self) -> &Comm<U> {
+    fn deref(&self) -> &Comm {
         &self.0
     }
 }

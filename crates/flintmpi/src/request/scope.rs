@@ -92,7 +92,10 @@ impl<U> Comm<U> {
 impl<'scope> Scope<'scope, '_> {
     /// Starts a call on the scope's communicator.
     #[inline(always)]
-    pub fn start<C: Call<'scope>>(&self, call: C) -> Result<Request<C::Buffers, Scoped<'scope>>> {
+    pub fn start<'a: 'scope, C: Call<'a>>(
+        &self,
+        call: C,
+    ) -> Result<Request<C::Buffers, Scoped<'scope>>> {
         self.start_in(self.comm, call)
     }
 
@@ -110,7 +113,7 @@ impl<'scope> Scope<'scope, '_> {
     /// # Ok::<(), flintmpi::Error>(())
     /// ```
     #[inline(always)]
-    pub fn start_on<U, C: Call<'scope>>(
+    pub fn start_on<'a: 'scope, U, C: Call<'a>>(
         &self,
         comm: &'scope Comm<U>,
         call: C,
@@ -119,7 +122,7 @@ impl<'scope> Scope<'scope, '_> {
     }
 
     #[inline(always)]
-    fn start_in<C: Call<'scope>>(
+    fn start_in<'a: 'scope, C: Call<'a>>(
         &self,
         comm: &core::Comm,
         call: C,

@@ -1,0 +1,225 @@
+//! Requests that are dropped or leaked, errors, panics, and exits with calls under way.
+
+use std::mem::forget;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Weak};
+use std::thread::sleep;
+use std::time::Duration;
+
+use flintmpi::call::{all_reduce, barrier, receive, send, send_synchronous};
+use flintmpi::op::Sum;
+use flintmpi::{Comm, Error, ErrorClass, InPlace, Queue, Result};
+
+use crate::{LENS, assert_fails, assert_same, launch, pattern};
+
+const LONG: usize = LENS[3];
+
+/// Unwinds without the panic hook, which would end the job.
+fn unwind() -> ! {
+    resume_unwind(Box::new(()))
+}
+
+/// Lets the other rank get well ahead.
+fn lag(world: &Comm) -> Result<()> {
+    world.barrier().inspect(|()| sleep(Duration::from_millis(50)))
+}
+
+fn await_drop<T: ?Sized>(value: &Weak<T>) {
+    while value.strong_count() > 0 {
+        sleep(Duration::from_millis(1));
+    }
+}
+
+#[test]
+fn a_scope_finishes_leaked_and_dropped_requests() {
+    launch(2, |world| {
+        if world.rank() == 0 {
+            lag(world)?;
+            world.send(pattern(0, LONG), 1, 0)?;
+            for rank in 1..3 {
+                assert_same(&world.receive_vec(1, 0)?.0, &pattern(rank, LONG));
+            }
+            return Ok(world
+                .start(all_reduce(InPlace, vec![1], |a: u64, b: u64| a + b + 5))?
+                .wait()
+                .map(drop)?);
+        }
+        world.barrier()?;
+        let (mut room, lent, mut sum) = (vec![0; LONG], pattern(1, LONG), 1);
+        world.scope(|scope| {
+            forget(scope.start(receive(&mut room, 0, 0))?);
+            forget(scope.start(send(&lent, 0, 0))?);
+            drop(scope.start(send(pattern(2, LONG), 0, 0))?);
+            let extra = Box::new(5);
+            scope
+                .start(all_reduce(InPlace, &mut sum, move |a: u64, b: u64| a + b + *extra))
+                .map(drop)
+        })?;
+        drop(lent);
+        assert_same(&room, &pattern(0, LONG));
+        assert_eq!(sum, 7);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_scope_that_fails_or_unwinds_withdraws_its_receives_and_finishes_its_collectives() {
+    launch(2, |world| {
+        for exit in
+            [(|| Err(Error::new(ErrorClass::Other, "gave up"))) as fn() -> Result<()>, || unwind()]
+        {
+            if world.rank() == 0 {
+                lag(world)?;
+                world.start(all_reduce(InPlace, vec![1; LONG], Sum))?.wait()?;
+                world.barrier()?;
+                world.send(&5, 1, 0)?;
+                continue;
+            }
+            world.barrier()?;
+            let (mut room, mut sums) = (0, vec![1; LONG]);
+            let result = catch_unwind(AssertUnwindSafe(|| {
+                world.scope(|scope| {
+                    forget(scope.start(receive(&mut room, 0, 0))?);
+                    forget(scope.start(send_synchronous(&0, 0, 1))?);
+                    let _held = scope.start(all_reduce(InPlace, &mut sums, Sum))?;
+                    exit()
+                })
+            }));
+            result
+                .into_iter()
+                .for_each(|result| assert_fails(result, ErrorClass::Other, "gave up"));
+            assert_same(&sums, &vec![2; LONG]);
+            world.barrier()?;
+            assert_eq!((world.receive_value::<i32>(0, 0)?.0, room), (5, 0));
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_dropped_request_keeps_its_buffer_for_as_long_as_needed_and_no_longer() {
+    launch(2, |world| {
+        if world.rank() == 0 {
+            world.barrier()?;
+            assert_same(&world.receive_vec(1, 0)?.0, &pattern(1, LONG));
+            assert_same(&world.receive_vec(1, 1)?.0, &pattern(2, LONG));
+            return Ok(world.barrier()?);
+        }
+        let data = Arc::<[u64]>::from(pattern(1, LONG));
+        let watch = Arc::downgrade(&data);
+        drop(world.start(send(data, 0, 0))?);
+        forget(world.start(send(pattern(2, LONG), 0, 1))?);
+        assert_eq!(watch.strong_count(), 1);
+        world.barrier()?;
+        await_drop(&watch);
+        Ok(world.barrier()?)
+    });
+}
+
+#[test]
+fn a_dropped_collective_keeps_its_closure_and_outlives_its_communicator() {
+    launch(2, |world| {
+        let (comm, extra) = (world.duplicate()?, Arc::new(5));
+        let watch = Arc::downgrade(&extra);
+        let sum = all_reduce(InPlace, vec![1; LONG], move |a: u64, b: u64| a + b + *extra);
+        if world.rank() == 0 {
+            world.barrier()?;
+            assert_same(&comm.start(sum)?.wait()?.1, &vec![7; LONG]);
+        } else {
+            drop(comm.start(sum)?);
+            drop(comm);
+            assert_eq!(watch.strong_count(), 1);
+            world.barrier()?;
+        }
+        await_drop(&watch);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_rank_that_exits_with_calls_under_way_still_serves_the_others() {
+    launch(2, |world| {
+        if world.rank() == 0 {
+            lag(world)?;
+            assert_same(&world.receive_vec(1, 0)?.0, &pattern(1, LONG));
+            assert_same(&world.receive_vec(1, 0)?.0, &pattern(2, LONG));
+            return Ok(world.start(barrier())?.wait()?);
+        }
+        world.barrier()?;
+        forget(world.start(receive(vec![0], 0, 0))?);
+        drop(world.start(send(pattern(1, LONG), 0, 0))?);
+        forget(world.start(barrier())?);
+        let lent = pattern(2, LONG);
+        Ok(world.scope(|scope| {
+            scope.start(send(&lent, 0, 0))?;
+            std::process::exit(0)
+        })?)
+    });
+}
+
+#[test]
+fn a_closure_that_unwinds_is_an_error_and_one_that_communicates_is_not() {
+    launch(2, |world| {
+        let (comm, mut data) = (world.duplicate()?, vec![1; LONG]);
+        let result = comm.all_reduce(InPlace, &mut data, |_: u64, _: u64| unwind());
+        let result = result.map_err(|error| error.to_string());
+        assert!(result.is_err());
+        let blames =
+            result.is_err_and(|message| message.contains("closure of a reduction panicked"));
+        assert!(world.all_reduce_value(blames, flintmpi::op::Or)?);
+
+        struct Chatty(&'static Comm);
+        impl Drop for Chatty {
+            fn drop(&mut self) {
+                self.0.barrier().unwrap();
+            }
+        }
+        let chatty = Chatty(world.alone());
+        let add = move |a: u64, b: u64| { &chatty }.0.all_reduce_value(a + b, Sum).unwrap();
+        assert_eq!(world.all_reduce_value(2, add)?, 4);
+        Ok(())
+    });
+}
+
+#[test]
+#[should_panic(expected = "operands 1 and 1")]
+fn a_panic_in_a_closure_ends_the_job() {
+    launch(2, |world| _ = world.all_reduce_value(1, |a: u8, b: u8| panic!("operands {a} and {b}")));
+}
+
+#[test]
+fn a_queue_that_is_dropped_leaked_or_unwound_keeps_its_buffers_in_flight() {
+    launch(2, |world| {
+        for end in [drop, forget] {
+            let mut queue = Queue::new(world, ());
+            if world.rank() == 0 {
+                let inbox = queue.channel(world, receive(vec![0; LONG], 1, 0))?.matched();
+                lag(world)?;
+                queue.round(|round| round.start(inbox))?;
+                assert_same(queue.wait()?.1.lend(inbox), &pattern(1, LONG));
+                continue;
+            }
+            let outbox = queue.channel(world, send(pattern(1, LONG), 0, 0))?.matched();
+            _ = catch_unwind(AssertUnwindSafe(|| {
+                queue.round(|round| round.start(outbox).map(|()| unwind()))
+            }));
+            queue.call(move |(), channels| channels.lend(outbox).fill(0))?;
+            queue.call(|(), _| ())?;
+            end(queue);
+            world.barrier()?;
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_closure_that_unwinds_in_a_queue_is_the_next_waits_error() {
+    launch(1, |world| {
+        let mut queue = Queue::new(world, 0);
+        queue.call(|_, _| unwind())?;
+        queue.call(|count, _| *count += 1)?;
+        assert_fails(queue.wait(), ErrorClass::Other, "panicked");
+        assert_eq!(*queue.wait()?.0, 1);
+        Ok(())
+    });
+}
