@@ -61,11 +61,12 @@ impl<U> Comm<U> {
     pub fn grid(&self, axes: &[Axis]) -> Result<Grid> {
         let mut lens: Vec<_> =
             axes.iter().map(|it| it.len.try_into().unwrap_or(u32::MAX)).collect();
-        balance_dims(self.size() as u32, &mut lens).map_err(|_| {
-            let (lens, size) = (Vec::from_iter(axes.iter().map(|axis| axis.len)), self.size());
+        let size = self.size() as u32;
+        if balance_dims(size, &mut lens).is_err() || lens.iter().product::<u32>() != size {
+            let lens = Vec::from_iter(axes.iter().map(|axis| axis.len));
             let message = format!("no grid of {lens:?} has {size} ranks; pass 0 for a free length");
-            Error::new(ErrorClass::Dims, message)
-        })?;
+            return Err(Error::new(ErrorClass::Dims, message));
+        }
         let axes = lens.iter().zip(axes);
         let axes = axes.map(|(&len, axis)| topology::Axis { len, periodic: axis.is_periodic });
         let grid = Cartesian::new(axes.collect())?;

@@ -15,7 +15,7 @@ fn each_protocol_carries_slices_and_structs() {
         for len in LENS {
             let particles: Vec<_> = (0..len).map(Particle::numbered).collect();
             if rank == 0 {
-                world.send(&pattern(0, len), 1, 1)?;
+                world.send(&pattern(0, len)[..], 1, 1)?;
                 world.send_synchronous(Arc::<[u64]>::from(pattern(7, len)), 1, 2)?;
                 world.send(&particles, 1, 3)?;
             } else {
