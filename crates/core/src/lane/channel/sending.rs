@@ -156,6 +156,10 @@ impl LaneState {
         if sending.add_ready(partitions)? {
             self.advance_sending(number);
             self.flush_channels();
+            // Credit or room may have come, and the caller may compute for long before its next call.
+            if self.end_mut(number).sending().has_data_to_send() {
+                self.poll();
+            }
         } else if sending.is_in_line {
             return Ok(false);
         } else if matches!(end.far, Far::Joined(_)) {
