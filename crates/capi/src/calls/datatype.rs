@@ -5,6 +5,7 @@ pub mod array;
 pub mod attribute;
 pub mod construct;
 pub mod contents;
+pub(crate) mod loan;
 pub mod pack;
 pub mod query;
 pub mod removed;

@@ -7,6 +7,7 @@ use flint_core::{Reducer, Result};
 use super::distinct;
 use crate::abi::Abi;
 use crate::args::{Callback, Data, Handle, Out, OutHandle};
+use crate::calls::datatype::loan;
 use crate::object::{Datatype, Op, predefined_kind};
 
 /// `MPI_User_function`, where `N` is the type of the count.
@@ -39,7 +40,7 @@ fn user_reducer<A: Abi>(
         (function.get::<UserFunction<A, i32>>()?, function.get::<UserFunction<A, i64>>()?)
     };
     let call = move |datatype: &Datatype, input, inout, count: usize| {
-        with_live_handle(handle, datatype, |mut handle| {
+        loan::lend(handle, datatype, |mut handle| {
             // SAFETY: core passes `count` items of the datatype, and the count fits an `int`.
             unsafe {
                 if function.is_large {
@@ -50,26 +51,8 @@ fn user_reducer<A: Abi>(
             }
         })
     };
+    loan::expect_loans();
     Ok(Reducer::user(call, handle.committed()?))
-}
-
-/// Gives `work` the handle that the application passed, or a new one if it has freed that since.
-fn with_live_handle<A: Abi>(
-    given: Handle<A, Datatype>,
-    datatype: &Datatype,
-    work: impl FnOnce(A::Handle),
-) -> Result<()> {
-    let mut bits = A::Handle::from(given.bits() as u32);
-    if given.get().is_ok_and(|found| found.is(datatype)) {
-        work(bits);
-        return Ok(());
-    }
-    let place = &raw mut bits;
-    // SAFETY: `bits` outlives the handle, and is used only through `place`.
-    let (stand_in, read) = unsafe { (OutHandle::<A, _>::new("datatype", place)?, || place.read()) };
-    stand_in.set(datatype.clone())?;
-    work(read());
-    stand_in.free().map(drop)
 }
 
 pub fn op_create<A: Abi>(function: Callback, commute: i32, op: OutHandle<A, Op>) -> Result<()> {

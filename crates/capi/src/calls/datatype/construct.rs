@@ -4,7 +4,7 @@
 use flint_core::Result;
 use flint_datatype::{Layout, Recipe, Unit};
 
-use super::{arrange, attribute, build, not_negative};
+use super::{arrange, attribute, build, loan, not_negative};
 use crate::abi::Abi;
 use crate::args::{Count, Handle, Handles, OutHandle, Slice};
 use crate::object::Datatype;
@@ -143,5 +143,5 @@ pub fn type_free<A: Abi>(datatype: OutHandle<A, Datatype>) -> Result<()> {
         return Err(handle.error("which is predefined and cannot be freed"));
     }
     datatype.kept_through(attribute::clear)?;
-    datatype.free().map(drop)
+    loan::free(datatype)
 }
