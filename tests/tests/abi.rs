@@ -165,6 +165,23 @@ on_both_abis! {
         }
     }
 
+    fn a_cxx_program_for_mpi_advance_builds_and_runs(library) {
+        if !require("a C++ compiler", &["c++", "--version"]) {
+            return;
+        }
+        let folder = TempDir::new().unwrap();
+        let (source, program) = (folder.path().join("ring.cpp"), folder.path().join("ring"));
+        fs::write(&source, TRIGGERED_RING).unwrap();
+        let mut mpicxx = Command::new(flint_prefix().join(by_abi(library, "bin/mpicxx", "bin/mpicxx_abi")));
+        mpicxx.args(["-std=c++20", "-Wall", "-Wextra", "-Werror"]).arg(source);
+        output(mpicxx.arg("-lstream-triggering").arg("-o").arg(&program));
+
+        let mut mpiexec = library.mpiexec();
+        mpiexec.args(["-n", "2"]).arg(program);
+        let outcome = Running::start(mpiexec, Duration::from_secs(30)).wait();
+        assert!(outcome.status.success() && outcome.stdout == "received 42\n", "{outcome}");
+    }
+
     fn a_missing_function_names_itself(library) {
         let outcome = Job::case(library, "abi", "a_missing_function_is_fatal").ranks(1).run();
         assert!(!outcome.status.success() && outcome.stderr.contains("rank 0: MPI_Open_port"), "{outcome}");
@@ -186,6 +203,41 @@ on_both_abis! {
         assert!(outcome.status.success() && outcome.stdout == line.repeat(2), "{outcome}");
     }
 }
+
+/// A program that relies on the types, and the null statuses, that MPI Advance's header allows.
+const TRIGGERED_RING: &str = r#"
+#include "stream-triggering.h"
+#include <cstdio>
+#include <vector>
+int main() {
+    int rank;
+    void *memory;
+    MPI_Init(nullptr, nullptr);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPIS_Hello_world();
+    MPIS_Alloc_mem(sizeof(int), MPI_INFO_NULL, &memory);
+    int (*init)(const void *, MPI_Count, MPI_Datatype, int, int, MPI_Comm, MPI_Info, MPIS_Request *) =
+        rank ? MPIS_Send_init : MPIS_Rsend_init;
+    const int sent = 41 + rank;
+    std::vector<MPIS_Request> requests(2, MPIS_REQUEST_NULL);
+    init(&sent, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[0]);
+    MPIS_Recv_init(memory, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[1]);
+    uintptr_t queue = MPIS_QUEUE_NULL;
+    MPS_Queue_type type = MPIS_Queue_type::THREAD;
+    MPIS_Queue_init(&queue, type, nullptr);
+    MPIS_Matchall(requests.size(), requests.data(), nullptr);
+    MPIS_Enqueue_startall(queue, requests.size(), requests.data());
+    MPIS_Enqueue_waitall(queue);
+    auto print = [](void *value) { std::printf("received %d\n", *static_cast<int *>(value)); };
+    if (rank == 0) MPIS_Enqueue_host(queue, print, memory);
+    MPIS_Queue_wait(queue);
+    MPIS_Request_freeall(requests.size(), requests.data());
+    MPIS_Queue_free(&queue);
+    MPIS_Free_mem(memory);
+    MPI_Finalize();
+    return requests[0] != nullptr || queue != MPIS_QUEUE_NULL;
+}
+"#;
 
 /// A program that prints the path of its MPI library.
 const PRINT_LIBRARY: &str = r#"
@@ -211,4 +263,16 @@ fn exports_every_mpi_symbol_of_mpich() {
         symbols.filter(|name| name.trim_start_matches('P').starts_with("MPI_")).collect()
     };
     assert_eq!(names(Library::Flint), names(Library::Mpich));
+}
+
+#[test]
+fn exports_every_enqueue_call_of_mpich() {
+    if !Library::Mpich.require() {
+        return;
+    }
+    let exported = |library: Library| symbols(&library.prefix().join("lib/libmpi.so.12"));
+    let (ours, mut theirs) = (exported(Library::Flint), exported(Library::Mpich));
+    theirs.retain(|name, _| name.starts_with("MPIX_") && name.contains("_enqueue"));
+    assert_eq!(theirs.len(), 12);
+    theirs.keys().for_each(|name| assert!(ours.contains_key(name), "no {name}"));
 }

@@ -20,6 +20,17 @@ on_both_abis! {
             assert!(report.contains(&format!("on {grid} ranks")), "{report}");
         }
     }
+
+    fn the_halos_in_queues_are_correct(library) {
+        for source in ["examples/halo_enqueue.c", "examples/halo_queue.c"] {
+            for ranks in [1, 2, 5] {
+                let job = Job::new(library, &Program::standalone(source));
+                let outcome = job.ranks(ranks).arg("301").run();
+                let report = format!("301 steps on {ranks} ranks (correct)\n");
+                assert!(outcome.status.success() && outcome.stdout == report, "{outcome}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Everything that the generated entry points use.
 
-pub use flint_core::{Collective, SendMode};
+pub use flint_core::{Collective, Pace, SendMode};
 
-pub use crate::abi::Abi;
+pub use crate::abi::{Abi, Wide};
 pub use crate::args::*;
 pub use crate::calls::collective::Form;
 pub use crate::calls::collective::exchange::Among;

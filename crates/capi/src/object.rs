@@ -27,6 +27,7 @@ pub use keyval::Keyval;
 pub use op::Op;
 pub use session::{Session, SessionFace};
 pub use stream::{Stream, StreamHold};
+pub use triggering::{Queue, Queued};
 
 use crate::abi::Abi;
 use crate::table::Table;

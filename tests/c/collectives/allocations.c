@@ -1,22 +1,6 @@
-/* Counts the calls of the allocator, by standing in front of the C library's. */
-#include <errno.h>
-
+/* What a persistent collective allocates. */
+#include "allocations.h"
 #include "call.h"
-
-void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t),
-    *__libc_memalign(size_t, size_t);
-
-static _Thread_local volatile long allocations;
-
-void *malloc(size_t bytes) { return allocations++, __libc_malloc(bytes); }
-void *calloc(size_t count, size_t bytes) { return allocations++, __libc_calloc(count, bytes); }
-void *realloc(void *old, size_t bytes) { return allocations++, __libc_realloc(old, bytes); }
-
-int posix_memalign(void **memory, size_t alignment, size_t bytes) {
-    allocations++;
-    *memory = __libc_memalign(alignment, bytes);
-    return *memory ? 0 : ENOMEM;
-}
 
 static long count_in_starts(struct trial trial, MPI_Comm comm) {
     struct call *call = prepare(trial, comm);

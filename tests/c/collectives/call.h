@@ -80,6 +80,7 @@ struct call {
     MPI_Comm comm;
     MPI_Op op;
     MPI_Request request;
+    struct MPIS_Request_struct *matched;
     int rank, root, round;
     bool is_root, is_inter;
     /* Ranks in MPI_COMM_WORLD. The peers are the remote group, or else the local one. */

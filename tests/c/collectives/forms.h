@@ -1,13 +1,17 @@
-/* The three forms of a collective. */
+/* The forms of a collective. */
 #ifndef FORMS_H
 #define FORMS_H
 
 #include "check.h"
+#ifdef FLINT_VERSION
+#include <stream-triggering.h>
+#endif
 
 #define WORLD MPI_COMM_WORLD
 #define ALL_SIZES RANKS(1, 2, 3, 5, 8)
 
-enum form { BLOCKING, NONBLOCKING, PERSISTENT, FORMS };
+/* The standard has the first FORMS. The others need a queue. */
+enum form { BLOCKING, NONBLOCKING, PERSISTENT, FORMS, ENQUEUED = FORMS, MATCHED };
 #define EACH_FORM(form) for (enum form form = 0; form < FORMS; form++)
 
 /* Calls MPI_Name, MPI_Iname or MPI_Name_init. `twin` is empty or `_c`. */

@@ -10,8 +10,17 @@
 #define SHARE(twin) call->shares##twin[0]
 #define SHARES(twin) call->shares##twin
 
-#define CALL(twin, Name, name, ...)                                                                \
-    ISSUE(call->trial.form, &call->request, twin, Name, name, __VA_ARGS__, call->comm)
+#define STANDARD(...) ISSUE(call->trial.form, &call->request, __VA_ARGS__)
+#ifdef FLINT_VERSION
+#define IN_FORM(twin, Name, name, ...)                                                             \
+    (call->trial.form < FORMS       ? STANDARD(twin, Name, name, __VA_ARGS__)                      \
+     : call->trial.form == ENQUEUED ? MPIX_##Name##_enqueue##twin(__VA_ARGS__)                     \
+                            : MPIS_##Name##_init##twin(__VA_ARGS__, MPI_INFO_NULL, &call->matched))
+#else
+#define IN_FORM STANDARD
+#endif
+
+#define CALL(twin, Name, name, ...) IN_FORM(twin, Name, name, __VA_ARGS__, call->comm)
 #define EITHER(HOW, ...) (call->trial.large_count ? HOW(_c, __VA_ARGS__) : HOW(, __VA_ARGS__))
 #define SHARED(twin, Name, name) CALL(twin, Name, name, EVEN(twin, only, used), call->root)
 #define MOVE(twin, Name, name, SEND, RECEIVE)                                                      \
@@ -34,7 +43,7 @@ int invoke(struct call *call) {
         *(collective == SCATTER || collective == SCATTERV ? &to : &from) = MPI_IN_PLACE;
     }
     switch (collective) {
-    case BARRIER: return ISSUE(call->trial.form, &call->request, , Barrier, barrier, call->comm);
+    case BARRIER: return IN_FORM(, Barrier, barrier, call->comm);
     case BCAST: return EITHER(SHARED, Bcast, bcast);
     case GATHER: return EITHER(MOVE_AT_ROOT, Gather, gather, EVEN, EVEN);
     case GATHERV: return EITHER(MOVE_AT_ROOT, Gatherv, gatherv, EVEN, VARIED);

@@ -44,7 +44,7 @@ pub struct Form<'a> {
 }
 
 impl Function {
-    /// The functions that a line declares: one, or the three forms of a collective.
+    /// The functions that a line declares: one, or the five forms of a collective.
     pub fn parse_all(line: &str, kinds: &Kinds) -> Result<Vec<Self>> {
         let blocking = Self::parse(line, kinds)?;
         if blocking.collective_form.is_none() {
@@ -57,11 +57,14 @@ impl Function {
             }
             anyhow::Ok(Self { name, collective_form: Some((form, extra.len())), ..function })
         };
-        let nonblocking = format!("I{}", blocking.name.to_lowercase());
-        let nonblocking = form(nonblocking, "Nonblocking", &["out request"])?;
-        let persistent =
-            form(format!("{}_init", blocking.name), "Persistent", &["info", "out request"])?;
-        Ok(vec![blocking, nonblocking, persistent])
+        let name = &blocking.name;
+        let others = [
+            form(format!("I{}", name.to_lowercase()), "Nonblocking", &["out request"])?,
+            form(format!("{name}_init"), "Persistent", &["info", "out request"])?,
+            form(format!("MPIX_{name}_enqueue"), "Enqueued", &[])?,
+            form(format!("MPIS_{name}_init"), "Matched", &["info", "request: out queued"])?,
+        ];
+        Ok([blocking].into_iter().chain(others).collect())
     }
 
     fn parse(line: &str, kinds: &Kinds) -> Result<Self> {

@@ -1,4 +1,4 @@
-//! Collective communication. One body serves the blocking, nonblocking and persistent form.
+//! Collective communication. One body serves every [`Form`].
 
 pub mod exchange;
 pub mod operation;
@@ -7,15 +7,17 @@ pub mod rooted;
 
 use flint_core::{self as core, Arguments, ErrorClass, Result};
 
-use crate::abi::Abi;
+use crate::abi::{Abi, Wide};
 use crate::args::{Address, Handle, OutHandle, Root, invalid};
-use crate::object::{Comm, Info, Request};
+use crate::object::{Comm, Info, Queued, Request};
 
 /// Which form of a collective was called, with the arguments that only it has.
 pub enum Form<A: Abi> {
     Blocking,
     Nonblocking(OutHandle<A, Request>),
     Persistent(Handle<A, Info>, OutHandle<A, Request>),
+    Enqueued,
+    Matched(Handle<A, Info>, OutHandle<Wide, Queued>),
 }
 
 impl<A: Abi> Form<A> {
@@ -27,6 +29,11 @@ impl<A: Abi> Form<A> {
             Self::Persistent(info, request) => {
                 info.optional()?;
                 request.set_request(comm.prepare_collective(arguments)?)
+            }
+            Self::Enqueued => comm.collective_enqueue(arguments),
+            Self::Matched(info, request) => {
+                info.optional()?;
+                request.set(Queued::Communication(comm.matched_collective(arguments)?))
             }
         }
     }

@@ -225,7 +225,7 @@ fn note_result<A: Abi>(
 
 #[cold]
 #[inline(never)]
-fn at_index(index: usize, error: Error) -> Error {
+pub(crate) fn at_index(index: usize, error: Error) -> Error {
     error.about(format_args!("at index {index}"))
 }
 

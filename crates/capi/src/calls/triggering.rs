@@ -1,5 +1,8 @@
 //! The calls of `stream-triggering.h`.
 
+pub mod queue;
+pub mod request;
+
 use flint_core::{ErrorClass, Result};
 
 use super::environment::memory::alloc_mem;

@@ -1,0 +1,86 @@
+//! Queues, and what goes into them.
+
+use std::sync::Arc;
+
+use flint_core::{self as core, ErrorClass, Result};
+
+use super::request::{communication, mpis_match};
+use crate::abi::{Abi, Wide};
+use crate::args::{Address, Callback, Handle, Handles, OutHandle, OutStatus, invalid};
+use crate::calls::completion::at_index;
+use crate::calls::enqueue::host_call;
+use crate::object::{Queue, Queued};
+use crate::state::runtime;
+
+/// `MPIS_Queue_type`.
+const THREAD: i32 = 0;
+const GPU_MEM_OPS: i32 = 3;
+const CXI: i32 = 4;
+
+pub fn mpis_queue_init(queue: OutHandle<Wide, Queue>, kind: i32, _stream: Address) -> Result<()> {
+    let refusal = |class, complaint| Err(invalid(class, "queue_type", kind, complaint));
+    match kind {
+        THREAD => queue.set(Queue(Arc::new(core::Queue::new(runtime())))),
+        GPU_MEM_OPS | CXI => refusal(ErrorClass::UnsupportedOperation, "but Flint has only THREAD"),
+        _ => refusal(ErrorClass::Arg, "which is not a type of queue"),
+    }
+}
+
+pub fn mpis_queue_free(queue: OutHandle<Wide, Queue>) -> Result<()> {
+    if queue.handle().is_null() { Ok(()) } else { queue.free().map(drop) }
+}
+
+pub fn mpis_queue_wait(queue: Handle<Wide, Queue>) -> Result<()> {
+    Arc::clone(&queue.get()?.0).wait()
+}
+
+pub fn mpis_queue_fence(queue: Handle<Wide, Queue>) -> Result<()> {
+    Arc::clone(&queue.get()?.0).fence()
+}
+
+/// A request belongs to no queue, so this only checks that there is one.
+pub fn mpis_queue_match<A: Abi>(
+    queue: Handle<Wide, Queue>,
+    request: OutHandle<Wide, Queued>,
+    status: OutStatus<A>,
+) -> Result<()> {
+    queue.get()?;
+    mpis_match(request, status)
+}
+
+#[inline(always)]
+pub fn mpis_enqueue_start(
+    queue: Handle<Wide, Queue>,
+    request: OutHandle<Wide, Queued>,
+) -> Result<()> {
+    let handle = request.handle();
+    queue.get()?.0.start(communication(handle)?).map_err(|error| handle.explain(error))
+}
+
+#[inline(always)]
+pub fn mpis_enqueue_startall(
+    queue: Handle<Wide, Queue>,
+    requests: Handles<Wide, Queued>,
+) -> Result<()> {
+    let queue = queue.get()?;
+    for (index, handle) in requests.iter().enumerate() {
+        communication(handle).map_err(|error| at_index(index, error))?;
+    }
+    queue.0.start_all(requests.iter().filter_map(|handle| communication(handle).ok()))
+}
+
+#[inline(always)]
+pub fn mpis_enqueue_waitall(queue: Handle<Wide, Queue>) -> Result<()> {
+    queue.get()?.0.wait_all()
+}
+
+/// # Safety
+/// As for [`host_call`].
+pub unsafe fn mpis_enqueue_host(
+    queue: Handle<Wide, Queue>,
+    function: Callback,
+    argument: Address,
+) -> Result<()> {
+    // SAFETY: the same contract.
+    queue.get()?.0.call(unsafe { host_call(function, argument) }?)
+}
