@@ -21,7 +21,7 @@ pub const BOARD_DEPTH: usize = 16;
 pub(crate) const BATCH: usize = 4;
 
 /// For each rank, the commons let so many lanes have all their chunks in flight.
-const COMMON_SHARES: usize = 8;
+pub(crate) const COMMON_SHARES: usize = 8;
 
 /// Chunks come in two sizes, so that many short messages can be in flight in little memory.
 #[derive(Clone, Copy)]

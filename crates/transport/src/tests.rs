@@ -2,6 +2,8 @@
 
 use std::os::fd::AsFd;
 
+use crate::port::{self, LANES};
+use crate::stock::{COMMON_SHARES, Share, Size};
 use crate::{Arena, CHUNK, Endpoint, Header};
 
 pub fn arenas(ranks: u32, present: u32) -> Vec<&'static Arena> {
@@ -148,4 +150,56 @@ fn chunks_that_flow_one_way_come_back_through_the_stock() {
         }
     }
     assert!((16..=32).contains(&addresses.len()), "{} chunks were used", addresses.len());
+}
+
+#[test]
+fn any_two_lanes_have_a_link_of_their_own() {
+    let arenas = arenas(2, 2);
+    let places = [(0, 0), (0, 9), (0, LANES - 1), (1, 0), (1, 9), (1, 700)];
+    let mut endpoints = places.map(|(rank, lane)| Endpoint::open(arenas[rank as usize], lane));
+    let port = |from: usize, to: usize| port::new(places[from].1, places[to].0, places[to].1);
+    // Turns of one record pass the baton, and longer ones fill the ring too.
+    let mut number = 0;
+    for turn in 0..20 * places.len().pow(2) {
+        let (from, to) = (turn % places.len(), turn / places.len() % places.len());
+        let first = number;
+        while number - first <= scramble(turn as u64) % [1, 300][turn % 7 % 2]
+            && send(&mut endpoints[from], port(from, to), number)
+        {
+            number += 1;
+        }
+        assert!(number > first);
+        (first..number)
+            .for_each(|it| assert_eq!(receive(&mut endpoints[to]), Some((port(to, from), it))));
+        endpoints.iter_mut().for_each(|endpoint| assert_eq!(receive(endpoint), None));
+    }
+}
+
+#[test]
+fn late_lanes_share_the_commons_and_take_nothing_from_the_others() {
+    let arenas = arenas(64, 2);
+    let header = Header { kind: 0, word: 0, long: 0 };
+    let flood = |Endpoint { peers, pool, .. }: &mut Endpoint<()>, to| {
+        let link = &mut peers.get(to).link;
+        (0..).take_while(|_| link.try_send_chunk(pool, header, CHUNK, |_, _| ())).count()
+    };
+    let mut late: Vec<_> = (100..700).map(|lane| (lane, Endpoint::open(arenas[0], lane))).collect();
+    let (mut early, mut reader) =
+        (Endpoint::open(arenas[0], 0), Endpoint::<()>::open(arenas[1], 0));
+    let share = Share::of(Size::Large, 64).in_flight;
+    // If the reader kept any of the commons, the second round would find fewer.
+    for _ in 0..2 {
+        let lent = late.iter_mut().map(|(lane, endpoint)| flood(endpoint, port::new(*lane, 1, 0)));
+        assert_eq!(lent.sum::<usize>(), 64 * COMMON_SHARES * share);
+        assert_eq!(flood(&mut early, 1), share);
+        let pool = &mut late[0].1.pool;
+        let (for_board, _) = pool.take(CHUNK).expect("a board's grant holds on every lane");
+        pool.keep(for_board, CHUNK);
+        assert_eq!(pool.take(CHUNK).map(|(chunk, _)| chunk), Some(for_board));
+        for index in 0..reader.peers.start_poll() {
+            while let Some(record) = reader.peers.get(reader.peers.watched(index)).link.peek() {
+                record.consume(&mut reader.pool);
+            }
+        }
+    }
 }
