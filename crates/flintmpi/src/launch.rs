@@ -58,7 +58,7 @@ pub fn launch<R: Outcome>(ranks: usize, body: impl Fn(&'static Comm) -> R) {
     Launch::new(ranks).run(body);
 }
 
-/// A [`launch`] with options. Under a launcher, its own options hold instead.
+/// A [`launch`] with options. Under a launcher, the time limit and the variables are the launcher's.
 ///
 /// ```
 /// use std::time::Duration;
@@ -74,12 +74,13 @@ pub struct Launch {
     ranks: usize,
     timeout: Option<Duration>,
     variables: Vec<(OsString, OsString)>,
+    setup: Vec<fn() -> crate::Result<()>>,
 }
 
 impl Launch {
     /// A job of `ranks` processes.
     pub fn new(ranks: usize) -> Self {
-        Self { ranks, timeout: None, variables: Vec::new() }
+        Self { ranks, timeout: None, variables: Vec::new(), setup: Vec::new() }
     }
 
     /// Fails the job if it lasts longer. The default is `MPIEXEC_TIMEOUT` seconds, or else no limit.
@@ -93,6 +94,12 @@ impl Launch {
         self
     }
 
+    /// Runs `step` in each rank before it joins the job, as [components](crate::component) need.
+    pub fn setup(mut self, step: fn() -> crate::Result<()>) -> Self {
+        self.setup.push(step);
+        self
+    }
+
     /// Runs `body` on each rank, as [`launch`] does.
     #[track_caller]
     pub fn run<R: Outcome>(&self, body: impl Fn(&'static Comm) -> R) {
@@ -101,7 +108,7 @@ impl Launch {
         if let Some(rank) = role::rank() {
             let _alone = alone();
             if rank.arrives_at(&site) {
-                run_as_rank(body);
+                run_as_rank(&self.setup, body);
                 std::process::exit(0);
             }
             return;
@@ -112,7 +119,7 @@ impl Launch {
             Ok(Some(1)) if site.test.is_some() => caller::run_job(self, &site),
             _ => {
                 let _alone = alone();
-                run_as_rank(body);
+                run_as_rank(&self.setup, body);
             }
         }
     }
@@ -131,11 +138,16 @@ fn alone() -> MutexGuard<'static, ()> {
     guard
 }
 
-fn run_as_rank<R: Outcome>(body: impl Fn(&'static Comm) -> R) {
+fn run_as_rank<R: Outcome>(setup: &[fn() -> crate::Result<()>], body: impl Fn(&'static Comm) -> R) {
+    let prepared = setup.iter().try_for_each(|step| step());
+    // Only a rank that has joined can tell the launcher why it fails.
     let world = crate::init().unwrap_or_else(|error| failure::end_job(1, &error.to_string()));
     let rank = world.rank();
     // The hook has ended the job before a panic gets here, unless the program replaced it.
-    match panic::catch_unwind(AssertUnwindSafe(move || body(world).into_result())) {
+    match panic::catch_unwind(AssertUnwindSafe(move || {
+        prepared?;
+        body(world).into_result()
+    })) {
         Ok(Ok(())) => {}
         Ok(Err(error)) => failure::fail(rank, &*error),
         Err(payload) => failure::panicked(rank, None, &*payload),

@@ -22,6 +22,7 @@
 //! | communicate without blocking | [`call`], [`Comm::scope`], [`Comm::start`] |
 //! | hand a loop of work and communication to the library | [`Queue`] |
 //! | communicate from several threads | [`Comm::stream`] |
+//! | add collective algorithms or reduction kernels | [`component`] |
 //!
 //! No safe program has undefined behaviour, whatever its peers send and whatever it leaks. A program
 //! whose ranks disagree gets errors or wrong numbers, or waits for ever.
@@ -38,6 +39,7 @@ mod address;
 mod arrays;
 pub mod call;
 mod comm;
+pub mod component;
 mod data;
 mod error;
 mod group;
