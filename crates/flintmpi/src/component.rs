@@ -1,8 +1,8 @@
 //! Your own collective algorithms and reduction kernels, in safe Rust.
 //!
 //! Register the same components on every rank, before [`init`](crate::init), or in
-//! [`Launch::setup`](crate::Launch::setup). They then serve every form of a call: blocking,
-//! nonblocking and persistent. A component's code runs inside the library, on any thread. It must
+//! [`Launch::setup`](crate::Launch::setup). They then serve blocking and nonblocking calls alike.
+//! A component's code runs inside the library, on any thread. It must
 //! not communicate, which would wait for ever, and a panic in it ends the job.
 //!
 //! # Collectives

@@ -9,7 +9,7 @@ use flintmpi::component::{
     Module, Offer, Operation, Plan, Reduction, Reductions, Span, algorithms,
 };
 use flintmpi::op::{Max, Sum};
-use flintmpi::{Comm, ErrorClass, InPlace, Launch};
+use flintmpi::{Comm, ErrorClass, InPlace, Launch, call};
 
 type Emit = fn(&mut Plan, &Call<'_>);
 
@@ -193,6 +193,9 @@ fn a_plan_waits_for_the_transfers_that_it_leaves_open() {
                     .unwrap();
                 assert!(output.iter().all(|&byte| byte == round + 1 - world.rank() as u8));
             }
+            let call = call::all_reduce(vec![world.rank() as u8; 1 << 20], output, Sum);
+            let (_, output) = comm.start(call).unwrap().wait().unwrap();
+            assert!(output.iter().all(|&byte| byte == 1 - world.rank() as u8));
         });
     });
 }
