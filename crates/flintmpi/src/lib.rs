@@ -72,3 +72,8 @@ pub use world::init;
 pub mod derived {
     pub use crate::plain::Fields;
 }
+
+/// Runs the manual's program as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

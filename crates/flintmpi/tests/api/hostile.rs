@@ -145,8 +145,7 @@ fn lengths_that_peers_name_are_not_trusted() {
         }
         assert_fails(world.broadcast_vec(&mut vec![0_u64], 0), ErrorClass::NoMem, "no memory");
         assert_fails(world.all_gather_vec(&[1_u8; 2]), ErrorClass::NoMem, "no memory");
-        let (items, _) = world.gather_vec(&8_u64, 1)?.unwrap();
-        assert_eq!(items, [&[7][..], &[0; 999], &[8]].concat());
+        assert_fails(world.gather_vec(&8_u64, 1), ErrorClass::Count, "expects 8000");
         Ok(())
     });
 }
