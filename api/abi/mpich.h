@@ -23,6 +23,8 @@ typedef int MPI_Request;
 typedef int MPI_Session;
 typedef int MPI_Win;
 typedef int MPIX_Stream;
+typedef int MPIX_Grequest_class;
+typedef struct MPIR_Async_thing *MPIX_Async_thing;
 /* The struct tags are part of C++ symbol names, so they are MPICH's. */
 typedef struct ADIOI_FileD *MPI_File;
 typedef struct MPIR_T_enum_s *MPI_T_enum;

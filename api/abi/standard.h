@@ -16,6 +16,8 @@ typedef struct MPI_ABI_Request *MPI_Request;
 typedef struct MPI_ABI_Session *MPI_Session;
 typedef struct MPI_ABI_Win *MPI_Win;
 typedef struct MPIX_ABI_Stream *MPIX_Stream;
+typedef int MPIX_Grequest_class;
+typedef struct MPIX_ABI_Async_thing *MPIX_Async_thing;
 typedef struct MPI_T_enum_t *MPI_T_enum;
 typedef struct MPI_T_cvar_handle_t *MPI_T_cvar_handle;
 typedef struct MPI_T_pvar_handle_t *MPI_T_pvar_handle;

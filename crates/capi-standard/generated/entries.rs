@@ -1119,6 +1119,28 @@ anytime!(MPI_Session_init(info: H, errhandler: H, session: *mut H), Blame::Handl
     environment::session::session_init::<A>(Handle::<A, object::Info>::new("info", info), Handle::<A, object::Errhandler>::new("errhandler", errhandler), OutHandle::<A, object::Session>::new("session", session)?));
 missing!(MPI_Unpublish_name(), Blame::Process);
 
+// Progress
+export!(MPIX_Async_get_state(async_thing: Pointer) -> Pointer,
+    progress::async_get_state(async_thing));
+running!(MPIX_Async_spawn(async_thing: Pointer, poll_fn: Pointer, extra_state: Pointer, stream: H), Blame::Process,
+    progress::async_spawn::<A>(async_thing, Callback::new("poll_fn", poll_fn), Address::new("extra_state", extra_state), Handle::<A, object::Stream>::new("stream", stream)));
+running!(MPIX_Async_start(poll_fn: Pointer, extra_state: Pointer, stream: H), Blame::Process,
+    progress::async_start::<A>(Callback::new("poll_fn", poll_fn), Address::new("extra_state", extra_state), Handle::<A, object::Stream>::new("stream", stream)));
+running!(MPIX_Grequest_class_allocate(greq_class: i32, extra_state: Pointer, request: *mut H), Blame::Process,
+    generalised::grequest_class_allocate::<A>(greq_class, Address::new("extra_state", extra_state), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPIX_Grequest_class_create(query_fn: Pointer, free_fn: Pointer, cancel_fn: Pointer, poll_fn: Pointer, wait_fn: Pointer, greq_class: *mut i32), Blame::Process,
+    generalised::grequest_class_create(Callback::new("query_fn", query_fn), Callback::new("free_fn", free_fn), Callback::new("cancel_fn", cancel_fn), Callback::new("poll_fn", poll_fn), Callback::new("wait_fn", wait_fn), Out::new("greq_class", greq_class)?));
+running!(MPIX_Grequest_start(query_fn: Pointer, free_fn: Pointer, cancel_fn: Pointer, poll_fn: Pointer, wait_fn: Pointer, extra_state: Pointer, request: *mut H), Blame::Process,
+    generalised::grequest_start_polled::<A>(Callback::new("query_fn", query_fn), Callback::new("free_fn", free_fn), Callback::new("cancel_fn", cancel_fn), Callback::new("poll_fn", poll_fn), Callback::new("wait_fn", wait_fn), Address::new("extra_state", extra_state), OutHandle::<A, object::Request>::new("request", request)?));
+export!(MPIX_Request_is_complete(request: H) -> i32,
+    progress::request_is_complete::<A>(Handle::<A, object::Request>::new("request", request)));
+running!(MPIX_Start_progress_thread(stream: H), Blame::Process,
+    progress::start_progress_thread::<A>(Handle::<A, object::Stream>::new("stream", stream)));
+running!(MPIX_Stop_progress_thread(stream: H), Blame::Process,
+    progress::stop_progress_thread::<A>(Handle::<A, object::Stream>::new("stream", stream)));
+running!(MPIX_Stream_progress(stream: H), Blame::Process,
+    progress::stream_progress::<A>(Handle::<A, object::Stream>::new("stream", stream)));
+
 // Streams
 running!(MPIX_Comm_get_stream(comm: H, idx: i32, stream: *mut H), Blame::Comm(comm),
     stream::comm_get_stream::<A>(Handle::<A, object::Comm>::new("comm", comm), Length::new("idx", idx), OutHandle::<A, object::Stream>::new("stream", stream)?));

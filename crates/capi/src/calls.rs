@@ -11,6 +11,7 @@ pub mod enqueue;
 pub mod environment;
 pub mod generalised;
 pub mod partitioned;
+pub mod progress;
 pub mod receive;
 pub mod send;
 pub mod status;

@@ -71,7 +71,7 @@ impl Comm {
         let enqueued = queue.call_at(move || {
             lane.lock().fire(part);
             // Another thread may be asleep in a wait for it.
-            lane.runtime.doorbell().ring();
+            lane.bell.ring();
             Ok(())
         });
         let position = enqueued.inspect_err(|_| state.abandon(part))?;

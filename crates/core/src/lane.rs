@@ -18,7 +18,7 @@ mod wire;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
-use flint_os::{BiasedGuard, BiasedLock};
+use flint_os::{BiasedGuard, BiasedLock, LaneBell};
 use flint_transport::{Endpoint, Pool};
 
 use self::channel::Channels;
@@ -34,17 +34,25 @@ pub(crate) use self::slots::{Slot, Slots};
 use self::unexpected::Arrival;
 use crate::Runtime;
 use crate::collective::Engine;
+use crate::progress::Hooks;
+use crate::wait::Attention;
+
+/// Calls that need no poll show other threads this seldom that the lane is attended.
+const SHORTCUTS_PER_SIGN: u8 = 16;
 
 pub(crate) struct Lane {
     state: BiasedLock<LaneState>,
     pub runtime: &'static Runtime,
     /// Its number in this process.
     pub index: usize,
+    pub bell: LaneBell<'static>,
+    pub hooks: Hooks,
     signs: &'static Signs,
 }
 
 /// What other threads may learn without the lock. Written only under it.
 #[derive(Default)]
+#[repr(align(128))]
 struct Signs {
     /// Rises with each poll.
     heartbeat: AtomicU32,
@@ -52,8 +60,7 @@ struct Signs {
     held: AtomicUsize,
     /// Whether a collective needs [`Lane::call_back`].
     callbacks_due: AtomicBool,
-    /// The heartbeat when a helper last looked. Any thread writes this.
-    last_seen: AtomicU32,
+    attention: Attention,
 }
 
 pub(crate) struct LaneState {
@@ -63,14 +70,11 @@ pub(crate) struct LaneState {
     unexpected: Queue<Arrival>,
     /// The length of `unexpected` at which withdrawn offers are next cleared out of it.
     weed_at: usize,
-    /// The peers whose flows need a turn in each poll.
-    busy: Vec<u32>,
+    busy: Busy,
     pub collectives: Engine,
     channels: Channels,
     /// Wraps to zero now and then, so that quick receives do not starve everything else.
     shortcuts: u8,
-    /// Counts the polls of this lane's own waits and tests, and no others.
-    pub own_polls: u32,
     credit_window: usize,
     runtime: &'static Runtime,
     signs: &'static Signs,
@@ -84,10 +88,18 @@ struct Flow {
     is_busy: bool,
 }
 
+/// The peers whose flows need a turn in each poll.
+struct Busy {
+    peers: Vec<u32>,
+    /// The lane's, which may be at rest when a call leaves it work.
+    bell: LaneBell<'static>,
+}
+
 impl Flow {
-    fn mark_busy(&mut self, process: u32, busy: &mut Vec<u32>) {
+    fn mark_busy(&mut self, process: u32, busy: &mut Busy) {
         if !std::mem::replace(&mut self.is_busy, true) {
-            busy.push(process);
+            busy.peers.push(process);
+            busy.bell.ring();
         }
     }
 }
@@ -95,22 +107,24 @@ impl Flow {
 impl Lane {
     pub fn open(runtime: &'static Runtime, index: usize) -> Self {
         let signs: &Signs = Box::leak(Box::default());
+        let bell = runtime.doorbell().lane(index);
         let state = LaneState {
             endpoint: Endpoint::open(&runtime.arena, index),
             slots: Slots::new(runtime, index),
             posted: Queue::default(),
             unexpected: Queue::default(),
             weed_at: 0,
-            busy: Vec::new(),
+            busy: Busy { peers: Vec::new(), bell },
             collectives: Engine::new(runtime.arena.ranks()),
             channels: Channels::default(),
             shortcuts: 0,
-            own_polls: 0,
             credit_window: wire::credit_window(runtime.arena.ranks()),
             runtime,
             signs,
         };
-        Self { state: BiasedLock::new(state), runtime, index, signs }
+        // Records may be waiting already.
+        bell.stir();
+        Self { state: BiasedLock::new(state), runtime, index, bell, hooks: Hooks::default(), signs }
     }
 
     #[inline(always)]
@@ -134,7 +148,12 @@ impl Lane {
     /// thread of the application does this after a poll, with no lane locked.
     #[inline(always)]
     pub fn call_back_if_due(&self) -> bool {
-        self.signs.callbacks_due.load(Relaxed).then(|| self.call_back()).is_some()
+        self.has_callbacks_due().then(|| self.call_back()).is_some()
+    }
+
+    #[inline(always)]
+    pub fn has_callbacks_due(&self) -> bool {
+        self.signs.callbacks_due.load(Relaxed)
     }
 
     #[inline(always)]
@@ -146,17 +165,18 @@ impl Lane {
         self.signs.held.load(Relaxed) > 0
     }
 
-    /// Polls unless that would disturb another thread.
-    pub fn poll_if_cheap(&self) -> bool {
-        self.state.lock_if_cheap().is_some_and(|mut state| state.poll())
+    #[inline(always)]
+    pub fn attention(&self) -> &Attention {
+        &self.signs.attention
     }
 
-    /// Polls, if need be by taking the lane over, unless someone else has since the last call.
-    pub fn poll_if_unattended(&self) -> bool {
-        let attended = self.signs.last_seen.load(Relaxed) != self.heartbeat();
-        let moved = if attended { self.poll_if_cheap() } else { self.lock().poll() };
-        self.signs.last_seen.store(self.heartbeat(), Relaxed);
-        moved
+    /// The state, for a thread that only helps, unless another is using it.
+    pub fn visit(&self) -> Option<BiasedGuard<'_, LaneState>> {
+        self.state.visit()
+    }
+
+    pub fn was_last_held_here(&self) -> bool {
+        self.state.was_last_held_here()
     }
 }
 
@@ -169,7 +189,7 @@ impl LaneState {
         for index in 0..self.endpoint.peers.start_poll() {
             moved |= self.receive_from(self.endpoint.peers.watched(index));
         }
-        if !self.busy.is_empty() {
+        if !self.busy.peers.is_empty() {
             moved |= self.serve_busy();
         }
         if self.collectives.active() > 0 {
@@ -189,8 +209,17 @@ impl LaneState {
     /// Whether nothing here needs polling.
     #[inline(always)]
     fn is_idle(&self) -> bool {
-        self.posted.len() | self.busy.len() | self.collectives.active() | self.channels.active()
+        self.posted.len()
+            | self.busy.peers.len()
+            | self.collectives.active()
+            | self.channels.active()
             == 0
+    }
+
+    /// Whether all that can give this lane work rings its bell.
+    pub fn is_quiet(&self) -> bool {
+        self.busy.peers.len() | self.collectives.active() == 0
+            && !self.signs.callbacks_due.load(Relaxed)
     }
 
     /// For how many spins a blocking call may watch one word and neglect the lane.
@@ -203,7 +232,10 @@ impl LaneState {
     #[inline(always)]
     pub fn owes_poll(&mut self) -> bool {
         self.shortcuts = self.shortcuts.wrapping_add(1);
-        self.shortcuts == 0
+        self.shortcuts.is_multiple_of(SHORTCUTS_PER_SIGN) && {
+            self.signs.attention.note_shortcuts(self.shortcuts);
+            self.shortcuts == 0
+        }
     }
 
     #[inline(always)]
@@ -211,10 +243,16 @@ impl LaneState {
         &mut self.endpoint.pool
     }
 
+    /// Tells of work or news that no poll has brought: the lane may be at rest, or its waiter asleep.
+    #[inline(always)]
+    pub fn ring(&self) {
+        self.busy.bell.ring();
+    }
+
     /// Either change may concern a thread that is asleep in a wait.
     pub fn note_callbacks(&mut self, are_due: bool) {
         self.signs.callbacks_due.store(are_due, Relaxed);
-        self.runtime.doorbell().ring();
+        self.ring();
     }
 
     /// Whether no send waits for room any more.
@@ -230,13 +268,13 @@ impl LaneState {
     }
 
     fn no_busy_flow(&mut self, is: fn(&Flow) -> bool) -> bool {
-        !self.busy.iter().any(|&process| is(&self.endpoint.peers.get(process).state))
+        !self.busy.peers.iter().any(|&process| is(&self.endpoint.peers.get(process).state))
     }
 
     #[inline(never)]
     fn serve_busy(&mut self) -> bool {
         let (mut moved, mut index) = (false, 0);
-        while let Some(&process) = self.busy.get(index) {
+        while let Some(&process) = self.busy.peers.get(index) {
             moved |= self.send_to(process) | self.pull_if_stalled(process);
             let flow = &mut self.endpoint.peers.get(process).state;
             flow.is_busy = flow.outbound.has_work()
@@ -245,7 +283,7 @@ impl LaneState {
             if flow.is_busy {
                 index += 1;
             } else {
-                self.busy.swap_remove(index);
+                self.busy.peers.swap_remove(index);
             }
         }
         self.flush_channels();

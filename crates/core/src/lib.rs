@@ -21,6 +21,7 @@ pub mod launch;
 mod membership;
 mod partitioned;
 mod probe;
+mod progress;
 mod queue;
 mod receive;
 pub mod request;

@@ -56,7 +56,7 @@ impl Request {
         let end = state.end_of(slot).ok_or_else(not_partitioned);
         match end.and_then(|end| state.mark_ready(end, partitions)) {
             // Another thread may be asleep in a wait for the send.
-            Ok(true) => lane.runtime.doorbell().ring(),
+            Ok(true) => lane.bell.ring(),
             Ok(false) => {}
             Err(error) => return Err(state.blame(slot, error)),
         }

@@ -7,7 +7,9 @@ use flint_os::BiasedGuard;
 
 pub use self::generalised::Callbacks;
 pub(crate) use self::generalised::Generalised;
+use self::generalised::poll_each;
 use crate::lane::{Extra, Lane, LaneState, Owner, Phase, Role, Slot};
+use crate::wait::Interest;
 use crate::{Error, ErrorClass, Result, SendMode, Status};
 
 /// The id of a nonblocking or persistent operation. Using a stale one is an error, never unsound.
@@ -142,12 +144,20 @@ impl Request {
         {
             return Finished::staying(Err(error), Activity::None);
         }
+        let alone = [Some(self)].into_iter();
+        let polled = poll_each(lane, alone.clone());
+        if let Err(error) = polled.and_then(|any| any.then(|| wait_any(alone)).transpose()) {
+            return Finished::staying(Err(error), Activity::None);
+        }
         lane.wait_until(|state| self.try_finish(state, slot))
     }
 
     /// Makes progress once, and finishes the request unless it is pending.
     pub fn test(self) -> Option<Finished> {
         let Some((lane, slot)) = Slot::locate(self.0) else { return Some(Finished::stale()) };
+        if let Err(error) = poll_each(lane, [Some(self)].into_iter()) {
+            return Some(Finished::staying(Err(error), Activity::None));
+        }
         lane.test(|state| self.try_finish(state, slot))
     }
 
@@ -306,7 +316,10 @@ impl<T: Iterator<Item = Option<Request>> + Clone> Requests for T {}
 /// active. Like the other calls here it finishes nothing: [`Request::wait`] then does, at once.
 pub fn wait_any(requests: impl Requests) -> Result<Option<usize>> {
     let found = match (find_any(requests.clone())?, first_lane(requests.clone())) {
-        (Any::Pending, Some(lane)) => lane.wait_unlocked_until(|| settled_any(requests.clone()))?,
+        (Any::Pending, Some(lane)) => {
+            let interest = interest_in(lane, requests.clone())?;
+            lane.runtime.wait_with(interest, || settled_any(lane, requests.clone()))?
+        }
         (found, _) => found,
     };
     Ok(if let Any::Complete(index) = found { Some(index) } else { None })
@@ -315,7 +328,7 @@ pub fn wait_any(requests: impl Requests) -> Result<Option<usize>> {
 /// Makes progress once, and looks for a complete request.
 pub fn test_any(requests: impl Requests) -> Result<Any> {
     let Some(lane) = first_lane(requests.clone()) else { return find_any(requests) };
-    lane.test_unlocked(|| settled_any(requests)).unwrap_or(Ok(Any::Pending))
+    lane.test_unlocked(|| settled_any(lane, requests)).unwrap_or(Ok(Any::Pending))
 }
 
 /// Makes progress once, and says whether no request is pending.
@@ -326,6 +339,7 @@ pub fn test_all(requests: impl Requests) -> Result<bool> {
         obstacle.transpose().map(|pending| pending.is_none())
     };
     let Some(lane) = first_lane(requests.clone()) else { return none_pending() };
+    poll_each(lane, requests.clone())?;
     let settled = || Some(none_pending()).filter(|answer| !matches!(answer, Ok(false)));
     lane.test_unlocked(settled).unwrap_or(Ok(false))
 }
@@ -335,8 +349,18 @@ fn first_lane(requests: impl Requests) -> Option<&'static Lane> {
     requests.flatten().find_map(|request| Some(Slot::locate(request.0)?.0))
 }
 
-fn settled_any(requests: impl Requests) -> Option<Result<Any>> {
-    Some(find_any(requests)).filter(|found| !matches!(found, Ok(Any::Pending)))
+fn interest_in(first: &Lane, requests: impl Requests) -> Result<Interest<'_>> {
+    let mut lanes = requests.clone().flatten().filter_map(|request| Slot::locate(request.0));
+    Ok(match poll_each(first, requests)? {
+        true => Interest::Unannounced(first),
+        false if lanes.all(|(lane, _)| std::ptr::eq(lane, first)) => Interest::Lane(first),
+        false => Interest::AnyLane(Some(first)),
+    })
+}
+
+fn settled_any(first: &Lane, requests: impl Requests) -> Option<Result<Any>> {
+    let found = poll_each(first, requests.clone()).and_then(|_| find_any(requests));
+    Some(found).filter(|found| !matches!(found, Ok(Any::Pending)))
 }
 
 fn find_any(requests: impl Requests) -> Result<Any> {

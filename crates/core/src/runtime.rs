@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use flint_os::{Doorbell, process};
+use flint_os::{Switchboard, process};
 use flint_pmi::Client;
 use flint_transport::Arena;
 use flint_transport::port::LANES;
@@ -14,7 +14,9 @@ use flint_transport::port::LANES;
 use crate::bootstrap::Duty;
 use crate::lane::{Lane, LaneState};
 use crate::membership::{self, MEMBERSHIP, Membership};
+use crate::progress::Progress;
 use crate::service::Service;
+use crate::wait::{Patrol, Yielders};
 use crate::{Error, ErrorClass, Result, SendBuffer, bootstrap, launch, settings};
 
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();
@@ -55,6 +57,9 @@ pub struct Runtime {
     /// No lane from here on is open.
     lanes_in_reach: AtomicUsize,
     pub(crate) service: Service,
+    pub(crate) patrol: Patrol,
+    pub(crate) yielders: Yielders,
+    pub(crate) progress: Progress,
     /// Falls for good when the kernel refuses.
     pub(crate) may_read_peers: AtomicBool,
     /// Rises for good with the first session, or world model, at [`ThreadLevel::Multiple`].
@@ -117,6 +122,9 @@ impl Runtime {
             arena,
             lanes_in_reach: AtomicUsize::new(0),
             service: Service::default(),
+            patrol: Patrol::default(),
+            yielders: Yielders::default(),
+            progress: Progress::default(),
             is_threaded: false.into(),
             appnum: launcher.and_then(Client::appnum),
             universe_size: launcher.and_then(Client::universe_size),
@@ -135,6 +143,7 @@ impl Runtime {
     /// Serves the other ranks until all have called this, then closes the world model. Call it once.
     pub fn finalize(&'static self) -> Result<()> {
         let drained = crate::queue::drain_all();
+        self.finish_progress();
         // Freed requests may be under way. First all envelopes leave, then all that they matched ends.
         let steps = [LaneState::has_sent_all_envelopes, LaneState::has_received_all];
         for (step, is_done) in (1..).zip(steps) {
@@ -149,6 +158,9 @@ impl Runtime {
     pub(crate) fn close(&'static self) -> Result<()> {
         let is_last = locked(&MEMBERSHIP).open == 1;
         let drained = if is_last { crate::queue::drain_all() } else { Ok(()) };
+        if is_last {
+            self.finish_progress();
+        }
         let has_no_debts = || self.lanes().all(|lane| lane.lock().has_received_all());
         let closed = self.wait_until(|| {
             let mut membership = locked(&MEMBERSHIP);
@@ -205,6 +217,16 @@ impl Runtime {
         })
     }
 
+    pub(crate) fn lane_if_open(&self, index: usize) -> Option<&Lane> {
+        LANE_TABLE[index].get().map(Box::as_ref)
+    }
+
+    /// No lane from this index on is open.
+    #[inline(always)]
+    pub(crate) fn lanes_in_reach(&self) -> usize {
+        self.lanes_in_reach.load(Relaxed)
+    }
+
     /// The open lanes.
     pub(crate) fn lanes(&'static self) -> impl Iterator<Item = &'static Lane> {
         LANE_TABLE[..self.lanes_in_reach.load(Relaxed)]
@@ -212,8 +234,8 @@ impl Runtime {
             .filter_map(|lane| lane.get().map(Box::as_ref))
     }
 
-    /// The bell on which this process's threads sleep.
-    pub(crate) fn doorbell(&self) -> &Doorbell {
+    /// The bells on which this process's threads sleep.
+    pub(crate) fn doorbell(&self) -> &Switchboard {
         self.arena.doorbell(self.process())
     }
 }

@@ -10,8 +10,8 @@
 
 use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{LazyLock, Mutex, OnceLock};
 use std::task::Waker;
 use std::thread::{self, Thread};
@@ -26,6 +26,8 @@ use crate::{Request, Runtime};
 static TABLE: LazyLock<Mutex<Table>> = LazyLock::new(Mutex::default);
 /// Whether the thread has reason to lock the table. Written only under that lock.
 static HAS_NEWS: AtomicBool = AtomicBool::new(false);
+/// One more than the index of the lane that a task has just left to the thread, or 0.
+static LEFT_LANE: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Default)]
 struct Table {
@@ -61,6 +63,7 @@ impl Request {
             }
         };
         drop((table, state));
+        LEFT_LANE.store(lane.index + 1, Relaxed);
         if earlier.is_none() {
             alert(lane.runtime);
         }
@@ -127,14 +130,18 @@ fn serve(runtime: &'static Runtime) {
         while locked(&TABLE).is_empty() {
             thread::park();
         }
-        for waker in runtime.wait_until(take_due) {
+        for waker in runtime.wait_until(|| take_due(runtime)) {
             // The other tasks must not hang for one executor's fault.
             let _ = catch_unwind(AssertUnwindSafe(|| waker.wake()));
         }
     }
 }
 
-fn take_due() -> Option<Vec<Waker>> {
+fn take_due(runtime: &'static Runtime) -> Option<Vec<Waker>> {
+    // A waiter polls the lanes that it held last, and the others only after a while.
+    if LEFT_LANE.load(Relaxed) > 0 {
+        drop(runtime.lane(LEFT_LANE.swap(0, Relaxed) - 1).visit());
+    }
     if !HAS_NEWS.load(Relaxed) {
         return None;
     }

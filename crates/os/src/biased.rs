@@ -5,6 +5,7 @@
 //! waits for that flag to fall. The two sides form Dekker's protocol, with the whole cost of the
 //! fence on the visitor. The favour returns to a thread that has had the lock to itself for a while,
 //! and withdrawals in quick succession double that while, so a shared lock stays mostly ordinary.
+//! A thread that only *visits* never earns the favour, so the usual thread comes back without a fence.
 
 use std::cell::UnsafeCell;
 use std::ops::{Deref, DerefMut};
@@ -26,8 +27,7 @@ const SELDOM: Duration = Duration::from_millis(1);
 
 /// Mutual exclusion that is nearly free while one thread uses it. Not re-entrant.
 pub struct BiasedLock<T> {
-    /// The favoured thread's id, plus its seat in the low bits.
-    favoured: AtomicUsize,
+    users: Users,
     inside: [AtomicBool; SEATS],
     locked: AtomicBool,
     /// Guarded by `locked`.
@@ -35,9 +35,18 @@ pub struct BiasedLock<T> {
     value: UnsafeCell<T>,
 }
 
+/// On lines of its own, so that other threads may read it without slowing the lock's user down.
+#[derive(Default)]
+#[repr(align(128))]
+struct Users {
+    /// The favoured thread's id, plus its seat in the low bits.
+    favoured: AtomicUsize,
+    /// The thread that had the lock last. Written with `locked` held.
+    last: AtomicUsize,
+}
+
 struct History {
     seats: Vec<usize>,
-    last: usize,
     streak: u32,
     streak_needed: u32,
     withdrawn: Option<Instant>,
@@ -60,12 +69,11 @@ impl<T> BiasedLock<T> {
         has_heavy_fence();
         let seats = Vec::new();
         Self {
-            favoured: AtomicUsize::default(),
+            users: Users::default(),
             inside: Default::default(),
             locked: AtomicBool::default(),
             history: UnsafeCell::new(History {
                 seats,
-                last: NOBODY,
                 streak: 0,
                 streak_needed: 1,
                 withdrawn: None,
@@ -86,11 +94,22 @@ impl<T> BiasedLock<T> {
         Some(self.guard(self.enter_first_seat().or_else(|| self.enter_any_seat())?))
     }
 
-    /// Takes the lock if that neither waits nor costs another thread its favour.
-    pub fn lock_if_cheap(&self) -> Option<BiasedGuard<'_, T>> {
+    /// Whether this thread was the last to have the lock. Another may be taking it just now.
+    #[inline]
+    pub fn was_last_held_here(&self) -> bool {
+        self.users.last.load(Relaxed) == thread_id()
+    }
+
+    /// Takes the lock without earning the favour, unless a thread is seen inside.
+    pub fn visit(&self) -> Option<BiasedGuard<'_, T>> {
         self.lock_if_favoured().or_else(|| {
-            let entered = self.favoured.load(Relaxed) == NOBODY && self.try_lock_ordinary();
-            entered.then(|| self.guard(self.settle_favour()))
+            let favoured = self.users.favoured.load(Relaxed);
+            let is_in_use = favoured != NOBODY && self.inside[favoured % SEATS].load(Relaxed);
+            (!is_in_use && self.try_lock_ordinary()).then(|| {
+                // SAFETY: `locked` is held.
+                self.take_over(unsafe { &mut *self.history.get() });
+                self.guard(&self.locked)
+            })
         })
     }
 
@@ -105,13 +124,13 @@ impl<T> BiasedLock<T> {
     #[inline(always)]
     fn enter_first_seat(&self) -> Option<&AtomicBool> {
         let thread = thread_id();
-        (self.favoured.load(Relaxed) == thread).then(|| self.enter_seat(0, thread))?
+        (self.users.favoured.load(Relaxed) == thread).then(|| self.enter_seat(0, thread))?
     }
 
     #[cold]
     #[inline(never)]
     fn enter_any_seat(&self) -> Option<&AtomicBool> {
-        let favoured = self.favoured.load(Relaxed);
+        let favoured = self.users.favoured.load(Relaxed);
         self.enter_seat(favoured ^ thread_id(), favoured)
     }
 
@@ -119,9 +138,9 @@ impl<T> BiasedLock<T> {
     fn enter_seat(&self, seat: usize, favoured: usize) -> Option<&AtomicBool> {
         let flag = self.inside.get(seat).filter(|flag| !flag.load(Relaxed))?;
         flag.store(true, Relaxed);
-        // Pairs with the heavy fence in `settle_favour`.
+        // Pairs with the heavy fence in `take_over`.
         light_fence();
-        if self.favoured.load(Relaxed) == favoured {
+        if self.users.favoured.load(Relaxed) == favoured {
             return Some(flag);
         }
         flag.store(false, Release);
@@ -142,23 +161,32 @@ impl<T> BiasedLock<T> {
         })
     }
 
-    /// With `locked` held: puts the favoured thread out, and favours this one if it has earned it.
-    fn settle_favour(&self) -> &AtomicBool {
-        // SAFETY: `locked` is held.
-        let history = unsafe { &mut *self.history.get() };
-        let favoured = self.favoured.load(Relaxed);
+    /// With `locked` held: puts the favoured thread out, and notes this one as the last.
+    fn take_over(&self, history: &mut History) {
+        let favoured = self.users.favoured.load(Relaxed);
         if favoured != NOBODY {
-            self.favoured.store(NOBODY, Relaxed);
+            self.users.favoured.store(NOBODY, Relaxed);
             heavy_fence();
             // Pairs with the release in the guard's drop.
             wait_until(|| !self.inside[favoured % SEATS].load(Acquire));
             history.note_withdrawal();
         }
+        if !self.was_last_held_here() {
+            self.users.last.store(thread_id(), Relaxed);
+            history.streak = 0;
+        }
+    }
+
+    /// With `locked` held: takes over, and favours this thread if it has earned that.
+    fn settle_favour(&self) -> &AtomicBool {
+        // SAFETY: `locked` is held.
+        let history = unsafe { &mut *self.history.get() };
+        self.take_over(history);
         let thread = thread_id();
         let Some(seat) = history.seat_earned_by(thread) else { return &self.locked };
         // Move over to the seat, so that a thread is inside by one flag only.
         self.inside[seat].store(true, Relaxed);
-        self.favoured.store(thread | seat, Relaxed);
+        self.users.favoured.store(thread | seat, Relaxed);
         self.locked.store(false, Release);
         &self.inside[seat]
     }
@@ -181,8 +209,7 @@ impl History {
     }
 
     fn seat_earned_by(&mut self, thread: usize) -> Option<usize> {
-        self.streak = if self.last == thread { self.streak.saturating_add(1) } else { 1 };
-        self.last = thread;
+        self.streak = self.streak.saturating_add(1);
         if self.streak < self.streak_needed || !has_heavy_fence() {
             return None;
         }
@@ -240,7 +267,9 @@ mod tests {
         assert_eq!(lock.lock_if_favoured().is_some(), has_heavy_fence());
         std::thread::scope(|scope| {
             scope.spawn(|| {
-                assert_eq!(lock.lock_if_cheap().is_none(), has_heavy_fence());
+                assert!(!lock.was_last_held_here());
+                (0..100).for_each(|_| drop(lock.visit().unwrap()));
+                assert!(lock.was_last_held_here() && lock.lock_if_favoured().is_none());
                 (0..100).for_each(|_| drop(lock.lock()));
                 assert_eq!(lock.lock_if_favoured().is_some(), has_heavy_fence());
             });
@@ -269,6 +298,23 @@ mod model {
             visitor.join().unwrap();
             // SAFETY: as above.
             assert_eq!(lock.lock().with(|n| unsafe { *n }), 4);
+        });
+    }
+
+    #[test]
+    fn a_visit_excludes_and_orders() {
+        crate::sync::model(3, || {
+            let lock = Arc::new(BiasedLock::new(UnsafeCell::new(0)));
+            // SAFETY: the lock is held, and loom fails the model if that does not exclude.
+            let add = |held: BiasedGuard<UnsafeCell<usize>>| held.with_mut(|n| unsafe { *n += 1 });
+            let visitor = lock.clone();
+            let visitor = loom::thread::spawn(move || {
+                (0..2).filter_map(|_| visitor.visit().map(add)).count()
+            });
+            (0..2).for_each(|_| add(lock.lock()));
+            let visits = visitor.join().unwrap();
+            // SAFETY: as above.
+            assert_eq!(lock.lock().with(|n| unsafe { *n }), 2 + visits);
         });
     }
 }

@@ -7,29 +7,29 @@
 
 use std::time::Duration;
 
-use crate::sync::Ordering::{Relaxed, Release, SeqCst};
-use crate::sync::{AtomicU32, fence, futex_wait, futex_wake, light_fence};
+use crate::latch::{Arming, Latch};
+use crate::sync::Ordering::SeqCst;
+use crate::sync::{fence, futex_wait, futex_wake};
 
-const ARMED: u32 = 1;
 const FIRST_SLEEP: Duration = Duration::from_millis(1);
 const LATER_SLEEPS: Duration = Duration::from_millis(500);
 
 /// An event count in one word, which may lie in shared memory.
 #[derive(Default)]
 #[repr(transparent)]
-pub struct Doorbell(AtomicU32);
+pub struct Doorbell(Latch);
 
 /// A claim to be woken by any ring after [`Doorbell::arm`].
 pub struct Alarm<'a> {
     bell: &'a Doorbell,
-    armed: u32,
+    armed: Arming,
     limit: Duration,
 }
 
 impl Doorbell {
     /// Call this, look for news, and only then [`Alarm::sleep`].
     pub fn arm(&self) -> Alarm<'_> {
-        let armed = self.0.fetch_or(ARMED, Relaxed) | ARMED;
+        let armed = self.0.arm();
         fence(SeqCst);
         Alarm { bell: self, armed, limit: FIRST_SLEEP }
     }
@@ -37,18 +37,15 @@ impl Doorbell {
     /// Wakes all sleepers. One load when there are none.
     #[inline(always)]
     pub fn ring(&self) {
-        light_fence();
-        let word = self.0.load(Relaxed);
-        if word & ARMED != 0 {
-            self.wake(word);
+        if self.0.is_armed() {
+            self.wake();
         }
     }
 
     #[cold]
-    fn wake(&self, armed: u32) {
-        // Adding one disarms the bell and starts a new count. Whoever did that first also wakes.
-        if self.0.compare_exchange(armed, armed.wrapping_add(1), Release, Relaxed).is_ok() {
-            futex_wake(&self.0);
+    fn wake(&self) {
+        if self.0.trip() {
+            futex_wake(&self.0.0);
         }
     }
 }
@@ -62,9 +59,9 @@ impl Alarm<'_> {
 
     /// Like [`sleep`](Self::sleep), with a bound of the caller's too.
     pub fn sleep_at_most(&mut self, limit: Duration) -> bool {
-        futex_wait(&self.bell.0, self.armed, self.limit.min(limit));
+        futex_wait(&self.bell.0.0, self.armed.0, self.limit.min(limit));
         self.limit = LATER_SLEEPS;
-        self.bell.0.load(SeqCst) != self.armed
+        !self.bell.0.holds(self.armed)
     }
 }
 
@@ -73,6 +70,8 @@ mod model {
     use loom::sync::Arc;
 
     use super::*;
+    use crate::sync::AtomicU32;
+    use crate::sync::Ordering::{Relaxed, Release};
 
     #[test]
     fn no_wake_up_is_lost() {

@@ -6,14 +6,18 @@ pub mod cpus;
 mod doorbell;
 pub mod handover;
 pub mod hardware;
+mod latch;
 pub mod memory;
 pub mod process;
 mod relay;
 mod segment;
+mod switchboard;
 #[cfg_attr(loom, path = "sync_model.rs")]
 pub mod sync;
 
 pub use biased::{BiasedGuard, BiasedLock};
 pub use doorbell::{Alarm, Doorbell};
+pub use latch::Arming;
 pub use relay::{Adder, Relay, Turn};
 pub use segment::{Segment, Shared};
+pub use switchboard::{LaneBell, SETTLING, Sleeper, Switchboard};

@@ -1,5 +1,6 @@
 //! This process among others: its identity, its helper threads, and reading a peer's memory.
 
+use std::cell::Cell;
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::AsRawFd;
@@ -81,6 +82,13 @@ pub fn admit_readers(launcher: u32) {
     }
 }
 
+thread_local!(static IS_LIBRARY_THREAD: Cell<bool> = const { Cell::new(false) });
+
+/// Whether [`spawn_without_signals`] has started the calling thread.
+pub fn is_library_thread() -> bool {
+    IS_LIBRARY_THREAD.get()
+}
+
 /// Starts a thread that never handles the application's signals.
 pub fn spawn_without_signals(
     name: &str,
@@ -88,6 +96,10 @@ pub fn spawn_without_signals(
 ) -> io::Result<std::thread::JoinHandle<()>> {
     /// The application's callbacks may run there, and expect what its own threads get.
     const STACK: usize = 8 << 20;
+    let body = || {
+        IS_LIBRARY_THREAD.set(true);
+        body();
+    };
     let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: `sigfillset` initialises `all`, and the first `pthread_sigmask` initialises `before`.
     unsafe {

@@ -1,10 +1,12 @@
 //! Atomics, fences and futexes. Under `--cfg loom`, `sync_model.rs` stands in for this file.
 
+use std::num::NonZeroU32;
 use std::sync::OnceLock;
 pub use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering, fence};
 use std::time::Duration;
 
 use rustix::thread::{MembarrierCommand, futex, membarrier};
+use rustix::time::{ClockId, clock_gettime};
 
 /// The frequent half of a store-load fence. It is one only against a [`heavy_fence`].
 #[inline(always)]
@@ -61,4 +63,19 @@ pub fn futex_wait(word: &AtomicU32, value: u32, limit: Duration) {
 /// Wakes every thread, of any process, that sleeps on `word`.
 pub fn futex_wake(word: &AtomicU32) {
     futex::wake(word, futex::Flags::empty(), i32::MAX as u32).expect("the word is mapped");
+}
+
+/// Like [`futex_wait`], for the wake-ups that have a bit of `mask`.
+pub fn futex_wait_for(word: &AtomicU32, value: u32, mask: u32, limit: Duration) {
+    let limit = futex::Timespec::try_from(limit).ok();
+    let end = limit.and_then(|limit| clock_gettime(ClockId::Monotonic).checked_add(limit));
+    let mask = NonZeroU32::new(mask).expect("a sleeper listens to something");
+    let _ = futex::wait_bitset(word, futex::Flags::empty(), value, end.as_ref(), mask);
+}
+
+/// Wakes at `most` so many of the threads that sleep on `word` for a bit of `mask`.
+pub fn futex_wake_some(word: &AtomicU32, mask: u32, most: u32) {
+    let mask = NonZeroU32::new(mask).expect("a wake-up is for someone");
+    futex::wake_bitset(word, futex::Flags::empty(), most.min(i32::MAX as u32), mask)
+        .expect("the word is mapped");
 }

@@ -87,3 +87,24 @@ pub fn futex_wait(word: &AtomicU32, value: u32, _: std::time::Duration) {
 }
 
 pub fn futex_wake(_: &AtomicU32) {}
+
+// The kernel's queue, oldest first: each sleeper's word, mask and thread. A word goes by its number,
+// since two mappings give it two addresses.
+thread_local!(static ASLEEP: RefCell<Vec<(u32, u32, loom::thread::Thread)>> = RefCell::default());
+
+/// Never times out. Loom switches threads only at atomics, so the test and the queueing are one step.
+pub fn futex_wait_for(word: &AtomicU32, value: u32, mask: u32, _: std::time::Duration) {
+    if word.fetch_add(0, Ordering::AcqRel) == value {
+        ASLEEP.with_borrow_mut(|asleep| asleep.push((word.0.get(), mask, loom::thread::current())));
+        loom::thread::park();
+    }
+}
+
+pub fn futex_wake_some(word: &AtomicU32, mask: u32, most: u32) {
+    word.fetch_add(0, Ordering::AcqRel);
+    let woken: Vec<_> = ASLEEP.with_borrow_mut(|asleep| {
+        let listeners = asleep.extract_if(.., |it| it.0 == word.0.get() && it.1 & mask != 0);
+        listeners.take(most as usize).collect()
+    });
+    woken.into_iter().for_each(|(.., thread)| thread.unpark());
+}

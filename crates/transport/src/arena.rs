@@ -12,7 +12,7 @@ use flint_os::hardware::Unit;
 use flint_os::process::Identity;
 use flint_os::sync::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use flint_os::sync::{AtomicU32, AtomicU64, back_off};
-use flint_os::{Doorbell, Segment, Shared, cpus};
+use flint_os::{Segment, Shared, Switchboard, cpus};
 
 use crate::port::{self, LANES, PROCESSES};
 use crate::registry::{Registry, body_budget};
@@ -45,7 +45,7 @@ struct Job {
 
 #[repr(C, align(128))]
 struct Process {
-    doorbell: Doorbell,
+    doorbell: Switchboard,
     identity: [AtomicU64; 3],
     place: [AtomicU32; Unit::ALL.len()],
     /// Rises once `place` is written.
@@ -69,7 +69,7 @@ pub struct Arena {
     rank: u32,
     ranks: u32,
     regions: [Region; 2],
-    crowded: OnceLock<bool>,
+    cpus_per_rank: OnceLock<u32>,
 }
 
 impl Arena {
@@ -96,7 +96,7 @@ impl Arena {
 
     fn enter(segment: Segment, rank: u32, ranks: u32) -> io::Result<Self> {
         let arena =
-            Self { segment, rank, ranks, regions: regions(ranks), crowded: OnceLock::new() };
+            Self { segment, rank, ranks, regions: regions(ranks), cpus_per_rank: OnceLock::new() };
         let Identity { pid, token_address, token } = Identity::own()?;
         // Peers read these only after a record from this process.
         for (word, value) in arena.process(rank).identity.iter().zip([pid, token_address, token]) {
@@ -119,8 +119,8 @@ impl Arena {
         self.ranks
     }
 
-    /// The bell on which the threads of `rank` sleep.
-    pub fn doorbell(&self, rank: u32) -> &Doorbell {
+    /// The bells on which the threads of `rank` sleep.
+    pub fn doorbell(&self, rank: u32) -> &Switchboard {
         &self.process(rank).doorbell
     }
 
@@ -150,21 +150,23 @@ impl Arena {
         self.job().joined.load(Acquire) >= self.ranks
     }
 
-    /// Whether the ranks outnumber their CPUs or their quota. True until all have started.
+    /// The whole CPUs that a rank has, of the ranks' masks and their quota. 0 until all have started.
     #[inline]
-    pub fn is_crowded(&self) -> bool {
-        self.crowded.get().copied().unwrap_or_else(|| self.count_cpus())
+    pub fn cpus_per_rank(&self) -> u32 {
+        self.cpus_per_rank.get().copied().unwrap_or_else(|| self.count_cpus())
     }
 
     #[cold]
-    fn count_cpus(&self) -> bool {
-        !self.all_have_joined()
-            || *self.crowded.get_or_init(|| {
-                let cpus: u32 =
-                    self.job().cpus.iter().map(|set| set.load(Relaxed).count_ones()).sum();
-                let over_quota = cpus::quota().is_some_and(|quota| quota < self.ranks.into());
-                over_quota || (1..self.ranks).contains(&cpus)
-            })
+    fn count_cpus(&self) -> u32 {
+        if !self.all_have_joined() {
+            return 0;
+        }
+        *self.cpus_per_rank.get_or_init(|| {
+            let cpus: u32 = self.job().cpus.iter().map(|set| set.load(Relaxed).count_ones()).sum();
+            // The masks are empty on a host with too many CPUs for them.
+            let cpus = if cpus == 0 { u32::MAX } else { cpus };
+            cpus::quota().map_or(cpus, |quota| cpus.min(quota as u32)) / self.ranks
+        })
     }
 
     /// Says that this process has taken one more step towards leaving, after all took the one

@@ -11,7 +11,7 @@
 use std::hint::spin_loop;
 use std::mem::MaybeUninit;
 
-use flint_os::Doorbell;
+use flint_os::LaneBell;
 use flint_os::memory::{LINE, Store, prefetch_for_write};
 use flint_os::sync::Ordering::{AcqRel, Relaxed, Release, SeqCst};
 use flint_os::sync::{AtomicU64, fence, light_fence};
@@ -45,7 +45,7 @@ pub struct Link {
     credit_spent: usize,
     credit_returned: usize,
     heard: bool,
-    doorbell: &'static Doorbell,
+    doorbell: LaneBell<'static>,
     inbox: &'static AtomicU64,
     outbound_offset: usize,
     geometry: Geometry,
@@ -91,7 +91,7 @@ impl Link {
             credit_spent: 0,
             credit_returned: 0,
             heard: false,
-            doorbell: arena.doorbell(peer),
+            doorbell: arena.doorbell(peer).lane(peer_lane),
             inbox: arena.inbox(peer, peer_lane),
             outbound_offset,
             geometry,

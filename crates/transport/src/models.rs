@@ -97,9 +97,12 @@ fn swap(Member(seat, pool, arena): &mut Member, as_duet: bool, number: u64) {
         if let Some((data, _)) = seat.read(other, 0) {
             break data;
         }
-        let mut alarm = arena.doorbell(me).arm();
+        let mut sleeper = arena.doorbell(me).sleeper(None);
+        sleeper.arm();
         seat.watch();
-        assert!(seat.has_posted(other, 0) || alarm.sleep());
+        if !seat.has_posted(other, 0) {
+            sleeper.sleep(std::time::Duration::MAX);
+        }
     };
     assert_eq!(word(data).load(Relaxed), number + u64::from(other));
     seat.release(1, pool);

@@ -11,6 +11,7 @@ const PROCESS_BITS: u32 = 20;
 pub const PROCESSES: u32 = 1 << PROCESS_BITS;
 /// The most endpoints in a process.
 pub const LANES: usize = 1 << (31 - PROCESS_BITS);
+const _: () = assert!(LANES <= flint_os::Switchboard::LANES);
 /// The lanes below this one serve ordinary communicators, and the others serve streams.
 pub const POOLED_LANES: usize = 8;
 

@@ -107,7 +107,12 @@ fn rust_type<'a>(form: Form<'a>, kind: &'a Kind) -> &'static str {
         _ if kind.value.as_deref() == Some("Handle") => "H",
         "MPI_Status" => "<A as Abi>::Status",
         _ if kind.value.as_deref() == Some("InStatus") => "<A as Abi>::Status",
-        "int" | "MPI_Fint" | "MPI_T_cb_safety" | "MPI_T_source_order" | "MPIS_Queue_type" => "i32",
+        "int"
+        | "MPI_Fint"
+        | "MPIX_Grequest_class"
+        | "MPI_T_cb_safety"
+        | "MPI_T_source_order"
+        | "MPIS_Queue_type" => "i32",
         "MPI_Aint" | "MPI_Count" | "MPI_Offset" => "i64",
         "int[3]" => "[i32; 3]",
         "MPIX_Iov" => "[i64; 2]",

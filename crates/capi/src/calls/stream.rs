@@ -44,7 +44,9 @@ pub fn stream_comm_create_multiplex<A: Abi>(
     new.set(comm.child(comm.with_streams(&streams)?))
 }
 
-fn optional<'call, A: Abi>(stream: Handle<A, Stream>) -> Result<Option<&'call core::Stream>> {
+pub(crate) fn optional<'call, A: Abi>(
+    stream: Handle<A, Stream>,
+) -> Result<Option<&'call core::Stream>> {
     Ok(stream.optional()?.map(|stream| &**stream))
 }
 

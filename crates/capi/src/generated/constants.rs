@@ -83,6 +83,8 @@ pub trait Constants {
     const COMM_TYPE_HW_UNGUIDED: i32;
     const COMM_TYPE_HW_GUIDED: i32;
     const COMM_TYPE_RESOURCE_GUIDED: i32;
+    const MPIX_ASYNC_NOPROGRESS: i32;
+    const MPIX_ASYNC_DONE: i32;
     const MPIX_GPU_SUPPORT_CUDA: i32;
     const MPIX_GPU_SUPPORT_ZE: i32;
     const MPIX_GPU_SUPPORT_HIP: i32;
@@ -537,6 +539,8 @@ impl Constants for crate::abi::Mpich {
     const COMM_TYPE_HW_UNGUIDED: i32 = 3;
     const COMM_TYPE_HW_GUIDED: i32 = 2;
     const COMM_TYPE_RESOURCE_GUIDED: i32 = 4;
+    const MPIX_ASYNC_NOPROGRESS: i32 = 0;
+    const MPIX_ASYNC_DONE: i32 = 1;
     const MPIX_GPU_SUPPORT_CUDA: i32 = 0;
     const MPIX_GPU_SUPPORT_ZE: i32 = 1;
     const MPIX_GPU_SUPPORT_HIP: i32 = 2;
@@ -987,6 +991,8 @@ impl Constants for crate::abi::Standard {
     const COMM_TYPE_HW_UNGUIDED: i32 = 222;
     const COMM_TYPE_HW_GUIDED: i32 = 223;
     const COMM_TYPE_RESOURCE_GUIDED: i32 = 224;
+    const MPIX_ASYNC_NOPROGRESS: i32 = 0;
+    const MPIX_ASYNC_DONE: i32 = 1;
     const MPIX_GPU_SUPPORT_CUDA: i32 = 0;
     const MPIX_GPU_SUPPORT_ZE: i32 = 1;
     const MPIX_GPU_SUPPORT_HIP: i32 = 2;

@@ -278,7 +278,7 @@ impl LaneState {
     #[inline(always)]
     fn settle_new(&mut self, team: &mut Team, run: Box<Run>, progress: Option<Progress>) -> bool {
         if matches!(progress, Some(Progress::Stuck | Progress::Moved)) {
-            team.origin.lane.runtime.doorbell().ring();
+            self.ring();
         }
         self.settle(team, run, progress)
     }

@@ -17,7 +17,7 @@ use crate::{Buffer, Runtime};
 /// Records to take from one peer before turning to the next.
 const BATCH: usize = 256;
 /// About 5 µs, for which a blocking receive watches only its possible senders' links.
-const DIRECT_SPINS: usize = 256;
+const DIRECT_SPINS: u32 = 256;
 /// The most links that such a receive from any source watches.
 const DIRECT_LINKS: usize = 8;
 
@@ -62,7 +62,7 @@ fn take_posted(
 /// For how many spins a shortcut waits.
 #[inline(always)]
 pub(super) fn patience(runtime: &Runtime) -> usize {
-    if runtime.arena.is_crowded() { 0 } else { DIRECT_SPINS }
+    runtime.room().share(DIRECT_SPINS) as usize
 }
 
 /// The peer's oldest record, which the caller has seen, and what is under way from it.

@@ -286,7 +286,7 @@ impl LaneState {
         }
         self.slots[slot].status = Status { cancelled: true, ..Status::EMPTY };
         // Another thread may be asleep in a wait for it.
-        self.runtime.doorbell().ring();
+        self.ring();
         Ok(())
     }
 
@@ -297,7 +297,7 @@ impl LaneState {
         self.replace_stream(slot, heir);
         self.abandon(heir);
         self.complete_send(slot);
-        self.runtime.doorbell().ring();
+        self.ring();
         Ok(())
     }
 }

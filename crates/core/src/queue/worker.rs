@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::Shared;
 use crate::runtime::locked;
+use crate::wait::Room;
 use crate::{Error, ErrorClass, Result};
 
 const SHORTEST_NAP: Duration = Duration::from_micros(50);
@@ -105,7 +106,7 @@ fn work(queue: Arc<Shared>) {
             && let Some(done) = queue.take_turn()
         {
             (seen, nap, idle_looks) = (done, SHORTEST_NAP, 0);
-            if has_spare_core && !queue.runtime.arena.is_crowded() && queue.watch(done) {
+            if has_spare_core && queue.runtime.room() == Room::Own && queue.watch(done) {
                 continue;
             }
         }

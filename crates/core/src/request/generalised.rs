@@ -6,13 +6,22 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Held, Request, stale};
-use crate::lane::{Extra, Owner, Phase, Slot};
+use super::{Held, Request, Requests, stale};
+use crate::lane::{Extra, Lane, Owner, Phase, Slot};
 use crate::{Result, Runtime, Status};
 
 /// What the application does for a generalised request. These run with no lock held.
 pub trait Callbacks: Any + Send + Sync {
+    /// Whether waits and tests of the request call [`poll`](Self::poll) until it is complete.
+    fn is_polled(&self) -> bool {
+        false
+    }
+    /// Advances the work, and perhaps completes the request. A failure ends the wait or test.
+    fn poll(&self) -> Result<()> {
+        Ok(())
+    }
     /// The request has been cancelled.
     fn cancel(&self, is_complete: bool) -> Result<()>;
     /// The request is both complete and freed. This is the last call.
@@ -33,6 +42,7 @@ impl Request {
         let operation = &mut state.slots[slot];
         (operation.phase, operation.owner) = (Phase::Watching, Owner::Request);
         operation.status = Status::EMPTY;
+        runtime.progress.polled_requests.fetch_add(callbacks.is_polled().into(), Relaxed);
         operation.extra =
             Some(Extra::Generalised(Generalised { is_complete: false, callbacks }).into());
         Ok(Self::of(slot, &state))
@@ -47,7 +57,13 @@ impl Request {
             return Err(stale());
         }
         match operation.extra.as_deref_mut() {
-            Some(Extra::Generalised(it)) if !it.is_complete => it.is_complete = true,
+            Some(Extra::Generalised(it)) if !it.is_complete => {
+                it.is_complete = true;
+                lane.runtime
+                    .progress
+                    .polled_requests
+                    .fetch_sub(it.callbacks.is_polled().into(), Relaxed);
+            }
             _ => return Err(state.misuse(slot, "the request is not a pending generalised one")),
         }
         if operation.owner == Owner::Nobody {
@@ -55,7 +71,7 @@ impl Request {
         }
         drop(state);
         // Another thread may be asleep in a wait for it.
-        lane.runtime.doorbell().ring();
+        lane.bell.ring();
         Ok(())
     }
 
@@ -63,6 +79,26 @@ impl Request {
     pub fn callbacks(self) -> Result<Arc<dyn Callbacks>> {
         let Held { state, slot, .. } = self.hold()?;
         Ok(state.slots[slot].generalised().ok_or_else(stale)?.callbacks.clone())
+    }
+}
+
+/// Polls those of `requests` that ask for it, and says whether there are any. `lane` is any lane.
+#[inline(always)]
+pub(super) fn poll_each(lane: &Lane, requests: impl Requests) -> Result<bool> {
+    if lane.runtime.progress.polled_requests.load(Relaxed) == 0 {
+        return Ok(false);
+    }
+    requests.flatten().try_fold(false, |any, request| Ok(any | request.poll_if_asked()?))
+}
+
+impl Request {
+    #[cold]
+    fn poll_if_asked(self) -> Result<bool> {
+        let callbacks = self.hold().ok().and_then(|Held { state, slot, .. }| {
+            let pending = state.slots[slot].generalised().filter(|it| !it.is_complete)?;
+            pending.callbacks.is_polled().then(|| pending.callbacks.clone())
+        });
+        callbacks.map_or(Ok(false), |callbacks| callbacks.poll().map(|()| true))
     }
 }
 
