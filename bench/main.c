@@ -1,56 +1,31 @@
 /* The MPI benchmark: one source for every library, driven by `cargo xtask bench`.
  *
  * With no arguments it starts, meets, prints the library's version and ends: the launch rows.
- * Otherwise it takes the harness's arguments, and then "multiple" for MPI_THREAD_MULTIPLE. */
+ * Otherwise it takes the harness's arguments, and then perhaps a thread level: "serialized" or
+ * "multiple". */
 #include <stdio.h>
 
 #include "workloads.h"
 
-static double resident_after_init;
+double resident_after_init;
 
-static double resident(size_t size, long count)
+static void initialise(const char *level)
 {
-    (void)size, (void)count;
-    return resident_after_init;
+    if (!level) {
+        MPI_Init(NULL, NULL);
+        return;
+    }
+    int wanted = strcmp(level, "multiple") ? MPI_THREAD_SERIALIZED : MPI_THREAD_MULTIPLE, provided;
+    MPI_Init_thread(NULL, NULL, wanted, &provided);
+    if (provided < wanted)
+        fail("the library does not provide the thread level \"%s\"", level);
 }
-
-static const struct workload workloads[] = {
-    {"pingpong", pingpong},
-    {"ssend", ssend},
-    {"wildcard", wildcard},
-    {"rate", rate},
-    {"bandwidth", bandwidth},
-    {"halo", halo},
-    {"halo-persistent", persistent_halo},
-    {"match-posted", match_posted},
-    {"match-unexpected", match_unexpected},
-    LAYOUTS(SEND_ENTRY, bounce_layout)
-    LAYOUTS(PACK_ENTRY, pack_layout)
-    LAYOUTS(UNPACK_ENTRY, unpack_layout)
-    LAYOUTS(TYPE_ENTRY, make_type)
-    {"comm-dup", comm_dup},
-    {"comm-split", comm_split},
-    COLLECTIVES(FORM_ENTRIES)
-    KERNELS(KERNEL_ENTRY)
-    {"waiting", waiting_cpu_share},
-    {"resident", resident},
-    {"shared", shared_bytes},
-    {0},
-};
 
 int main(int argc, char **argv)
 {
-    int multiple = argc == 6 && !strcmp(argv[5], "multiple");
-    if (argc != 1 && argc != 5 && !multiple)
+    if (argc != 1 && argc != 5 && argc != 6)
         fail("run this through `cargo xtask bench`");
-    if (multiple) {
-        int level;
-        MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
-        if (level != MPI_THREAD_MULTIPLE)
-            fail("the library does not provide MPI_THREAD_MULTIPLE");
-    } else {
-        MPI_Init(&argc, &argv);
-    }
+    initialise(argc == 6 ? argv[5] : NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     MPI_Barrier(MPI_COMM_WORLD);

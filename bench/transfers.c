@@ -1,75 +1,34 @@
 /* Ping-pong, windows of messages, and halo exchange. */
-#include "workloads.h"
+#include "transfers.h"
 
-enum { TAG = 7, BANDWIDTH_WINDOW = 16 };
-enum variant { PLAIN, SYNCHRONOUS, WILDCARD };
+enum { BANDWIDTH_WINDOW = 16 };
 
-static inline double bounce(size_t size, long count, enum variant variant)
+static inline double timed_bounces(size_t size, long count, enum variant variant)
 {
     struct buffers buffer = buffers(size);
-    int peer = !rank;
-    long transfers = count + count % 2;
+    long transfers = round_up(count, 2);
     uint64_t stamp = take_stamps(transfers);
     double start = start_clock();
-    for (long i = 0; i < transfers; i++, stamp++) {
-        if (i % 2 == rank) {
-            fill(buffer.send, size, stamp);
-            if (variant == SYNCHRONOUS)
-                MPI_Ssend(buffer.send, size, MPI_BYTE, peer, TAG, MPI_COMM_WORLD);
-            else
-                MPI_Send(buffer.send, size, MPI_BYTE, peer, TAG, MPI_COMM_WORLD);
-            continue;
-        }
-        if (variant == WILDCARD) {
-            MPI_Status status;
-            MPI_Recv(buffer.receive, size, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD,
-                     &status);
-            if (status.MPI_SOURCE != peer || status.MPI_TAG != TAG)
-                fail("a status names source %d and tag %d", status.MPI_SOURCE, status.MPI_TAG);
-        } else {
-            MPI_Recv(buffer.receive, size, MPI_BYTE, peer, TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-        }
-        check(buffer.receive, size, stamp);
-    }
+    bounce(MPI_COMM_WORLD, buffer, size, stamp, transfers, variant);
     return stop_clock(start, transfers);
 }
 
-double pingpong(size_t size, long count) { return bounce(size, count, PLAIN); }
-double ssend(size_t size, long count) { return bounce(size, count, SYNCHRONOUS); }
-double wildcard(size_t size, long count) { return bounce(size, count, WILDCARD); }
+double pingpong(size_t size, long count) { return timed_bounces(size, count, PLAIN); }
+double ssend(size_t size, long count) { return timed_bounces(size, count, SYNCHRONOUS); }
+double wildcard(size_t size, long count) { return timed_bounces(size, count, WILDCARD); }
 
-/* Rank 0 sends `window` messages, each from its own buffer, and rank 1 acknowledges them. */
-static double stream(size_t size, long count, int window)
+static double timed_windows(size_t size, long count, int window)
 {
     struct buffers buffer = buffers(size * window);
-    MPI_Request requests[window];
-    long windows = (count + window - 1) / window;
-    uint64_t stamp = take_stamps(windows * window);
+    long messages = round_up(count, window);
+    uint64_t stamp = take_stamps(messages);
     double start = start_clock();
-    for (long i = 0; i < windows; i++, stamp += window) {
-        if (rank == 0) {
-            for (int slot = 0; slot < window; slot++) {
-                unsigned char *message = buffer.send + slot * size;
-                fill(message, size, stamp + slot);
-                MPI_Isend(message, size, MPI_BYTE, 1, TAG, MPI_COMM_WORLD, &requests[slot]);
-            }
-            wait_all(window, requests);
-            MPI_Recv(buffer.receive, 0, MPI_BYTE, 1, TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-        } else {
-            for (int slot = 0; slot < window; slot++)
-                MPI_Irecv(buffer.receive + slot * size, size, MPI_BYTE, 0, TAG, MPI_COMM_WORLD,
-                          &requests[slot]);
-            wait_all(window, requests);
-            for (int slot = 0; slot < window; slot++)
-                check(buffer.receive + slot * size, size, stamp + slot);
-            MPI_Send(buffer.send, 0, MPI_BYTE, 0, TAG, MPI_COMM_WORLD);
-        }
-    }
-    return stop_clock(start, windows * window);
+    send_windows(MPI_COMM_WORLD, buffer, size, stamp, messages, window);
+    return stop_clock(start, messages);
 }
 
-double rate(size_t size, long count) { return stream(size, count, RATE_WINDOW); }
-double bandwidth(size_t size, long count) { return stream(size, count, BANDWIDTH_WINDOW); }
+double rate(size_t size, long count) { return timed_windows(size, count, RATE_WINDOW); }
+double bandwidth(size_t size, long count) { return timed_windows(size, count, BANDWIDTH_WINDOW); }
 
 /* The ranks form a ring. Face `side` goes to the neighbour on that side, with `side` as its tag,
  * and so arrives from the neighbour on the other side. */

@@ -7,6 +7,10 @@
 #include "collectives.h"
 #include "layouts.h"
 
+/* main.c serves the table of workloads.c, or that of concurrent.c. */
+extern const struct workload workloads[];
+extern double resident_after_init;
+
 /* transfers.c: seconds per message, or per exchange for the halos. */
 double pingpong(size_t size, long count);
 double ssend(size_t size, long count);
@@ -34,6 +38,37 @@ double comm_split(size_t size, long count);
 double waiting_cpu_share(size_t seconds, long count);
 double resident_bytes(void);
 double shared_bytes(size_t largest, long count);
+
+/* threads.c: seconds per message. */
+double stream_pingpong(size_t size, long count);
+double stream_rate(size_t size, long count);
+double threads_pingpong(size_t size, long count);
+double threads_rate(size_t size, long count);
+
+/* queues.c: seconds per message, or per exchange for the halos. */
+double queue_pingpong(size_t size, long count);
+double queue_pingpong_each(size_t size, long count);
+double queue_pingpong_ready(size_t size, long count);
+double queue_halo(size_t size, long count);
+double queue_halo_each(size_t size, long count);
+double queue_halo_ready(size_t size, long count);
+double queue_stream(size_t size, long count);
+double queue_stream_each(size_t size, long count);
+
+/* enqueue.c, for Flint alone: seconds per enqueued start, and a number of allocations. */
+double enqueue_cost(size_t size, long count);
+double enqueue_allocations(size_t size, long count);
+
+/* partitioned.c: seconds per transfer of all partitions, which have `size` bytes each. */
+double partitioned_few(size_t size, long count);
+double partitioned_many(size_t size, long count);
+double partitioned_few_arrived(size_t size, long count);
+double partitioned_many_arrived(size_t size, long count);
+
+static inline long round_up(long count, long unit) { return (count + unit - 1) / unit * unit; }
+
+/* The untimed operations before `count` timed ones on new objects, which may touch new memory. */
+static inline long settling(long count) { return count / 8 + 2; }
 
 static inline double start_clock(void)
 {

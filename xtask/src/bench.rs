@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod collectives;
+mod concurrent;
 mod distance;
 mod job;
 mod library;
@@ -60,7 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
     let programs = Programs::build(&libraries, &rows, args.prefix.as_deref())?;
     let samples = measure::run(&programs, &libraries, &rows, args.rounds)?;
     let results = Results::new(&rows, &samples);
-    let report = report::render(&results, &machine::describe()?, args.rounds);
+    let report = report::render(&results, &libraries, &machine::describe()?, args.rounds);
     print!("{report}");
 
     if args.write {

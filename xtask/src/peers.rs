@@ -111,8 +111,13 @@ impl Peer {
     /// Ranks are bound to cores while this thread may use enough CPUs. Beyond that they give up
     /// their CPU while they wait.
     pub fn launcher(self, ranks: usize) -> Result<Command> {
+        self.launcher_for_threads(ranks, ranks)
+    }
+
+    /// Like [`Self::launcher`], for ranks that have `threads` busy threads between them.
+    pub fn launcher_for_threads(self, ranks: usize, threads: usize) -> Result<Command> {
         let prefix = self.install()?;
-        let crowded = ranks > thread::available_parallelism()?.get();
+        let crowded = threads > thread::available_parallelism()?.get();
         let mut command = Command::new(prefix.join("bin/mpiexec"));
         command.env("LD_LIBRARY_PATH", prefix.join("lib"));
         match self {
@@ -145,6 +150,10 @@ impl Peer {
             Self::Intel => {
                 command.env("I_MPI_ROOT", &prefix).env("I_MPI_FABRICS", "shm");
                 command.args(HYDRA_ON_LOOPBACK);
+                // It does not count threads. With this they call `sched_yield`.
+                if crowded && threads > ranks {
+                    command.env("I_MPI_THREAD_YIELD", "2");
+                }
             }
         }
         command.args(["-n", &ranks.to_string()]);

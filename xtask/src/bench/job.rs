@@ -48,8 +48,8 @@ impl Job {
         let mut command = programs.launcher(library, setting)?;
         command.arg(socket).arg(folder.path().join("lines"));
         command.args(cpus.map(|cpu| cpu.to_string()));
-        if setting == Setting::ThreadMultiple && library != Library::Bare {
-            command.arg("multiple");
+        if library != Library::Bare {
+            command.args(setting.thread_level());
         }
         let segments = Segments::new();
         let launcher = Process::spawn(&mut command)?;

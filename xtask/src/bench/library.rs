@@ -55,7 +55,8 @@ impl Library {
     pub fn workload(self, row: &Row) -> Option<&'static str> {
         match (self, row.setting) {
             (Self::Bare, _) => row.floor(),
-            (Self::Peer(_), Setting::FlintAlone(_)) => None,
+            (Self::Peer(_), _) if !row.has_peers() => None,
+            (Self::Peer(Peer::OpenMpi | Peer::Intel), Setting::Stream) => None,
             _ => Some(row.workload),
         }
     }
@@ -78,6 +79,10 @@ impl Library {
         match (self, setting) {
             (_, Setting::Python) => (Self::Bare, setting),
             (Self::Flint, Setting::StandardAbi) => (self, setting),
+            (Self::Bare, _) => (self, Setting::Pair),
+            (_, Setting::Serialized | Setting::Stream | Setting::TwoThreads) => {
+                (self, Setting::Serialized)
+            }
             _ => (self, Setting::Pair),
         }
     }
@@ -99,9 +104,10 @@ impl Programs {
         let flint = path::absolute(flint.unwrap_or(&own_prefix))?;
         let programs = Self { flint, folder: TempDir::new()? };
 
+        let twins: Vec<_> = rows.iter().filter_map(Row::twin).collect();
         let mut builds = BTreeSet::new();
         for &library in libraries {
-            builds.extend(rows.iter().map(|row| library.build(row.setting)));
+            builds.extend(rows.iter().chain(&twins).map(|row| library.build(row.setting)));
         }
         thread::scope(|scope| {
             let programs = &programs;
@@ -130,8 +136,19 @@ impl Programs {
         let inputs: &[&str] = match library {
             _ if setting == Setting::Python => &["-shared", "-fPIC"],
             Library::Bare => &["bare.c", "collectives-bare.c"],
+            _ if setting == Setting::Serialized => &[
+                "-pthread",
+                "main.c",
+                "concurrent.c",
+                "threads.c",
+                "queues.c",
+                if library == Library::Flint { "enqueue.c" } else { "worker.c" },
+                "partitioned.c",
+                "resources.c",
+            ],
             _ => &[
                 "main.c",
+                "workloads.c",
                 "transfers.c",
                 "matching.c",
                 "datatypes.c",
@@ -156,7 +173,13 @@ impl Programs {
                 bare.arg(setting.ranks().to_string());
                 return Ok(bare);
             }
-            Library::Peer(peer) => peer.launcher(setting.ranks())?,
+            Library::Peer(peer) => {
+                let mut launcher = peer.launcher_for_threads(setting.ranks(), setting.threads())?;
+                if setting == Setting::Stream {
+                    launcher.env("MPIR_CVAR_CH4_RESERVE_VCIS", "1");
+                }
+                launcher
+            }
             Library::Flint => {
                 let mut shell = Command::new("sh");
                 shell.args(["-c", r#"ulimit -n 1024 && exec "$@""#, "sh"]);

@@ -14,7 +14,7 @@ use super::machine;
 use super::results::FEWEST_SAMPLES;
 use super::rows::{Quantity, Row, Setting};
 
-/// The length of a sample. Crowded ranks need several of the scheduler's time slices.
+/// The length of a sample. Threads that share a CPU need several of the scheduler's time slices.
 const SAMPLE_SECONDS: f64 = 0.004;
 const CROWDED_SAMPLE_SECONDS: f64 = 0.02;
 
@@ -36,10 +36,10 @@ pub fn run(
     let settings: BTreeSet<_> = rows.iter().map(|row| row.setting).collect();
     for round in 0..rounds {
         eprintln!("Round {} of {rounds}", round + 1);
-        // Memory and idle CPU time hardly vary, and are slow to measure.
+        // Memory, counts and idle CPU time hardly vary, and are slow to measure.
         let due = |row: &&Row| match row.quantity {
             Quantity::Operation => true,
-            Quantity::CpuShare | Quantity::Bytes => round == 0,
+            Quantity::CpuShare | Quantity::Bytes | Quantity::Count => round == 0,
             Quantity::Launch => false,
         };
         for &setting in &settings {
@@ -79,19 +79,25 @@ impl Run<'_> {
             .with_context(|| format!("cannot start a job for {}", library.name()))
     }
 
+    /// A job for each library that takes part in any of the rows.
+    fn start_all(&self, setting: Setting, rows: &[&Row]) -> Result<Vec<Job>> {
+        let needed = |library: &&Library| rows.iter().any(|row| library.workload(row).is_some());
+        self.libraries.iter().filter(needed).map(|&it| self.start(it, setting)).collect()
+    }
+
     /// One round of the rows of one setting.
     fn jobs(&mut self, setting: Setting, rows: &[&Row]) -> Result<()> {
-        let needed = |library: &&Library| rows.iter().any(|row| library.workload(row).is_some());
-        let jobs = self.libraries.iter().filter(needed).map(|&it| self.start(it, setting));
-        let mut jobs = jobs.collect::<Result<Vec<_>>>()?;
+        let mut jobs = self.start_all(setting, rows)?;
+        let mut twin_jobs =
+            self.start_all(Setting::Pair, if setting.has_twins() { rows } else { &[] })?;
         // Crowded ranks would disturb their own measurement of the distance.
         let gauge = setting.is_crowded().then(|| self.start(Library::Bare, Setting::Pair));
         let mut gauge = gauge.transpose()?;
 
         for row in rows {
-            let samplers = jobs.iter_mut().filter_map(|job| {
-                Some(Sampler { workload: job.library.workload(row)?, job, row, fastest: None })
-            });
+            let twin = row.twin();
+            let twins = twin_jobs.iter_mut().filter_map(|job| Sampler::new(job, twin.as_ref()?));
+            let samplers = jobs.iter_mut().filter_map(|job| Sampler::new(job, row)).chain(twins);
             if row.quantity == Quantity::Operation {
                 self.take_turns(samplers.collect(), gauge.as_mut())?;
             } else {
@@ -101,7 +107,7 @@ impl Run<'_> {
                 }
             }
         }
-        jobs.into_iter().chain(gauge).try_for_each(|job| {
+        jobs.into_iter().chain(twin_jobs).chain(gauge).try_for_each(|job| {
             let name = job.library.name();
             job.finish().with_context(|| format!("the job for {name} did not end well"))
         })
@@ -145,7 +151,11 @@ struct Sampler<'a> {
     fastest: Option<f64>,
 }
 
-impl Sampler<'_> {
+impl<'a> Sampler<'a> {
+    fn new(job: &'a mut Job, row: &'a Row) -> Option<Self> {
+        Some(Self { workload: job.library.workload(row)?, job, row, fastest: None })
+    }
+
     fn ask(&mut self, warm_up: u64, count: u64) -> Result<Reading> {
         let reading = self.job.ask(self.workload, self.row.size, warm_up, count);
         reading.with_context(|| failed(self.row, self.job.library))
@@ -153,7 +163,7 @@ impl Sampler<'_> {
 
     /// The operations that fill a sample.
     fn count(&self) -> u64 {
-        let crowded = self.row.setting.is_crowded();
+        let crowded = self.row.setting.threads() > 2;
         let seconds = if crowded { CROWDED_SAMPLE_SECONDS } else { SAMPLE_SECONDS };
         self.fastest.map_or(1, |fastest| (seconds / fastest).ceil() as u64)
     }

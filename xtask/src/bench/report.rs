@@ -13,9 +13,10 @@ use super::targets;
 const BEGIN: &str = "<!-- `cargo xtask bench --write` writes from here -->";
 const END: &str = "<!-- to here -->";
 
-pub fn render(results: &Results, machine: &str, rounds: u32) -> String {
+pub fn render(results: &Results, libraries: &[Library], machine: &str, rounds: u32) -> String {
     let ran = |library: &Library| results.lines.iter().any(|it| it.figures.contains_key(library));
-    let libraries: Vec<_> = Library::ALL.into_iter().filter(ran).collect();
+    let shown = |library: &Library| *library != Library::Bare || ran(library);
+    let libraries: Vec<_> = libraries.iter().copied().filter(shown).collect();
     let mut parts = vec![conditions(results, &libraries, machine, rounds)];
 
     for distance in [Some(Distance::Near), Some(Distance::Far), None] {
@@ -66,12 +67,17 @@ fn conditions(results: &Results, libraries: &[Library], machine: &str, rounds: u
 
 fn figures(lines: &[&Line], libraries: &[Library]) -> Table {
     let names = libraries.iter().map(|library| library.name());
-    let mut table = table(["row", "ratio"].into_iter().chain(names).chain(["samples"]));
+    let twins = lines.iter().any(|line| line.over_twin().is_some());
+    let last = twins.then_some("over twin").into_iter().chain(["samples"]);
+    let mut table = table(["row", "ratio"].into_iter().chain(names).chain(last));
     for line in lines {
         let mut cells = vec![line.row.name.clone(), line.ratio().map(times).unwrap_or_default()];
-        cells.extend(libraries.iter().map(|library| {
-            line.figures.get(library).map(|&it| figure(it, line.row.quantity)).unwrap_or_default()
+        cells.extend(libraries.iter().map(|library| match line.figures.get(library) {
+            Some(&value) => figure(value, line.row.quantity),
+            None if *library != Library::Bare && line.row.has_peers() => "left out".into(),
+            None => String::new(),
         }));
+        cells.extend(twins.then(|| line.over_twin().map(times).unwrap_or_default()));
         cells.push(line.samples.to_string());
         table.add_row(cells);
     }
@@ -88,6 +94,7 @@ fn table<'a>(header: impl IntoIterator<Item = &'a str>) -> Table {
 /// A figure with its unit.
 pub fn figure(value: f64, quantity: Quantity) -> String {
     let (scale, unit) = match quantity {
+        Quantity::Count => return value.to_string(),
         Quantity::CpuShare => (100.0, "%"),
         Quantity::Bytes => (1.0 / f64::from(1 << 20), " MB"),
         _ if value < 1e-6 => (1e9, " ns"),

@@ -12,11 +12,15 @@ use super::statistics::median;
 /// A row is shown at a distance only if every library has this many samples there.
 pub const FEWEST_SAMPLES: usize = 3;
 
+type Figures = BTreeMap<Library, f64>;
+
 /// A row at one distance, or at none if its quantity does not depend on that.
 pub struct Line<'a> {
     pub row: &'a Row,
     pub distance: Option<Distance>,
-    pub figures: BTreeMap<Library, f64>,
+    pub figures: Figures,
+    /// The figures of the row's twin, if it has one.
+    pub twin: Figures,
     /// The samples of the library that has the fewest.
     pub samples: usize,
 }
@@ -28,15 +32,27 @@ impl<'a> Line<'a> {
         samples: &Samples,
         classes: &Classes,
     ) -> Option<Self> {
-        let mut line = Self { row, distance, figures: BTreeMap::new(), samples: usize::MAX };
         let alike = |it: &&Reading| it.trips.and_then(|trips| classes.of(trips)) == distance;
-        for ((_, library), readings) in samples.iter().filter(|((name, _), _)| *name == row.name) {
-            let figures: Vec<_> = readings.iter().filter(alike).map(|it| it.figure).collect();
-            line.samples = line.samples.min(figures.len());
-            line.figures.insert(*library, median(figures)?);
-        }
-        let enough = distance.is_none() || line.samples >= FEWEST_SAMPLES;
-        (enough && !line.figures.is_empty()).then_some(line)
+        let mut fewest = usize::MAX;
+        let mut medians = |row: &Row| {
+            let of_row = samples.iter().filter(|((name, _), _)| *name == row.name);
+            let medians = of_row.map(|((_, library), readings)| {
+                let figures: Vec<_> = readings.iter().filter(alike).map(|it| it.figure).collect();
+                fewest = fewest.min(figures.len());
+                Some((*library, median(figures)?))
+            });
+            medians.collect::<Option<Figures>>()
+        };
+        let figures = medians(row)?;
+        let twin = row.twin().map_or(Some(Figures::new()), |twin| medians(&twin))?;
+        let enough = distance.is_none() || fewest >= FEWEST_SAMPLES;
+        (enough && !figures.is_empty()).then_some(Self {
+            row,
+            distance,
+            figures,
+            twin,
+            samples: fewest,
+        })
     }
 
     pub fn flint(&self) -> Option<f64> {
@@ -46,6 +62,11 @@ impl<'a> Line<'a> {
     /// Flint's figure over the floor.
     pub fn over_floor(&self) -> Option<f64> {
         Some(self.flint()? / self.figures.get(&Library::Bare)?)
+    }
+
+    /// Flint's figure over its figure in the twin.
+    pub fn over_twin(&self) -> Option<f64> {
+        Some(self.flint()? / self.twin.get(&Library::Flint)?)
     }
 
     /// The best peer's figure over Flint's.

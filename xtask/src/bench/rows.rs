@@ -1,8 +1,8 @@
-//! The rows of the benchmark: which workload of `bench/main.c` runs at which size in which job.
+//! The rows of the benchmark: which workload of `bench/` runs at which size in which job.
 
 use anyhow::{Result, ensure};
 
-use super::collectives;
+use super::{collectives, concurrent};
 
 pub const K: usize = 1 << 10;
 pub const M: usize = 1 << 20;
@@ -12,6 +12,12 @@ pub const M: usize = 1 << 20;
 pub enum Setting {
     Pair,
     ThreadMultiple,
+    /// `MPI_THREAD_SERIALIZED`, the lowest level at which the peers can have a queue.
+    Serialized,
+    /// `MPI_THREAD_MULTIPLE`, with an endpoint set aside for a stream in MPICH.
+    Stream,
+    /// Two ranks of two threads each.
+    TwoThreads,
     /// Flint through `libmpi_abi.so`; the peers as for [`Self::Pair`].
     StandardAbi,
     /// Two ranks of `bench/over_mpi4py.py`.
@@ -25,9 +31,28 @@ pub enum Setting {
 impl Setting {
     pub fn ranks(self) -> usize {
         match self {
-            Self::Pair | Self::ThreadMultiple | Self::StandardAbi | Self::Python => 2,
             Self::Crowded(ranks) | Self::FlintAlone(ranks) => ranks,
+            _ => 2,
         }
+    }
+
+    /// The threads of the whole job that call MPI at the same time.
+    pub fn threads(self) -> usize {
+        self.ranks() * if self == Self::TwoThreads { 2 } else { 1 }
+    }
+
+    /// The thread level that the program is told to ask for.
+    pub fn thread_level(self) -> Option<&'static str> {
+        match self {
+            Self::Serialized => Some("serialized"),
+            Self::ThreadMultiple | Self::Stream | Self::TwoThreads => Some("multiple"),
+            _ => None,
+        }
+    }
+
+    /// Whether this setting's rows take turns with twins: the same work in [`Self::Pair`].
+    pub fn has_twins(self) -> bool {
+        self == Self::ThreadMultiple
     }
 
     pub fn is_crowded(self) -> bool {
@@ -44,6 +69,7 @@ pub enum Quantity {
     Launch,
     CpuShare,
     Bytes,
+    Count,
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +92,16 @@ impl Row {
             _ if self.is_typed_send() || self.is_packing() => Some(self.workload),
             _ => collectives::floor(self),
         }
+    }
+
+    pub fn has_peers(&self) -> bool {
+        !matches!(self.setting, Setting::FlintAlone(_)) && !self.workload.starts_with("enqueue-")
+    }
+
+    /// The row under whose name the samples of this one's twin are kept.
+    pub fn twin(&self) -> Option<Self> {
+        let name = format!("the twin of {}", self.name);
+        self.setting.has_twins().then_some(Self { name, setting: Setting::Pair, ..*self })
     }
 
     pub fn is_typed_send(&self) -> bool {
@@ -145,7 +181,7 @@ pub fn all() -> Vec<Row> {
             ThreadMultiple => "-multiple",
             StandardAbi => "-abi",
             Crowded(_) => "-crowded",
-            Pair | Python | FlintAlone(_) => "",
+            _ => "",
         };
         rows.extend(sizes.iter().map(|&size| {
             let name = format!("{workload}{variant}/{}", short(size));
@@ -153,6 +189,7 @@ pub fn all() -> Vec<Row> {
         }));
     }
     rows.extend(collectives::rows());
+    rows.extend(concurrent::rows());
     rows.extend(others.map(|(name, workload, size, setting, quantity)| Row {
         name: name.into(),
         workload,

@@ -1,11 +1,11 @@
 //! What Flint is to reach, and whether a run did.
 
-use super::collectives;
 use super::distance::Distance;
 use super::report::{figure, times};
 use super::results::{self, Line, Results};
 use super::rows::{self, Quantity, Row, Setting};
 use super::statistics::{capped_mean, median};
+use super::{collectives, concurrent};
 
 const MB: f64 = (1 << 20) as f64;
 
@@ -23,6 +23,8 @@ pub enum Goal {
     NearFloor(f64),
     /// In every row, Flint's figure is at most this many times that of its blocking form.
     NearBlocking(f64),
+    /// In every row, Flint's figure is at most this many times its figure in the row's twin.
+    NearTwin(f64),
     /// Flint's own figure stays below this.
     Under(f64),
 }
@@ -57,7 +59,11 @@ const TARGETS: [Target; 20] = [
     ("making datatypes", |row| row.workload.starts_with("type-"), Goal::Each(1.0)),
     ("making communicators", |row| row.workload.starts_with("comm-"), Goal::Each(5.0)),
     ("mpi4py", |row| row.setting == Setting::Python, Goal::Each(1.0)),
-    ("all rows of operations", |row| row.quantity == Quantity::Operation, Goal::Mean(2.0)),
+    (
+        "all rows of operations",
+        |row| row.quantity == Quantity::Operation && row.has_peers(),
+        Goal::Mean(2.0),
+    ),
     ("launch to exit, 2 ranks", |row| row.name == "launch/2", Goal::Each(20.0)),
     ("launch to exit, 256 ranks", |row| row.name == "launch/256", Goal::Under(2.0)),
     ("CPU of a waiting rank", |row| row.workload == "waiting", Goal::Under(0.01)),
@@ -82,7 +88,9 @@ pub struct Verdict {
 pub fn judge(results: &Results) -> Vec<Verdict> {
     let all_rows = rows::all();
     let mut verdicts = Vec::new();
-    for (target, covers, goal) in TARGETS.into_iter().chain(collectives::TARGETS) {
+    for (target, covers, goal) in
+        TARGETS.into_iter().chain(collectives::TARGETS).chain(concurrent::TARGETS)
+    {
         let rows: Vec<_> = all_rows.iter().filter(|row| covers(row)).collect();
         for &distance in results::distances(rows[0]) {
             let lines: Vec<_> = results.at(distance).filter(|line| covers(line.row)).collect();
@@ -108,16 +116,12 @@ impl Goal {
                 return Some((goal, figure(flint, quantity), flint < limit));
             }
             Self::NearFloor(most) => {
-                let excess: Option<Vec<_>> = lines.iter().map(|line| line.over_floor()).collect();
-                let (worst, measured) = worst_and_median(&excess?, lines, f64::gt)?;
-                return Some((format!("{most}x the floor"), measured, worst <= most));
+                return at_most(most, "the floor", lines, |it| it.over_floor());
             }
             Self::NearBlocking(most) => {
-                let paired = lines.iter().filter_map(|&it| Some((over_blocking(it, results)?, it)));
-                let (excess, lines): (Vec<_>, Vec<_>) = paired.unzip();
-                let (worst, measured) = worst_and_median(&excess, &lines, f64::gt)?;
-                return Some((format!("{most}x its time"), measured, worst <= most));
+                return at_most(most, "its time", lines, |it| over_blocking(it, results));
             }
+            Self::NearTwin(most) => return at_most(most, "its time", lines, |it| it.over_twin()),
             Self::Mean(least) => (least, false),
             Self::Each(least) => (least, true),
             Self::EachByDistance { near, far } => {
@@ -134,6 +138,19 @@ impl Goal {
             (format!("{least}x mean"), measured, mean >= least)
         })
     }
+}
+
+/// Assesses the lines whose `excess` over something else is known, against a limit.
+fn at_most(
+    most: f64,
+    what: &str,
+    lines: &[&Line],
+    excess: impl Fn(&Line) -> Option<f64>,
+) -> Option<(String, String, bool)> {
+    let (excess, lines): (Vec<_>, Vec<_>) =
+        lines.iter().filter_map(|&it| Some((excess(it)?, it))).unzip();
+    let (worst, measured) = worst_and_median(&excess, &lines, f64::gt)?;
+    Some((format!("{most}x {what}"), measured, worst <= most))
 }
 
 /// Flint's figure over that of the same collective's blocking form.
@@ -210,6 +227,27 @@ mod tests {
             let entries = rows.map(|(row, time)| (row, Library::Flint, FAR, time));
             assert!(outcomes("those against blocking", &entries)[0].starts_with(outcome));
         }
+    }
+
+    #[test]
+    fn a_row_is_compared_with_the_twin_that_took_turns_with_it() {
+        for (own, outcome) in [(1.04, "met"), (1.06, "missed")] {
+            let rows =
+                [("rate-multiple/8", own), ("the twin of rate-multiple/8", 1.0), ("rate/8", 9.0)];
+            let entries = rows.map(|(row, time)| (row, Library::Flint, FAR, time));
+            assert!(outcomes("MULTIPLE against SINGLE", &entries)[0].starts_with(outcome));
+        }
+    }
+
+    #[test]
+    fn a_row_without_peers_leaves_the_overall_mean_standing() {
+        let entries = [
+            ("rate/8", Library::Flint, FAR, 1.0),
+            ("rate/8", PEER, FAR, 3.0),
+            ("enqueue-cost/8", Library::Flint, FAR, 51e-9),
+        ];
+        assert!(outcomes("all rows of operations", &entries)[0].starts_with("met"));
+        assert_eq!(outcomes("enqueueing a request", &entries), ["missed"]);
     }
 
     #[test]
