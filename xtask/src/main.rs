@@ -6,6 +6,7 @@ mod demo;
 mod generate;
 mod install;
 mod peers;
+mod ptx;
 mod test;
 mod workspace;
 
@@ -26,6 +27,8 @@ enum Task {
     Conformance(conformance::Args),
     /// Rewrite the files that come from the API table
     Generate(generate::Args),
+    /// Rewrite the PTX of the GPU kernels, and assemble it
+    Ptx(ptx::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -36,5 +39,6 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(args) => bench::run(&args),
         Task::Conformance(args) => conformance::run(&args),
         Task::Generate(args) => generate::run(&args),
+        Task::Ptx(args) => ptx::run(&args),
     }
 }

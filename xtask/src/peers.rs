@@ -220,7 +220,8 @@ fn holds(folder: &Path, packages: &[String]) -> bool {
     fs::read_to_string(folder.join(RECEIPT)).is_ok_and(|receipt| receipt.lines().eq(packages))
 }
 
-fn create_python_environment(prefix: &Path, wheels: &[String]) -> Result<()> {
+/// Makes a virtual environment that has these wheels.
+pub fn create_python_environment(prefix: &Path, wheels: &[String]) -> Result<()> {
     workspace::run(Command::new("python3").args(["-m", "venv"]).arg(prefix))
         .context("python3, with its venv module, must be on PATH")?;
     let mut pip = Command::new(prefix.join("bin/pip"));

@@ -1,10 +1,16 @@
 //! The application's memory, seen as a stream of packed bytes.
 
+mod layout;
+
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 use flint_datatype::Datatype;
+use flint_gpu::Items;
 use flint_os::memory::{self, Store};
+
+use self::layout::{Layout, View};
+use crate::device::DeviceData;
 
 /// Where a buffer lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +18,8 @@ use flint_os::memory::{self, Store};
 pub enum MemoryKind {
     /// Memory that the CPU reads and writes.
     Host,
+    /// Device or managed memory, which Flint reaches only through the GPU's driver.
+    Device,
 }
 
 /// Data to send, or room to receive into. Making one is the unsafe step; using it is safe.
@@ -19,9 +27,8 @@ pub enum MemoryKind {
 pub struct Buffer {
     address: *mut u8,
     bytes: usize,
-    /// Absent when the bytes are one run that starts at `address`.
-    layout: Option<Datatype>,
-    kind: MemoryKind,
+    /// Absent when the bytes are one run of host memory that starts at `address`.
+    layout: Option<Layout>,
 }
 
 // SAFETY: the constructors' contract holds whichever thread does the copying.
@@ -29,8 +36,7 @@ unsafe impl Send for Buffer {}
 
 impl Buffer {
     /// No bytes.
-    pub const EMPTY: Self =
-        Self { address: std::ptr::null_mut(), bytes: 0, layout: None, kind: MemoryKind::Host };
+    pub const EMPTY: Self = Self { address: std::ptr::null_mut(), bytes: 0, layout: None };
 
     /// One run of bytes.
     ///
@@ -39,7 +45,7 @@ impl Buffer {
     /// else writes them. For a receive they are writable, and nobody else reads them either.
     #[inline(always)]
     pub unsafe fn contiguous(address: *const u8, bytes: usize) -> Self {
-        Self { address: address.cast_mut(), bytes, layout: None, kind: MemoryKind::Host }
+        Self { address: address.cast_mut(), bytes, layout: None }
     }
 
     /// `count` items of a datatype.
@@ -51,10 +57,10 @@ impl Buffer {
     pub unsafe fn typed(address: *const u8, count: usize, datatype: &Datatype) -> Self {
         let (offset, layout) = match datatype.dense_offset(count) {
             Some(offset) => (offset, None),
-            None => (0, Some(datatype.clone())),
+            None => (0, Some(Layout::typed(datatype.clone()))),
         };
         let address = address.wrapping_offset(offset).cast_mut();
-        Self { address, bytes: count * datatype.size(), layout, kind: MemoryKind::Host }
+        Self { address, bytes: count * datatype.size(), layout }
     }
 
     /// The packed size.
@@ -65,10 +71,46 @@ impl Buffer {
 
     /// Where the buffer lies.
     pub fn kind(&self) -> MemoryKind {
-        self.kind
+        if self.is_on_device() { MemoryKind::Device } else { MemoryKind::Host }
     }
 
-    /// The address of the bytes, if they are one run.
+    /// The same buffer, after asking where it lies. The constructors take it for the host's.
+    #[inline(always)]
+    pub fn located(self) -> crate::Result<Self> {
+        if !flint_gpu::may_be_loaded() {
+            return Ok(self);
+        }
+        let Self { address, bytes, layout } = self;
+        Ok(Self { address, bytes, layout: locate(address, bytes, layout)? })
+    }
+
+    /// The context that reaches a device buffer.
+    pub fn gpu_context(&self) -> Option<&'static flint_gpu::Context> {
+        self.device().map(|data| data.context)
+    }
+
+    /// The address of a device buffer's bytes, if they are one run.
+    pub fn dense_device_address(&self) -> Option<usize> {
+        self.device().filter(|data| data.items.layout.is_none()).map(|data| data.items.address)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_on_device(&self) -> bool {
+        self.layout.as_ref().is_some_and(Layout::is_device)
+    }
+
+    #[inline(always)]
+    pub(crate) fn device(&self) -> Option<&DeviceData> {
+        if let View::Device(data) = self.layout.as_ref()?.view() { Some(data) } else { None }
+    }
+
+    /// The datatype of host memory that has gaps.
+    #[inline(always)]
+    fn datatype(&self) -> Option<&Datatype> {
+        if let View::Typed(datatype) = self.layout.as_ref()?.view() { Some(datatype) } else { None }
+    }
+
+    /// The address of the bytes, if they are one run of host memory.
     #[inline(always)]
     pub(crate) fn dense_address(&self) -> Option<*mut u8> {
         self.layout.is_none().then_some(self.address)
@@ -77,20 +119,20 @@ impl Buffer {
     /// `len` packed bytes from `offset` on, if that is the start of an item of a type with gaps.
     pub(crate) fn items_from(&self, offset: usize, len: usize) -> Option<Self> {
         assert!(offset <= self.bytes && len <= self.bytes - offset);
-        let layout = self.layout.as_ref().filter(|layout| offset.is_multiple_of(layout.size()))?;
+        let layout = self.datatype().filter(|layout| offset.is_multiple_of(layout.size()))?;
         let distance = layout.extent().wrapping_mul((offset / layout.size()) as isize);
         Some(Self { address: self.address.wrapping_offset(distance), bytes: len, ..self.clone() })
     }
 
     /// After this, reading and writing allocate nothing.
     pub(crate) fn prepare_copies(&self) {
-        self.layout.iter().for_each(Datatype::prepare_copies);
+        self.datatype().into_iter().for_each(Datatype::prepare_copies);
     }
 
     /// Whether each cache line holds only a few of the bytes.
     #[inline(always)]
     pub(crate) fn is_sparse(&self) -> bool {
-        self.layout.as_ref().is_some_and(Datatype::is_sparse)
+        self.datatype().is_some_and(Datatype::is_sparse)
     }
 
     /// The bytes of a buffer to send, if they are one run of at most `limit`.
@@ -122,7 +164,7 @@ impl Buffer {
         unsafe {
             match &self.layout {
                 None => memory::copy_as(store, self.address.wrapping_add(offset), out, len),
-                Some(layout) => layout.pack(self.address, offset, out, len),
+                Some(_) => self.pack(offset, out, len),
             }
         }
     }
@@ -143,9 +185,31 @@ impl Buffer {
                 None => {
                     memory::copy_as(store, input.as_ptr(), self.address.wrapping_add(offset), len)
                 }
-                Some(layout) if len > 0 => layout.unpack(self.address, offset, input.as_ptr(), len),
-                Some(_) => {}
+                Some(_) => self.unpack(offset, &input[..len]),
             }
+        }
+    }
+
+    /// # Safety
+    /// The range is inside the buffer, and `out` is writable and apart from it.
+    #[inline(never)]
+    unsafe fn pack(&self, offset: usize, out: *mut u8, len: usize) {
+        // SAFETY: by the contract.
+        unsafe { self.datatype().expect("host memory").pack(self.address, offset, out, len) }
+    }
+
+    /// # Safety
+    /// The range is inside the buffer, and `input` is apart from it.
+    #[inline(never)]
+    unsafe fn unpack(&self, offset: usize, input: &[u8]) {
+        // SAFETY: by the contract.
+        unsafe {
+            self.datatype().expect("host memory").unpack(
+                self.address,
+                offset,
+                input.as_ptr(),
+                input.len(),
+            )
         }
     }
 
@@ -175,6 +239,21 @@ impl Buffer {
             }
         }
     }
+}
+
+/// The layout of a buffer, given that of its bytes. They all lie where the first item's lowest does.
+#[cold]
+#[inline(never)]
+fn locate(address: *mut u8, bytes: usize, layout: Option<Layout>) -> crate::Result<Option<Layout>> {
+    let buffer = Buffer { address, bytes, layout };
+    let (address, datatype) = (address.expose_provenance(), buffer.datatype());
+    let lowest = address.wrapping_add_signed(datatype.map_or(0, Datatype::true_lower_bound));
+    let is_unknown = bytes > 0 && !buffer.is_on_device();
+    let Some(place) = is_unknown.then(|| DeviceData::allocation_at(lowest)).flatten() else {
+        return Ok(buffer.layout);
+    };
+    let data = DeviceData::new(place, Items { address, layout: datatype.cloned() })?;
+    Ok(Some(Layout::device(data.into())))
 }
 
 /// A short, dense buffer. It fits in two registers.

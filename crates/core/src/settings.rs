@@ -39,6 +39,12 @@ pub const REDUCTIONS: Setting = Setting {
     description: "the highest reduction component to use, such as avx2, or a list of components",
 };
 
+pub(crate) const GPU_KERNELS: Setting = Setting {
+    name: "FLINT_GPU_KERNELS",
+    default: "0",
+    description: "1 packs, unpacks and reduces device buffers with kernels, which have not run on a GPU yet",
+};
+
 pub(crate) const REORDER: Setting = Setting {
     name: "FLINT_REORDER",
     default: "1",
@@ -52,8 +58,15 @@ pub(crate) const INITIAL_ERRHANDLER: Setting = Setting {
 };
 
 /// Every setting.
-pub const TABLE: &[Setting] =
-    &[CACHE_DOMAINS, COLLECTIVES, CROSS_PROCESS_COPY, INITIAL_ERRHANDLER, REDUCTIONS, REORDER];
+pub const TABLE: &[Setting] = &[
+    CACHE_DOMAINS,
+    COLLECTIVES,
+    CROSS_PROCESS_COPY,
+    GPU_KERNELS,
+    INITIAL_ERRHANDLER,
+    REDUCTIONS,
+    REORDER,
+];
 
 impl Setting {
     /// The value in force.

@@ -24,6 +24,7 @@ mod external;
 mod fortran;
 mod join;
 mod map;
+mod patches;
 mod predefined;
 mod program;
 mod recipe;
@@ -37,6 +38,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 pub use array::{Axis, Deal, Distribution, Order, Subarray};
 pub use error::Error;
 pub use fortran::{Class, Kind};
+pub use patches::Patch;
 pub use predefined::Predefined;
 pub use recipe::{Form, Layout, Recipe, Unit};
 

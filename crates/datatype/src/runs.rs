@@ -52,6 +52,10 @@ fn tally(Shape { form, tally, .. }: &Shape) -> &Tally {
 }
 
 impl<'a> View<'a> {
+    pub fn run_count(self) -> usize {
+        Outline::of(self).runs
+    }
+
     /// The index of the run that holds a byte of the packed stream.
     fn run_of(mut self, mut byte: usize) -> usize {
         let mut run = 0;
@@ -107,7 +111,7 @@ impl Datatype {
         let program = self.0.map.program.view();
         let runs = match program.size {
             0 => 0,
-            size if size <= limit => Outline::of(program).runs,
+            size if size <= limit => program.run_count(),
             _ => program.run_of(limit),
         };
         (runs, program.bytes_before(runs))

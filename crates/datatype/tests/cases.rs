@@ -155,3 +155,19 @@ fn equal_blocks_agree_with_indexed_ones_at_the_limits() {
         }
     }
 }
+
+#[test]
+fn regular_types_are_few_patches() {
+    let patches = |datatype: &Datatype, count| {
+        let mut found = 0;
+        let walked = datatype.for_each_patch(0..count * datatype.size(), |_| {
+            found += 1;
+            Ok::<_, ()>(())
+        });
+        walked.map(|()| found)
+    };
+    let column = Datatype::predefined(Predefined::Double).vector(1000, 2, 50).unwrap();
+    assert_eq!(patches(&column, 1), Ok(1));
+    assert_eq!(patches(&column, 7), Ok(7));
+    assert_eq!(patches(Datatype::predefined(Predefined::ShortInt), 100_000), Ok(2));
+}

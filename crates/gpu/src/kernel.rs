@@ -59,10 +59,10 @@ impl Current {
         Ok(Kernel(function))
     }
 
-    /// A grid for a kernel that strides over `items`: enough threads to fill the device.
+    /// A grid for a kernel that strides over `items`: a few waves of threads that fill the device.
     pub fn grid_for(&self, items: usize) -> Grid {
         const THREADS: u32 = 256;
-        const BLOCKS_PER_MULTIPROCESSOR: u32 = 8;
+        const BLOCKS_PER_MULTIPROCESSOR: u32 = 24;
         let most = self.context.limits().multiprocessors.max(1) * BLOCKS_PER_MULTIPROCESSOR;
         let blocks = items.div_ceil(THREADS as usize).clamp(1, most as usize) as u32;
         Grid { blocks, threads: THREADS }

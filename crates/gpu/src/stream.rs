@@ -58,6 +58,7 @@ impl MemoryOp {
 
 /// One side of a two-dimensional copy.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Rows {
     /// Where the first row starts.
     pub address: usize,

@@ -4,7 +4,8 @@ use crate::{Operation, Predefined};
 
 /// The machine's form of a number.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
+#[allow(missing_docs, reason = "the names are those of the formats")]
+pub enum Format {
     I8,
     I16,
     I32,
@@ -26,7 +27,8 @@ pub(crate) enum Format {
 
 /// Types that allow the same operations.
 #[derive(Clone, Copy)]
-pub(crate) enum Family {
+#[allow(missing_docs, reason = "the standard names these groups")]
+pub enum Family {
     Integer(Format),
     Real(Format),
     Complex(Format),
@@ -88,7 +90,7 @@ impl Family {
         })
     }
 
-    pub fn padded(kind: Predefined) -> Option<Self> {
+    pub(crate) fn padded(kind: Predefined) -> Option<Self> {
         let Self::Pair(value, index) = Self::of(kind)? else { return None };
         (!kind.size().is_multiple_of(kind.align())).then_some(Self::PaddedPair(value, index))
     }

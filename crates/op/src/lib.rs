@@ -26,6 +26,7 @@ mod table;
 use std::fmt;
 
 pub use component::{Component, Description};
+pub use family::{Family, Format};
 pub use flint_datatype::Predefined;
 pub use selection::{Candidate, Selection, SelectionError};
 pub use table::init;

@@ -112,7 +112,7 @@ proptest! {
     #[test]
     fn any_range_is_copied(
         (datatype, model) in all_types(),
-        count in 1..4usize,
+        count in prop_oneof![3 => 1..4usize, 1 => Just(9)],
         cuts in any::<[prop::sample::Index; 2]>(),
     ) {
         let items = Model::of_blocks([(count, 0, &model)]);
@@ -124,6 +124,18 @@ proptest! {
             let mut memory: Vec<u8> = (first..end).map(|at| at.rem_euclid(251) as u8).collect();
             let mut expected = memory.clone();
             let base = memory.as_mut_ptr().wrapping_offset(-first);
+
+            let mut patched = vec![None; len];
+            let walked = datatype.for_each_patch(skip..skip + len, |patch| {
+                for row in (0..patch.rows).map(|row| patch.row(row)) {
+                    for (place, at) in patched[row.packed - skip..][..row.width].iter_mut().zip(row.typed..) {
+                        prop_assert_eq!(place.replace((at - first) as usize), None);
+                    }
+                }
+                Ok(())
+            });
+            walked?;
+            prop_assert_eq!(patched, Vec::from_iter(places.iter().copied().map(Some)));
 
             let mut stream = vec![255; len + 1];
             // SAFETY: `memory` spans the items' true bounds, and `stream` holds `len` bytes.
