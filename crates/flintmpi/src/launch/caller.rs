@@ -24,6 +24,10 @@ pub(super) fn run_job(launch: &Launch, site: &Site) {
 }
 
 fn front(launch: &Launch, site: &Site) -> io::Result<Command> {
+    // Were the code before `main` left out, each front would start another.
+    if env::var_os(role::FRONT).is_some() {
+        return Err(io::Error::other("it was linked without its `.init_array`"));
+    }
     let mut command = Command::new(env::current_exe()?);
     command.envs(launch.variables.iter().cloned());
     command.env(role::FRONT, role::front_order(launch, site));
