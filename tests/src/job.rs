@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use crate::{Library, Outcome, Program, Running, long};
+use crate::{Library, Outcome, Program, Running, long, standin_variables};
 
 /// A run of a C program, by default on 2 ranks under its library's own launcher.
 ///
@@ -28,8 +28,9 @@ pub struct Job {
 }
 
 impl Job {
-    /// Runs `program`, compiled for `library`.
+    /// Runs `program`, compiled for `library`. A GPU program gets the stand-in for the driver.
     pub fn new(library: Library, program: &Program) -> Self {
+        let standin = program.uses_gpu().then(standin_variables).into_iter().flatten();
         Self {
             executable: program.build(library),
             arguments: Vec::new(),
@@ -37,7 +38,7 @@ impl Job {
             ranks: 2,
             wrapper: Vec::new(),
             rank_wrapper: Vec::new(),
-            variables: Vec::new(),
+            variables: standin.map(|(name, value)| (name.into(), value.into())).collect(),
             limit: Duration::from_secs(if long() { 600 } else { 60 }),
         }
     }
@@ -78,6 +79,12 @@ impl Job {
     pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
         self.variables.push((name.into(), value.into()));
         self
+    }
+
+    /// Sets the variables in a list such as `A=1 B=2`.
+    pub fn settings(self, list: &str) -> Self {
+        let pairs = list.split_whitespace().map(|it| it.split_once('=').expect("it is NAME=VALUE"));
+        pairs.fold(self, |job, (name, value)| job.env(name, value))
     }
 
     /// Puts a command such as `taskset -c 0` in front of the launcher.

@@ -14,10 +14,12 @@
 //! | `FLINT_TEST_SKIPS` | a file that gets a line for each skipped test | skips are only printed |
 #![forbid(unsafe_code)]
 
+mod compile;
 mod job;
 mod library;
 mod program;
 mod running;
+mod standin;
 
 use std::fs::OpenOptions;
 use std::io::{self, Write};
@@ -29,6 +31,7 @@ pub use job::Job;
 pub use library::{Library, flint_prefix, mpich_prefix};
 pub use program::{Case, Program};
 pub use running::{Outcome, Running};
+pub use standin::{require_standin, standin_variables};
 
 /// The root of the checkout.
 pub fn root() -> &'static Path {

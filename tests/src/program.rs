@@ -1,9 +1,9 @@
 //! C programs: their sources, their cases and their compilation.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::fs;
+use std::path::PathBuf;
 
+use crate::compile::{compile, entries, has_extension, lock, stem};
 use crate::{Library, build_folder, root};
 
 /// A C program.
@@ -15,7 +15,7 @@ pub struct Program {
 }
 
 /// What a `CASE(...)` line declares.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Case {
     /// The name by which the program runs it.
     pub name: String,
@@ -25,6 +25,10 @@ pub struct Case {
     pub flint_only: bool,
     /// Whether it runs only when [`long`](crate::long) tests are wanted.
     pub long: bool,
+    /// For a GPU case: whether it runs on the standard ABI too.
+    pub both_abis: bool,
+    /// For a GPU case: further settings to run it with, each as `NAME=VALUE NAME=VALUE`.
+    pub also_with: Vec<String>,
 }
 
 impl Program {
@@ -44,13 +48,32 @@ impl Program {
         let path = root().join("tests/c").join(name);
         let mut files = if path.is_dir() { entries(&path) } else { vec![path.with_extension("c")] };
         files.extend(entries(&root().join("tests/c/support")));
-        Self { name: name.to_owned(), files }
+        Self { name: name.to_owned(), files }.with_gpu_client()
     }
 
     /// A program with a `main` of its own, by its path from the root of the checkout.
     pub fn standalone(source: &str) -> Self {
         let source = root().join(source);
         Self { name: format!("standalone-{}", stem(&source)), files: vec![source] }
+    }
+
+    /// The benchmark in the folder `bench/NAME`.
+    pub fn benchmark(name: &str) -> Self {
+        let files = entries(&root().join("bench").join(name));
+        Self { name: format!("{name}-benchmark"), files }.with_gpu_client()
+    }
+
+    fn with_gpu_client(mut self) -> Self {
+        if self.uses_gpu() {
+            self.files.extend(entries(&root().join("tests/cuda")));
+            self.files.retain(|path| path.is_file());
+        }
+        self
+    }
+
+    /// Whether it loads a CUDA driver.
+    pub fn uses_gpu(&self) -> bool {
+        self.name.starts_with("gpu")
     }
 
     /// The program's name.
@@ -67,25 +90,17 @@ impl Program {
     /// Compiles the program for `library`, unless that is done, and returns the executable.
     pub fn build(&self, library: Library) -> PathBuf {
         let executable = build_folder().join(format!("{}-{}", self.name, library.name()));
-        let lock = File::create(executable.with_extension("lock")).expect("the lock can be made");
-        lock.lock().expect("the lock can be taken");
-
-        let mut mpicc = library.mpicc();
-        let tools = [mpicc.get_program().into(), library.prefix().join("include/mpi.h")];
-        let newest_input = self.files.iter().chain(&tools).map(|path| modified(path)).max();
-        mpicc.args(["-std=c11", "-O1", "-g", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE"]);
-        mpicc.args(["-pthread", "-I"]).arg(root().join("tests/c/support")).args(self.sources());
-        mpicc.args(["-lm", "-o"]).arg(&executable);
+        let _lock = lock(&executable);
 
         // The command names the installation, which the executable's library path points into.
-        let (command, record) = (format!("{mpicc:?}"), executable.with_extension("command"));
-        let same_command = fs::read_to_string(&record).is_ok_and(|last| last == command);
-        if !same_command || Some(modified(&executable)) <= newest_input {
-            let output = mpicc.output().unwrap_or_else(|error| panic!("{command}: {error}"));
-            let errors = String::from_utf8_lossy(&output.stderr);
-            assert!(output.status.success(), "{command} failed:\n{errors}");
-            fs::write(record, command).expect("the command can be recorded");
+        let mut mpicc = library.mpicc();
+        let tools = [mpicc.get_program().into(), library.prefix().join("include/mpi.h")];
+        mpicc.args(["-std=c11", "-O1", "-g", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE"]);
+        for folder in ["tests/c/support", "tests/cuda"] {
+            mpicc.arg("-I").arg(root().join(folder));
         }
+        mpicc.args(self.sources()).args(["-pthread", "-lm", "-ldl"]);
+        compile(&mut mpicc, self.files.iter().chain(&tools), &executable);
         executable
     }
 
@@ -98,8 +113,9 @@ fn parse_cases(source: &str) -> Vec<Case> {
     // Such as `#define ALL_SIZES RANKS(1, 2, 3)`.
     let shorthands =
         source.lines().filter_map(|line| line.strip_prefix("#define ")?.split_once(' '));
-    let shorthands: Vec<_> =
-        shorthands.filter(|(_, meaning)| meaning.starts_with("RANKS(")).collect();
+    let shorthands: Vec<_> = shorthands
+        .filter(|(_, meaning)| ["RANKS(", "ALSO_WITH("].iter().any(|it| meaning.starts_with(it)))
+        .collect();
     let parse = |text: &str| {
         let (head, _) = text.split_once('{').expect("a case has a body");
         let head = shorthands
@@ -109,7 +125,12 @@ fn parse_cases(source: &str) -> Vec<Case> {
         let ranks = head.split_once("RANKS(").and_then(|(_, rest)| rest.split_once(')'));
         assert!(ranks.is_some() != head.contains("DRIVEN"), "{name} needs RANKS or DRIVEN");
         let ranks = ranks.into_iter().flat_map(|(list, _)| list.split(','));
+        let settings = head.split_once("ALSO_WITH(").and_then(|(_, rest)| rest.split_once(')'));
+        let settings =
+            settings.into_iter().flat_map(|(list, _)| list.split('"').skip(1).step_by(2));
         Case {
+            also_with: settings.map(str::to_owned).collect(),
+            both_abis: head.contains("BOTH_ABIS"),
             ranks: ranks.map(|count| count.trim().parse().expect("RANKS holds numbers")).collect(),
             flint_only: head.contains("FLINT_ONLY("),
             long: head.contains("LONG_ONLY"),
@@ -119,35 +140,22 @@ fn parse_cases(source: &str) -> Vec<Case> {
     source.split("\nCASE(").skip(1).map(parse).collect()
 }
 
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).expect("the folder can be listed");
-    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension == wanted)
-}
-
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn reads_case_lines() {
-        let source =
-            "\nCASE(a, RANKS(2, 5),\n FLINT_ONLY(\"why\"), LONG_ONLY) {}\nCASE(b, DRIVEN) {}";
-        let a = Case { name: "a".into(), ranks: vec![2, 5], flint_only: true, long: true };
-        let b = Case { name: "b".into(), ranks: vec![], flint_only: false, long: false };
+        let source = "\nCASE(a, RANKS(2, 5),\n FLINT_ONLY(\"why\"), LONG_ONLY) {}\nCASE(b, DRIVEN, ALSO_WITH(\"A=1\", \"A=1 B=2\")) {}";
+        let a = Case {
+            name: "a".into(),
+            ranks: vec![2, 5],
+            flint_only: true,
+            long: true,
+            ..Case::default()
+        };
+        let also_with = vec!["A=1".into(), "A=1 B=2".into()];
+        let b = Case { name: "b".into(), also_with, ..Case::default() };
         assert_eq!(parse_cases(source), [a, b]);
     }
 }

@@ -1,8 +1,9 @@
 //! Runs every case in `tests/c` on every library, as `PROGRAM::CASE::nRANKS::LIBRARY`.
+//! A GPU case runs on the stand-in for the driver, and its name ends with its settings.
 
 use std::process::ExitCode;
 
-use flint_tests::{Case, Job, Library, Program, long};
+use flint_tests::{Case, Job, Library, Program, long, require_standin};
 use libtest_mimic::{Arguments, Trial};
 
 fn trial(program: &str, case: &str, ranks: usize, library: Library) -> Trial {
@@ -13,6 +14,29 @@ fn trial(program: &str, case: &str, ranks: usize, library: Library) -> Trial {
         }
         Ok(())
     })
+}
+
+/// Each runs with a hardware queue for each stream, and with one for all.
+fn gpu_trials(program: &str, case: &Case) -> Vec<Trial> {
+    let mut runs = Vec::from_iter(case.both_abis.then_some((Library::FlintAbi, String::new())));
+    for settings in [""].into_iter().chain(case.also_with.iter().map(String::as_str)) {
+        let modes = [settings.to_owned(), format!("{settings} STANDIN_ONE_QUEUE=1")];
+        runs.extend(modes.map(|settings| (Library::Flint, settings)));
+    }
+    let trial = |ranks: usize, (library, settings): (Library, String)| {
+        let (program, case) = (program.to_owned(), case.name.clone());
+        let suffix: String = settings.split_whitespace().flat_map(|it| ["::", it]).collect();
+        Trial::test(format!("{program}::{case}::n{ranks}::{}{suffix}", library.name()), move || {
+            if require_standin() {
+                Job::case(library, &program, &case).ranks(ranks).settings(&settings).passes();
+            }
+            Ok(())
+        })
+    };
+    case.ranks
+        .iter()
+        .flat_map(|&ranks| runs.iter().map(move |run| trial(ranks, run.clone())))
+        .collect()
 }
 
 /// MPICH only checks the test, and is slow on a crowded host, so by default it skips large jobs.
@@ -31,6 +55,10 @@ fn main() -> ExitCode {
     let mut trials = Vec::new();
     for program in Program::all() {
         for case in program.cases().iter().filter(|case| long() || !case.long) {
+            if program.uses_gpu() {
+                trials.extend(gpu_trials(program.name(), case));
+                continue;
+            }
             for library in Library::ALL {
                 let at = |ranks| trial(program.name(), &case.name, ranks, library);
                 trials.extend(job_sizes(case, library).map(at));

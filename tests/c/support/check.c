@@ -150,7 +150,15 @@ void start_mpi(int thread_level) {
     learn_world();
 }
 
+/* For a runner that has no sources: each case that needs no stand-in and no driving test. */
+static void list_cases(void) {
+    for (struct test_case *entry = cases; entry; entry = entry->next)
+        for (int *ranks = entry->ranks; *ranks && !entry->standin_only && !entry->long_only; ranks++)
+            printf("%s %d\n", entry->name, *ranks);
+}
+
 int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "--list") == 0) return list_cases(), 0;
     struct test_case *chosen = cases;
     while (chosen && (argc < 2 || strcmp(chosen->name, argv[1]) != 0)) chosen = chosen->next;
     if (!chosen) {

@@ -22,8 +22,8 @@ struct test_case {
     const char *name;
     void (*run)(void);
     int ranks[8];
-    const char *flint_only;
-    bool driven, long_only, own_init, threaded;
+    const char *flint_only, *standin_only, *also_with[4];
+    bool both_abis, driven, long_only, own_init, threaded;
     int thread_level;
     struct test_case *next;
 };
