@@ -83,12 +83,7 @@ __attribute__((noinline)) void resume(Fibre *next, ucontext_t *first_entry = nul
     _longjmp(fibre->registers, 1);
 }
 
-Fibre *idle_fibre() {
-    if (!idle_fibres.empty()) {
-        Fibre *last = idle_fibres.back();
-        idle_fibres.pop_back();
-        return last;
-    }
+Fibre *new_fibre() {
     auto *fresh = new Fibre;
     fresh->stack = (char *)mmap(nullptr, STACK_BYTES, PROT_READ | PROT_WRITE,
                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
@@ -98,6 +93,13 @@ Fibre *idle_fibre() {
     makecontext(&entry, fibre_main, 0);
     resume(fresh, &entry);
     return fresh;
+}
+
+Fibre *idle_fibre() {
+    if (idle_fibres.empty()) return new_fibre();
+    Fibre *last = idle_fibres.back();
+    idle_fibres.pop_back();
+    return last;
 }
 
 void Grid::run_thread(Fibre &fibre) {
