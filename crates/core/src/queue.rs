@@ -19,7 +19,7 @@ use self::executor::{Executor, Item};
 pub use self::matched::Matched;
 pub(crate) use self::worker::drain_all;
 use crate::runtime::locked;
-use crate::{Error, ErrorClass, Result, Runtime};
+use crate::{Error, ErrorClass, HostFunction, Result, Runtime};
 
 /// How long a waiter that cannot have the turn yields before it sleeps.
 const YIELD_FOR: Duration = Duration::from_micros(100);
@@ -108,6 +108,13 @@ impl Queue {
     /// Enqueues a host function. It may communicate and enqueue, but not wait for this queue.
     pub fn call(&self, function: impl FnOnce() -> Result<()> + Send + 'static) -> Result<()> {
         self.call_at(function).map(drop)
+    }
+
+    /// Like [`call`](Self::call), with no allocation.
+    #[inline]
+    pub fn call_host(&self, function: HostFunction) -> Result<()> {
+        self.adder()?.add(Item::Host(function));
+        Ok(())
     }
 
     /// Like [`call`](Self::call), and says how many items there have been with this one.

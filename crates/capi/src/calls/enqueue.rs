@@ -2,7 +2,7 @@
 //!
 //! [`Form`]: super::collective::Form
 
-use flint_core::{self as core, Result, Status};
+use flint_core::{self as core, HostFunction, Result, Status};
 
 use super::completion::at_index;
 use crate::abi::Abi;
@@ -30,18 +30,10 @@ impl<T> Lent<T> {
 ///
 /// # Safety
 /// The function is null or has that type, and any thread may call it with `argument`.
-pub(crate) unsafe fn host_call(
-    function: Callback,
-    argument: Address,
-) -> Result<impl FnOnce() -> Result<()> + Send + 'static> {
+#[inline(always)]
+pub(crate) unsafe fn host_call(function: Callback, argument: Address) -> Result<HostFunction> {
     // SAFETY: by the contract.
-    let function = unsafe { function.get::<unsafe extern "C" fn(*mut u8)>() }?;
-    let argument = Lent(argument.pointer);
-    Ok(move || {
-        // SAFETY: by the contract.
-        unsafe { function(argument.into_inner()) };
-        Ok(())
-    })
+    unsafe { Ok(HostFunction::new(function.get()?, argument.pointer)) }
 }
 
 /// What stores a status after the call has returned, with the only code that tells of that item.
@@ -64,7 +56,7 @@ pub unsafe fn host_enqueue<A: Abi>(
     argument: Address,
 ) -> Result<()> {
     // SAFETY: the same contract.
-    stream.get()?.queue().call(unsafe { host_call(function, argument) }?)
+    stream.get()?.queue().call_host(unsafe { host_call(function, argument) }?)
 }
 
 pub fn stream_synchronize<A: Abi>(stream: Handle<A, Stream>) -> Result<()> {

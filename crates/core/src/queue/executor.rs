@@ -6,11 +6,12 @@ use flint_os::Turn;
 
 use super::{Matched, Shared};
 use crate::lane::Lane;
-use crate::{Error, Result};
+use crate::{Error, HostFunction, Result};
 
 pub(super) enum Item {
     Start(Matched),
     WaitAll,
+    Host(HostFunction),
     Call(Box<dyn FnOnce() -> Result<()> + Send>),
 }
 
@@ -39,11 +40,12 @@ impl Shared {
             match item {
                 Item::Start(request) => executor.start(request, self),
                 Item::WaitAll => executor.wait_all(|error| self.fail(error)),
+                Item::Host(function) => {
+                    executor.step_away();
+                    function.call();
+                }
                 Item::Call(function) => {
-                    executor.flush();
-                    if executor.unseen().iter().any(Matched::needs_polling) {
-                        executor.entrust();
-                    }
+                    executor.step_away();
                     function().unwrap_or_else(|error| self.fail(error));
                 }
             }
@@ -90,6 +92,15 @@ impl Executor {
     fn flush(&mut self) {
         if let Some(lane) = self.corked.take() {
             lane.lock().flush_channels();
+        }
+    }
+
+    /// Before a function that may take long, sees that no peer waits for it.
+    #[inline(always)]
+    fn step_away(&mut self) {
+        self.flush();
+        if self.unseen().iter().any(Matched::needs_polling) {
+            self.entrust();
         }
     }
 

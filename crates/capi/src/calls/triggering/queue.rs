@@ -82,5 +82,5 @@ pub unsafe fn mpis_enqueue_host(
     argument: Address,
 ) -> Result<()> {
     // SAFETY: the same contract.
-    queue.get()?.0.call(unsafe { host_call(function, argument) }?)
+    queue.get()?.0.call_host(unsafe { host_call(function, argument) }?)
 }
