@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::lane::{Task, Terms};
+use crate::lane::{LaneState, Slot, Task, Terms};
 use crate::request::Held;
 use crate::{Buffer, Context, Error, ErrorClass, Pace, Rank, Request, Result, SendMode, Tag};
 
@@ -50,8 +50,21 @@ impl Context {
 impl Request {
     /// Lets partitions of an active partitioned send leave, from any thread. Short ones wait for
     /// their neighbours until the next call that makes progress.
-    #[inline]
+    #[inline(always)]
     pub fn mark_ready(self, partitions: Range<usize>) -> Result<()> {
+        if partitions.len() == 1
+            && let Some((lane, slot)) = Slot::locate(self.id())
+            && let mut state = lane.lock()
+            && let Some(end) = state.active_end(slot).filter(|_| Self::of(slot, &state) == self)
+            && state.gather(end, partitions.start)
+        {
+            return Ok(());
+        }
+        self.mark_any_ready(partitions)
+    }
+
+    #[inline(never)]
+    fn mark_any_ready(self, partitions: Range<usize>) -> Result<()> {
         let Held { lane, mut state, slot } = self.hold()?;
         let end = state.end_of(slot).ok_or_else(not_partitioned);
         match end.and_then(|end| state.mark_ready(end, partitions)) {
@@ -63,18 +76,27 @@ impl Request {
         Ok(())
     }
 
-    /// Makes progress once, and says whether all of a receive's partition has come.
+    /// Whether all of a receive's partition has come. If it has not, this makes progress once.
+    #[inline]
     pub fn has_arrived(self, partition: usize) -> Result<bool> {
         let Held { lane, state, slot } = self.hold()?;
+        if state.has_partition(slot, partition)? {
+            return Ok(true);
+        }
         drop(state);
         let settled = lane.test(|state| {
-            let end =
-                self.state_in(state, slot).and(state.end_of(slot).ok_or_else(not_partitioned));
-            let arrived = end.and_then(|end| state.has_arrived(end, partition));
-            Some(arrived.map_err(|error| state.blame(slot, error)))
-                .filter(|arrived| !matches!(arrived, Ok(false)))
+            let arrived = self.state_in(state, slot).and(state.has_partition(slot, partition));
+            Some(arrived).filter(|arrived| !matches!(arrived, Ok(false)))
         });
         settled.unwrap_or(Ok(false))
+    }
+}
+
+impl LaneState {
+    #[inline(always)]
+    fn has_partition(&self, slot: Slot, partition: usize) -> Result<bool> {
+        let end = self.end_of(slot).ok_or_else(not_partitioned);
+        end.and_then(|end| self.has_arrived(end, partition)).map_err(|it| self.blame(slot, it))
     }
 }
 

@@ -138,6 +138,9 @@ impl Request {
 
     #[inline(never)]
     fn wait_slowly(self, lane: &Lane, slot: Slot) -> Finished {
+        if let Some(finished) = lane.wait_at_once(slot, |state| self.try_finish(state, slot)) {
+            return finished;
+        }
         let awaited = lane.lock().awaited_item(slot);
         if let Some((stream, position)) = awaited
             && let Err(error) = stream.queue().reach(position)
@@ -276,6 +279,18 @@ impl LaneState {
 }
 
 impl Lane {
+    /// Asks `ready` after [`LaneState::await_at_once`], which only a lane's sole user may do.
+    #[inline(always)]
+    pub(crate) fn wait_at_once<T>(
+        &self,
+        slot: Slot,
+        ready: impl FnOnce(&mut LaneState) -> Option<T>,
+    ) -> Option<T> {
+        let mut state = self.lock_if_favoured()?;
+        state.await_at_once(slot);
+        ready(&mut state)
+    }
+
     /// Finishes the operation of a blocking call.
     #[inline(always)]
     pub(crate) fn wait_for(&self, slot: Slot) -> Result<Status> {

@@ -6,7 +6,7 @@
 #![forbid(unsafe_code)]
 
 /// Answers that take longer than this many spins gain too little.
-const LONGEST: usize = 20;
+const LONGEST: usize = 36;
 /// More would suit steady answers a little better, and make unsteady ones wait for the slowest.
 const HITS_PER_STEP_BACK: u8 = 2;
 

@@ -103,7 +103,8 @@ impl LaneState {
             None => ends.push(end),
         }
         let request = &mut self.slots[slot];
-        (request.status, request.extra) = (status, Some(Extra::Channel(number).into()));
+        (request.status, request.position) = (status, number.into());
+        request.extra = Some(Extra::Channel(number).into());
         Ok((slot, number))
     }
 
@@ -114,6 +115,19 @@ impl LaneState {
             &Extra::Channel(number) => Some(number),
             _ => None,
         }
+    }
+
+    /// Like [`end_of`](Self::end_of) for a request that is active, and quicker.
+    #[inline(always)]
+    pub fn active_end(&self, slot: Slot) -> Option<u32> {
+        let request = &self.slots[slot];
+        let is_active = request.phase == Phase::Running && request.role == Role::Channel;
+        is_active.then_some(request.position as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn peer_of(&self, number: u32) -> u32 {
+        self.channels.ends[number as usize].peer
     }
 
     #[inline(always)]

@@ -118,6 +118,27 @@ impl LaneState {
         Some((message, bytes))
     }
 
+    /// The shortcut of a wait for a receive or a channel, where nothing else can need this lane:
+    /// watches only the link that must bring its news, and takes what comes soon.
+    #[inline(always)]
+    pub fn await_at_once(&mut self, slot: Slot) {
+        let peer = match self.active_end(slot) {
+            Some(end) => self.peer_of(end),
+            None if self.slots[slot].phase == Phase::Posted => self.slots[slot].envelope.process,
+            None => return,
+        };
+        let is_all = self.posted.len() + self.channels.active() == 1
+            || self.endpoint.peers.start_poll() == 1 && self.endpoint.peers.watched(0) == peer;
+        if !self.owes_poll()
+            && is_all
+            && self.is_quiet()
+            && let Some(Peer { link, .. }) = self.endpoint.peers.known(peer)
+            && link.peek_soon(|| patience(self.runtime)).is_some()
+        {
+            self.receive_from(peer);
+        }
+    }
+
     /// The first of a few polled peers from which a record comes soon. They take turns at being asked first.
     #[inline(never)]
     fn next_sender(&mut self) -> Option<u32> {

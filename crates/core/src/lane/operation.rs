@@ -112,7 +112,7 @@ pub(crate) struct Operation {
     pub origin: Option<SharedOrigin>,
     pub buffer: Buffer,
     pub envelope: Envelope,
-    /// The place in the backlog or the posted queue, or the bytes streamed.
+    /// The place in the backlog or the posted queue, the bytes streamed, or a channel's end.
     pub position: u64,
     pub extra: Option<Box<Extra>>,
     pub ticket: Option<Ticket>,

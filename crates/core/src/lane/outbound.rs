@@ -166,7 +166,8 @@ impl LaneState {
                 long: piece.start as u64,
             };
             let end = buffer.bytes().min(start + BURST);
-            let cursor = send_range(link, &mut self.endpoint.pool, data, buffer, start..end);
+            let cursor =
+                send_range(link, &mut self.endpoint.pool, data, buffer, start..end, buffer.bytes());
             if cursor < buffer.bytes() {
                 // The receiver found this side at work, so it has no cause to wait for a turn.
                 ticket.end_turn(cursor);
@@ -268,7 +269,7 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
     let part = |piece: Range<usize>| {
         wire::header(if piece.end < bytes { wire::PART } else { wire::LAST }, send.envelope)
     };
-    let sent = send_range(link, pool, part, &send.buffer, start..bytes);
+    let sent = send_range(link, pool, part, &send.buffer, start..bytes, bytes);
     if sent == start {
         return false;
     }
@@ -357,15 +358,16 @@ fn longest_piece(buffer: &Buffer) -> usize {
     if buffer.is_sparse() && buffer.bytes() <= 2 * CHUNK { SMALL_CHUNK } else { CHUNK }
 }
 
-/// Sends as much of `range` as has room, and returns how far that got.
+/// Sends as much of `range` as has room, in the pieces of a message of `whole` bytes, and returns how far that got.
 pub(super) fn send_range(
     link: &mut Link,
     pool: &mut Pool,
     header: impl Fn(Range<usize>) -> Header,
     buffer: &Buffer,
     range: Range<usize>,
+    whole: usize,
 ) -> usize {
-    let (mut offset, fragment) = (range.start, fragment(buffer.bytes()).min(longest_piece(buffer)));
+    let (mut offset, fragment) = (range.start, fragment(whole).min(longest_piece(buffer)));
     while offset < range.end {
         let mut send_piece = |link: &mut Link, longest: usize| {
             let len = longest.min(range.end - offset);

@@ -8,6 +8,8 @@ use super::{Matched, Shared};
 use crate::lane::Lane;
 use crate::{Error, HostFunction, Result};
 
+const MOST_SPENT: usize = 16;
+
 pub(super) enum Item {
     Start(Matched),
     WaitAll,
@@ -27,6 +29,8 @@ pub(super) struct Executor {
     /// The lane whose channels may hold notes that have not been flushed. They wait while items
     /// follow that take no time, so that an answer and the credit for the next question leave together.
     corked: Option<&'static Lane>,
+    /// Finished requests. Dropping one is a locked instruction, so that waits until there is time.
+    spent: Vec<Matched>,
 }
 
 impl Shared {
@@ -53,6 +57,7 @@ impl Shared {
         }
         let executor = turn.state();
         executor.flush();
+        executor.spent.clear();
         self.has_loose_ends.store(!executor.unseen().is_empty(), Relaxed);
     }
 }
@@ -79,10 +84,15 @@ impl Executor {
         for request in started.drain(..) {
             let outcome = request.try_finish().unwrap_or_else(|| {
                 self.flush();
+                self.spent.clear();
                 request.finish()
             });
             outcome.unwrap_or_else(&mut fail);
             request.count_finish();
+            self.spent.push(request);
+        }
+        if self.spent.len() > MOST_SPENT {
+            self.spent.clear();
         }
         (self.started, self.seen) = (started, 0);
         self.entrusted.drain(..).for_each(|lane| lane.lock().let_go());

@@ -217,7 +217,8 @@ impl Matched {
 
     #[inline(never)]
     pub(super) fn finish(&self) -> Result<()> {
-        self.0.lane.wait_until(|state| self.finish_in(state))
+        let (lane, finish) = (self.0.lane, |state: &mut LaneState| self.finish_in(state));
+        lane.wait_at_once(self.slot(), finish).unwrap_or_else(|| lane.wait_until(finish))
     }
 
     /// Only the executor of the request's queue calls this.

@@ -136,7 +136,7 @@ fn retire(queue: &Arc<Shared>) {
     drop(staffed);
     loop {
         match queue.relay.try_turn() {
-            Some(mut turn) => return turn.state().wait_all(drop),
+            Some(mut turn) => return std::mem::take(turn.state()).wait_all(drop),
             None => thread::yield_now(),
         }
     }

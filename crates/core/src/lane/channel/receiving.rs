@@ -217,6 +217,7 @@ impl LaneState {
     }
 
     /// Whether all of a partition has come. It has if the receive is not active.
+    #[inline(always)]
     pub fn has_arrived(&self, number: u32, partition: usize) -> Result<bool> {
         let end = &self.channels.ends[number as usize];
         let Side::Receiving(Receiving { partitions: Some(partitions), .. }) = &end.side else {

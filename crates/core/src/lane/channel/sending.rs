@@ -15,8 +15,9 @@ use crate::lane::outbound::send_range;
 use crate::lane::{LaneState, wire};
 use crate::{Error, ErrorClass, Result};
 
-/// Partitions that are ready wait for their neighbours until they come to this, or the next poll.
-const GATHERED: usize = SMALL_CHUNK;
+/// Shorter partitions wait for their neighbours, until the lane is polled or there are enough.
+const GATHERED_BELOW: usize = 4 << 10;
+const MOST_GATHERED: usize = 16 << 10;
 
 /// When a matched send is complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,8 +115,14 @@ impl Sending {
             Some(last) if last.start == bytes.end => last.start = bytes.start,
             _ => self.ready.push_back(bytes),
         }
-        Ok(self.unready == 0 || self.ready.back().is_some_and(|last| last.len() >= GATHERED))
+        Ok(self.unready == 0 || self.ready.back().is_some_and(|last| !gathers(last, *bytes_each)))
     }
+}
+
+/// Whether a range that is ready should wait for one more partition.
+#[inline(always)]
+fn gathers(ready: &Range<usize>, bytes_each: usize) -> bool {
+    bytes_each < GATHERED_BELOW && ready.end - ready.start + bytes_each <= MOST_GATHERED
 }
 
 impl End {
@@ -143,8 +150,26 @@ impl LaneState {
         }
     }
 
-    /// Lets partitions of an active send leave. Says whether other threads may have to hear of it.
+    /// The usual case of [`mark_ready`](Self::mark_ready), in which a partition only joins the one
+    /// before it, which is waiting. Says whether it was that.
     #[inline(always)]
+    pub fn gather(&mut self, number: u32, partition: usize) -> bool {
+        let Side::Sending(sending) = &mut self.end_mut(number).side else { return false };
+        if let Sending { is_in_line: true, unready: 2.., partitions: Some(partitions), .. } =
+            sending
+            && let Some(is_ready @ false) = partitions.is_ready.get_mut(partition)
+            && let Some(last) = sending.ready.back_mut()
+            && last.end == partition * partitions.bytes_each
+            && gathers(&(last.start..last.end + partitions.bytes_each), partitions.bytes_each)
+        {
+            (*is_ready, last.end) = (true, last.end + partitions.bytes_each);
+            sending.unready -= 1;
+            return true;
+        }
+        false
+    }
+
+    /// Lets partitions of an active send leave. Says whether other threads may have to hear of it.
     pub fn mark_ready(&mut self, number: u32, partitions: Range<usize>) -> Result<bool> {
         let end = &mut self.channels.ends[number as usize];
         let (Side::Sending(sending), true) = (&mut end.side, end.is_active) else {
@@ -292,7 +317,14 @@ impl LaneState {
                 let Mark(long) = Mark::new(piece.start, is_last, is_charged);
                 Header { kind: wire::PIECE, word: other, long }
             };
-            let sent = send_range(link, &mut self.endpoint.pool, header, buffer, range.clone());
+            let sent = send_range(
+                link,
+                &mut self.endpoint.pool,
+                header,
+                buffer,
+                range.clone(),
+                range.len(),
+            );
             if sent < range.end {
                 sending.ready[0].start = sent;
                 return false;
