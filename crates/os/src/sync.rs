@@ -6,7 +6,6 @@ pub use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Order
 use std::time::Duration;
 
 use rustix::thread::{MembarrierCommand, futex, membarrier};
-use rustix::time::{ClockId, clock_gettime};
 
 /// The frequent half of a store-load fence. It is one only against a [`heavy_fence`].
 #[inline(always)]
@@ -68,7 +67,7 @@ pub fn futex_wake(word: &AtomicU32) {
 /// Like [`futex_wait`], for the wake-ups that have a bit of `mask`.
 pub fn futex_wait_for(word: &AtomicU32, value: u32, mask: u32, limit: Duration) {
     let limit = futex::Timespec::try_from(limit).ok();
-    let end = limit.and_then(|limit| clock_gettime(ClockId::Monotonic).checked_add(limit));
+    let end = limit.and_then(|limit| now().checked_add(limit));
     let mask = NonZeroU32::new(mask).expect("a sleeper listens to something");
     let _ = futex::wait_bitset(word, futex::Flags::empty(), value, end.as_ref(), mask);
 }
@@ -78,4 +77,11 @@ pub fn futex_wake_some(word: &AtomicU32, mask: u32, most: u32) {
     let mask = NonZeroU32::new(mask).expect("a wake-up is for someone");
     futex::wake_bitset(word, futex::Flags::empty(), most.min(i32::MAX as u32), mask)
         .expect("the word is mapped");
+}
+
+fn now() -> futex::Timespec {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `now` is writable, and Linux always has this clock.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &raw mut now) };
+    futex::Timespec { tv_sec: now.tv_sec, tv_nsec: now.tv_nsec }
 }
