@@ -29,7 +29,7 @@ pub(crate) const SPACING: usize = 128;
 const TICKET_BYTES: usize = 256 << 20;
 const TICKET_BYTES_PER_RANK: usize = 16 << 20;
 /// Room for narrow links, beside a link between all twins of the furnished lanes.
-const NARROW_LINKS_PER_RANK: usize = 8192;
+const NARROW_LINKS_PER_RANK: usize = 4096;
 
 #[repr(C, align(128))]
 pub(crate) struct Apart<T>(pub T);

@@ -195,7 +195,7 @@ impl Run {
         bases.resize(bases.len().max(self.code.areas), Base::NONE);
     }
 
-    /// Opens the channels of a persistent collective, and allocates what its starts need.
+    /// Opens the pipes of a persistent collective, and allocates what its starts need.
     pub(super) fn set_up(&mut self, team: &mut Team) {
         let mut reads = 0;
         for step in self.plan.steps() {
