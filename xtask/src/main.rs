@@ -4,6 +4,7 @@ mod bench;
 mod conformance;
 mod demo;
 mod generate;
+mod gpu_check;
 mod install;
 mod peers;
 mod ptx;
@@ -29,6 +30,8 @@ enum Task {
     Generate(generate::Args),
     /// Rewrite the PTX of the GPU kernels, and assemble it
     Ptx(ptx::Args),
+    /// Pack the GPU tests and benchmark for a machine that has a GPU
+    GpuCheck(gpu_check::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,5 +43,6 @@ fn main() -> anyhow::Result<()> {
         Task::Conformance(args) => conformance::run(&args),
         Task::Generate(args) => generate::run(&args),
         Task::Ptx(args) => ptx::run(&args),
+        Task::GpuCheck(args) => gpu_check::run(&args),
     }
 }

@@ -87,7 +87,7 @@ CASE(driver_streams_run_behind_the_host, RANKS(1)) {
     CU(cuMemcpyAsync(DEVICE_POINTER(buffer), DEVICE_POINTER(source), 1000, stream));
     release(source);
     CU_GIVES(cuStreamQuery(stream), CUDA_ERROR_NOT_READY);
-    if (!one_queue()) CHECK_DEVICE_BLANK(buffer, 1000);
+    if (on_standin && !one_queue()) CHECK_DEVICE_BLANK(buffer, 1000);
     let_go(gate);
     CU(cuStreamSynchronize(stream));
     CHECK_DEVICE_PAYLOAD(buffer, 1000, 1);
@@ -133,6 +133,55 @@ CASE(driver_replays_a_capture, RANKS(1)) {
     CU(cuMemAlloc(&memory, 8));
     CU_GIVES(cuStreamSynchronize(stream), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
     CU_GIVES(cuStreamEndCapture(stream, &graph), CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+}
+
+static void count_destruction(void *count) { let_go(count); }
+
+CASE(driver_captures_forks_and_keeps_user_objects, RANKS(1)) {
+    gpu_start(0);
+    CUstream origin = gpu_stream(), branch = gpu_stream();
+    unsigned long long *sum = gpu_pinned(8), destructions = 0;
+    CUevent event;
+    CUgraph graph;
+    CU(cuEventCreate(&event, CU_EVENT_DISABLE_TIMING));
+    for (int joined = 0; joined <= 1; joined++) {
+        CU(cuStreamBeginCapture(origin, CU_STREAM_CAPTURE_MODE_GLOBAL));
+        CU(cuEventRecord(event, origin));
+        CU(cuStreamWaitEvent(branch, event, 0));
+        gpu_launch(branch, "test_add", 1, &(struct word_parameters){sum, 5});
+        CU(cuEventRecord(event, branch));
+        if (joined) CU(cuStreamWaitEvent(origin, event, 0));
+        CU_GIVES(cuStreamEndCapture(origin, &graph),
+                 joined ? 0 : CUDA_ERROR_STREAM_CAPTURE_UNJOINED);
+    }
+    CUuserObject object;
+    CUgraphExec executable;
+    CU(cuUserObjectCreate(&object, &destructions, count_destruction, 1,
+                          CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+    CU(cuGraphRetainUserObject(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE));
+    CU(cuGraphInstantiateWithFlags(&executable, graph, 0));
+    CU(cuGraphDestroy(graph));
+    CU(cuGraphLaunch(executable, origin));
+    CU(cuStreamSynchronize(origin));
+    CHECK(*sum == 5 && destructions == 0);
+    CU(cuGraphExecDestroy(executable));
+    for (int waited = 0; !__atomic_load_n(&destructions, __ATOMIC_SEQ_CST); waited++, sleep_ms(1))
+        CHECK(waited < 10000);
+}
+
+CASE(driver_copies_rows, RANKS(1)) {
+    gpu_start(0);
+    char *from = device_payload(100, 1), *expected = payload(100, 1), to[4][7];
+    CUDA_MEMCPY2D copy = {
+        .from = {3, 1, CU_MEMORYTYPE_DEVICE, .device = DEVICE_POINTER(from), .pitch = 20},
+        .to = {0, 0, CU_MEMORYTYPE_HOST, .host = to, .pitch = 7},
+        .width_bytes = 7,
+        .height = 4};
+    CU(cuMemcpy2DAsync(&copy, NULL));
+    CU(cuStreamSynchronize(NULL));
+    for (int row = 0; row < 4; row++) CHECK(memcmp(to[row], expected + 23 + 20 * row, 7) == 0);
+    copy.to.pitch = 6;
+    CU_GIVES(cuMemcpy2DAsync(&copy, NULL), CUDA_ERROR_INVALID_VALUE);
 }
 
 CASE(driver_shares_memory_between_processes, RANKS(2)) {

@@ -119,4 +119,6 @@ void free_of_kind(enum memory_kind kind, void *memory, size_t bytes) {
     }
 }
 
-bool one_queue(void) { return getenv("STANDIN_ONE_QUEUE") || getenv("CUDA_DEVICE_MAX_CONNECTIONS"); }
+bool one_queue(void) {
+    return getenv("STANDIN_ONE_QUEUE") || getenv("CUDA_DEVICE_MAX_CONNECTIONS");
+}

@@ -17,7 +17,7 @@
 #include "check.h"
 #include "client.h"
 
-/* For CASE. Without these, a case runs on MPICH's ABI with default settings, in both queue modes. */
+/* For CASE. By default a case runs on MPICH's ABI with no settings, in both queue modes. */
 #define BOTH_ABIS .both_abis = true
 #define ALSO_WITH(...) .also_with = {__VA_ARGS__} /* such as "FLINT_GPU_KERNELS=1" */
 #define STANDIN_ONLY(why) .standin_only = why     /* not run on a GPU */

@@ -90,3 +90,24 @@ CASE(standin_lags, RANKS(1), STRICTER) {
     while (*word == 0) sleep_ms(1);
     CHECK(MPI_Wtime() - start >= 0.05);
 }
+
+CASE(standin_takes_away_what_its_modes_say, RANKS(1), STRICTER) {
+    setenv("STANDIN_DEVICES", "0", true);
+    gpu_load();
+    CU_GIVES(cuInit(0), CUDA_ERROR_NO_DEVICE);
+    setenv("STANDIN_DEVICES", "1", true);
+    setenv("STANDIN_NO_64_BIT", "1", true);
+    setenv("STANDIN_FAIL_AT", "2", true);
+    gpu_start(0);
+    CU_GIVES(cuDeviceGet(&(CUdevice){0}, 1), CUDA_ERROR_INVALID_DEVICE);
+    uint32_t *word = gpu_pinned(8);
+    CU_GIVES(cuStreamWriteValue64(NULL, DEVICE_POINTER(word), 1, 0), CUDA_ERROR_NOT_SUPPORTED);
+    for (uint32_t value = 1; value <= 2; value++)
+        CU(cuStreamWriteValue32(NULL, DEVICE_POINTER(word), value, 0));
+    CU_GIVES(cuStreamSynchronize(NULL), CUDA_ERROR_LAUNCH_FAILED);
+    CHECK_EQ(*word, 1);
+
+    void *found;
+    CU(cuGetProcAddress("cuMemAlloc", &found, 12000, 0, NULL));
+    CHECK(found == cuMemAlloc);
+}

@@ -150,11 +150,17 @@ void start_mpi(int thread_level) {
     learn_world();
 }
 
-/* For a runner that has no sources: each case that needs no stand-in and no driving test. */
+/* For a runner that has no Rust: the name, job size and further settings of each ordinary run. */
 static void list_cases(void) {
-    for (struct test_case *entry = cases; entry; entry = entry->next)
-        for (int *ranks = entry->ranks; *ranks && !entry->standin_only && !entry->long_only; ranks++)
-            printf("%s %d\n", entry->name, *ranks);
+    for (struct test_case *entry = cases; entry; entry = entry->next) {
+        if (entry->standin_only || entry->long_only) continue;
+        for (int i = 0; i < COUNT_OF(entry->ranks) && entry->ranks[i]; i++) {
+            printf("%s\t%d", entry->name, entry->ranks[i]);
+            for (int j = 0; j < COUNT_OF(entry->also_with) && entry->also_with[j]; j++)
+                printf("\t%s", entry->also_with[j]);
+            putchar('\n');
+        }
+    }
 }
 
 int main(int argc, char **argv) {

@@ -29,7 +29,8 @@ bool reaches(CUcontext context, const Region &region) {
 void allow(CUdeviceptr start, size_t bytes) {
     Fault fault{CUDA_ERROR_ILLEGAL_ADDRESS, "a kernel touched another context's memory", start};
     try {
-        for (CUdeviceptr end = start + bytes; reaches(running_context, touch(start, end - start));) {
+        for (CUdeviceptr end = start + bytes;
+             reaches(running_context, touch(start, end - start));) {
             Region &region = *region_at(start);
             if (region.on_device())
                 mprotect((void *)region.start, region.bytes, PROT_READ | PROT_WRITE);
@@ -104,6 +105,7 @@ void __tsan_func_entry(void *) {}
 void __tsan_func_exit(void *) {}
 
 void __ubsan_handle_type_mismatch_v1(void *, void *address) {
-    abandon({CUDA_ERROR_MISALIGNED_ADDRESS, "a kernel's access is misaligned", (CUdeviceptr)address});
+    abandon(
+        {CUDA_ERROR_MISALIGNED_ADDRESS, "a kernel's access is misaligned", (CUdeviceptr)address});
 }
 }

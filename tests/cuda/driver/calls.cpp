@@ -57,7 +57,8 @@ CUresult enter(const char *name, const std::function<void()> &body) try {
 static void initialise() {
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     settings = {.devices = visible && !*visible ? 0 : variable("STANDIN_DEVICES", 2),
-                .one_queue = variable("STANDIN_ONE_QUEUE", 0),
+                .one_queue = variable("STANDIN_ONE_QUEUE", 0) ||
+                             variable("CUDA_DEVICE_MAX_CONNECTIONS", 8) == 1,
                 .no_64_bit = variable("STANDIN_NO_64_BIT", 0),
                 .lag_us = variable("STANDIN_LAG_US", 200),
                 .seed = variable("STANDIN_SEED", 1),

@@ -55,7 +55,8 @@ void transfer(Rows to, int to_side, Rows from, int from_side, CUstream stream, B
         return;
     }
     Ticket ticket = submit(stream, work);
-    if (to.pageable || (to.host && from.host) || (blocking == SYNCHRONOUS && (to.host || from.host)))
+    if (to.pageable || (to.host && from.host) ||
+        (blocking == SYNCHRONOUS && (to.host || from.host)))
         wait_for(stream->context, ticket);
 }
 

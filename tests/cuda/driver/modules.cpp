@@ -38,7 +38,8 @@ CUfunction load_function(CUmodule module, const std::string &name) {
     require(module->ptx.find(".entry " + name + "(") != module->ptx.npos, CUDA_ERROR_NOT_FOUND);
     auto found = compiled_kernels().find(name);
     if (found == compiled_kernels().end() || !parameters_agree(module->ptx, name, found->second)) {
-        fprintf(stderr, "stand-in: the PTX of %s does not match any kernel's source\n", name.c_str());
+        fprintf(stderr, "stand-in: the PTX of %s does not match any kernel's source\n",
+                name.c_str());
         throw CUDA_ERROR_INVALID_PTX;
     }
     // Kernels are loaded lazily, and loading one waits for the device.
@@ -90,7 +91,8 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned, int *
 }
 
 CUresult cuModuleUnload(CUmodule module) {
-    CALL(current_context(); synchronise_implicitly(modules[module].context); modules.remove(module));
+    CALL(current_context(); synchronise_implicitly(modules[module].context);
+         modules.remove(module));
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
