@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::install::{Profile, install};
 use crate::peers;
@@ -72,12 +72,7 @@ fn rehearse(bundle: &Path, filter: Option<&str>) -> Result<()> {
 }
 
 fn install_nvcc() -> Result<PathBuf> {
-    let prefix = workspace::cache()?.join("nvcc");
-    peers::provide(&prefix, &NVCC.map(String::from), || {
-        let mut micromamba = Command::new("micromamba");
-        micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
-        workspace::run(micromamba.arg(&prefix).args(NVCC))
-            .context("cannot install nvcc, which needs micromamba")
-    })?;
+    let (prefix, packages) = (workspace::cache()?.join("nvcc"), NVCC.map(String::from));
+    peers::provide(&prefix, &packages, || peers::create_conda_environment(&prefix, &packages))?;
     Ok(prefix)
 }

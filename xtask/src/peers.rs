@@ -86,10 +86,7 @@ impl Peer {
         if self == Self::Intel {
             create_python_environment(prefix, &self.packages())
         } else {
-            let mut micromamba = Command::new("micromamba");
-            micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
-            workspace::run(micromamba.arg(prefix).args(self.packages()))
-                .with_context(|| format!("cannot install {}, which needs micromamba", self.name()))
+            create_conda_environment(prefix, &self.packages())
         }
     }
 
@@ -218,6 +215,14 @@ pub fn lock(part: &Path) -> Result<File> {
 
 fn holds(folder: &Path, packages: &[String]) -> bool {
     fs::read_to_string(folder.join(RECEIPT)).is_ok_and(|receipt| receipt.lines().eq(packages))
+}
+
+/// Makes an environment that has these packages from conda-forge.
+pub fn create_conda_environment(prefix: &Path, packages: &[String]) -> Result<()> {
+    let mut micromamba = Command::new("micromamba");
+    micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
+    workspace::run(micromamba.arg(prefix).args(packages))
+        .with_context(|| format!("cannot install {}, which needs micromamba", packages.join(" ")))
 }
 
 /// Makes a virtual environment that has these wheels.
