@@ -138,7 +138,9 @@ on_both_abis! {
             };
             text.lines().find(definition).is_some_and(|line| !line.contains("MPIR_Dup_fn"))
         };
-        let mut values: Vec<_> = ours.iter().filter(numeric).cloned().collect();
+        // MPICH's standard-ABI header has no extensions.
+        let is_shared = |name: &&String| library == Library::Flint || !name.starts_with("MPIX_");
+        let mut values: Vec<_> = ours.iter().filter(numeric).filter(is_shared).cloned().collect();
         assert!(values.len() > 350, "only {} constants", values.len());
         for field in ["MPI_SOURCE", "MPI_TAG", "MPI_ERROR"] {
             values.push(format!("__builtin_offsetof(MPI_Status, {field})"));

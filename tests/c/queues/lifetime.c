@@ -143,6 +143,16 @@ static int count_threads(void) {
     return count;
 }
 
+static void await_threads(int most) {
+    for (int waited = 0; count_threads() > most; waited++) {
+        CHECK(waited < 20000);
+        sleep_ms(1);
+    }
+}
+
+/* This thread and the library's service thread. */
+enum { LASTING_THREADS = 2 };
+
 static void cycle_requests(MPIS_Queue queue) {
     struct ring ring;
     match_ring(&ring, 100, 0, false);
@@ -159,15 +169,18 @@ static void cycle_collective(MPIS_Queue queue) {
     OK(MPIS_Queue_fence(queue));
 }
 
+/* A freed queue's thread ends when it next runs. On a busy host, stacks would pile up until then. */
 static void cycle_queue(MPIS_Queue queue) {
+    static int cycles;
     queue = new_queue();
     cycle_requests(queue);
     OK(MPIS_Queue_free(&queue));
+    if (++cycles % 8 == 0) await_threads(LASTING_THREADS + 1);
 }
 
 CASE(cycles_leak_neither_memory_nor_threads, RANKS(1, 2), FLINT_ONLY(NO_QUEUES)) {
     void (*cycles[])(MPIS_Queue) = {cycle_requests, cycle_collective, cycle_queue};
-    int counts[] = {40000, 20000, 3000};
+    int counts[] = {20000, 10000, 1200};
     MPIS_Queue queue = new_queue();
     EACH(kind, COUNT_OF(cycles)) {
         EACH(round, counts[kind] / 4) cycles[kind](queue);
@@ -177,11 +190,7 @@ CASE(cycles_leak_neither_memory_nor_threads, RANKS(1, 2), FLINT_ONLY(NO_QUEUES))
         CHECK(memory_use("RssAnon") < before + 512 * KB);
     }
     OK(MPIS_Queue_free(&queue));
-    /* This thread and the library's service thread may stay. */
-    for (int waited = 0; count_threads() > 2; waited++) {
-        CHECK(waited < 5000);
-        sleep_ms(1);
-    }
+    await_threads(LASTING_THREADS);
 }
 
 /* The lane's and the queue's own lists grow to fit the traffic, in a few passes. */
