@@ -14,6 +14,8 @@ mod run;
 mod shape;
 mod team;
 
+use std::mem::ManuallyDrop;
+
 pub use flint_plan::Collective;
 
 pub(crate) use self::arguments::OwnedArguments;
@@ -28,6 +30,7 @@ impl Comm {
     /// Performs a collective.
     #[inline(always)]
     pub fn collective(&self, arguments: Arguments<'_>) -> Result<()> {
+        let arguments = ManuallyDrop::new(arguments);
         let (team, lane) = (self.team(), self.lane);
         let (mut state, is_alone) = lane.lock_to_spin();
         let run = state.collectives.bind(team, arguments)?;
@@ -42,6 +45,7 @@ impl Comm {
     /// Starts a collective. Its request cannot be freed or cancelled.
     #[inline(always)]
     pub fn start_collective(&self, arguments: Arguments<'_>) -> Result<Request> {
+        let arguments = ManuallyDrop::new(arguments);
         let team = self.team();
         let mut state = self.lane.lock();
         let run = state.collectives.bind(team, arguments)?;

@@ -148,7 +148,11 @@ pub(crate) fn whole_items(status: core::Status, unit: usize) -> Result<core::Sta
         );
         Error::new(ErrorClass::Type, message)
     }
-    // Requests do not know their unit at compile time, and a division is slow.
-    let rest = if unit & (unit - 1) == 0 { status.bytes & (unit - 1) } else { status.bytes % unit };
-    if rest == 0 { Ok(status) } else { Err(ragged(status, unit)) }
+    if is_multiple(status.bytes, unit) { Ok(status) } else { Err(ragged(status, unit)) }
+}
+
+/// Requests do not know their unit at compile time, and a division is slow.
+#[inline(always)]
+pub(crate) fn is_multiple(bytes: usize, unit: usize) -> bool {
+    if unit & (unit - 1) == 0 { bytes & (unit - 1) == 0 } else { bytes.is_multiple_of(unit) }
 }

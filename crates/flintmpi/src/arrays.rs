@@ -3,16 +3,25 @@
 
 use ndarray::{Array, ArrayRef, ArrayView, ArrayViewMut, Dimension};
 
-use crate::data::Span;
-use crate::strided::Shape;
+use crate::data::{Shapes, Span};
+use crate::strided::Selection;
 use crate::{Data, DataMut, Plain, Result};
 
 #[inline]
-fn span<T: Plain, D: Dimension>(first: *mut T, array: &ArrayRef<T, D>) -> Result<Span<T>> {
+fn span<T: Plain, D: Dimension>(
+    first: *mut T,
+    array: &ArrayRef<T, D>,
+    shapes: &mut Shapes,
+) -> Result<Span<T>> {
     if array.is_standard_layout() {
         return Ok(Span { first, len: array.len(), shape: None });
     }
-    Shape::span(first, array.shape().iter().copied().zip(array.strides().iter().copied()).collect())
+    let Selection { span, shape } = Selection::along(
+        first,
+        array.shape().iter().copied().zip(array.strides().iter().copied()).collect(),
+    )?;
+    shapes.0.extend(shape);
+    Ok(span)
 }
 
 macro_rules! readable {
@@ -21,8 +30,8 @@ macro_rules! readable {
             type Item = T;
 
             #[inline]
-            fn span(&self) -> Result<Span<T>> {
-                span(self.as_ptr().cast_mut(), self)
+            fn span(&self, shapes: &mut Shapes) -> Result<Span<T>> {
+                span(self.as_ptr().cast_mut(), self, shapes)
             }
         }
     )*};
@@ -34,8 +43,8 @@ macro_rules! writable {
 
         impl<T: Plain, D: Dimension> DataMut for $array {
             #[inline]
-            fn span_mut(&mut self) -> Result<Span<T>> {
-                span(self.as_mut_ptr(), self)
+            fn span_mut(&mut self, shapes: &mut Shapes) -> Result<Span<T>> {
+                span(self.as_mut_ptr(), self, shapes)
             }
         }
     )*};

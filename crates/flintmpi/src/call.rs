@@ -42,6 +42,7 @@ pub use self::reduction::*;
 pub use self::rooted::*;
 pub(crate) use self::sealed::{Issue, Note, Transfer};
 use crate::Result;
+use crate::data::Shapes;
 
 /// A send, a receive or a collective that has not started. Its buffers and its closure live for `'a`.
 ///
@@ -57,12 +58,14 @@ pub trait Call<'a>: sealed::Sealed {
     /// # Safety
     /// `place` is valid for a write, and initialised even after an error. The buffers may move as
     /// a `MaybeUninit`, but are not used or dropped until the transfer is complete and the aftercare
-    /// has settled. The transfer is issued at once, and the aftercare lives for `'a` at most.
+    /// has settled. The transfer is issued at once, while `shapes` is alive, and the aftercare lives
+    /// for `'a` at most.
     #[doc(hidden)]
     unsafe fn describe(
         self,
         place: *mut Self::Buffers,
         comm: &core::Comm,
+        shapes: &mut Shapes,
     ) -> Result<Issue<impl Transfer + use<'a, Self>, Self::Buffers>>;
 }
 
@@ -97,7 +100,7 @@ impl<B, D> sealed::Sealed for Described<B, D> {}
 
 impl<'a, B: Send + 'a, T: Transfer, D> Call<'a> for Described<B, D>
 where
-    D: FnOnce(&mut B, &core::Comm) -> Result<Issue<T, B>>,
+    D: FnOnce(&mut B, &core::Comm, &mut Shapes) -> Result<Issue<T, B>>,
 {
     type Buffers = B;
 
@@ -106,13 +109,14 @@ where
         self,
         place: *mut B,
         comm: &core::Comm,
+        shapes: &mut Shapes,
     ) -> Result<Issue<impl Transfer + use<'a, B, T, D>, B>> {
         // SAFETY: by the contract.
         let buffers = unsafe {
             place.write(self.0);
             &mut *place
         };
-        self.1(buffers, comm)
+        self.1(buffers, comm, shapes)
     }
 }
 
@@ -121,7 +125,7 @@ where
 #[inline(always)]
 fn described<B, T, D>(buffers: B, describe: D) -> Described<B, D>
 where
-    D: FnOnce(&mut B, &core::Comm) -> Result<Issue<T, B>>,
+    D: FnOnce(&mut B, &core::Comm, &mut Shapes) -> Result<Issue<T, B>>,
 {
     Described(buffers, describe)
 }

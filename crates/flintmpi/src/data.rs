@@ -1,6 +1,6 @@
 //! What can be a buffer, and the raw form in which calls hold one.
 
-use std::ptr::slice_from_raw_parts;
+use std::ptr::{NonNull, slice_from_raw_parts};
 use std::sync::Arc;
 
 use flint_core::Buffer;
@@ -31,7 +31,7 @@ pub trait Data: Send {
 
     /// Where the items are. They stay there when `self` moves, and nothing changes them.
     #[doc(hidden)]
-    fn span(&self) -> Result<Span<Self::Item>>;
+    fn span(&self, shapes: &mut Shapes) -> Result<Span<Self::Item>>;
 }
 
 /// Items that a call can overwrite: the mutable or owned kinds of [`Data`], but for text and `Arc`.
@@ -44,16 +44,21 @@ pub trait Data: Send {
 pub trait DataMut: Data {
     /// Like `span`, and nothing else can reach the items.
     #[doc(hidden)]
-    fn span_mut(&mut self) -> Result<Span<Self::Item>>;
+    fn span_mut(&mut self, shapes: &mut Shapes) -> Result<Span<Self::Item>>;
 }
 
-/// Where a buffer's items are. It borrows nothing.
-#[derive(Clone)]
+/// Holds the shapes that are made for one call.
+#[derive(Default)]
+#[cfg_attr(not(feature = "ndarray"), expect(dead_code, reason = "only arrays make shapes"))]
+pub struct Shapes(pub(crate) Vec<Arc<Shape>>);
+
+/// Where a buffer's items are. It borrows nothing, and has nothing to drop.
+#[derive(Clone, Copy)]
 pub struct Span<T> {
     pub(crate) first: *mut T,
     pub(crate) len: usize,
-    /// Absent when the items follow each other.
-    pub(crate) shape: Option<Arc<Shape>>,
+    /// Absent when the items follow each other. The buffer holds it, or else the call's [`Shapes`].
+    pub(crate) shape: Option<NonNull<Shape>>,
 }
 
 // SAFETY: it is only an address; each use of that is unsafe.
@@ -68,34 +73,40 @@ impl<T: Plain> Span<T> {
     }
 
     /// # Safety
-    /// As for [`Buffer::contiguous`], of the items. Whoever lets core write them then calls
-    /// [`mend`](Self::mend) before the program sees them.
+    /// As for [`Buffer::contiguous`], of the items, and the shape is alive. Whoever lets core write
+    /// them then runs a [`mender`](Self::mender) before the program sees them.
     #[inline(always)]
     pub(crate) unsafe fn buffer(&self) -> Buffer {
         let (first, bytes) = (self.first.cast(), item_bytes::<T>());
         // SAFETY: by the contract. The datatypes select the items' fields, and never padding.
         unsafe {
             match &self.shape {
-                Some(shape) => Buffer::typed(first, 1, shape.datatype()),
+                Some(shape) => Buffer::typed(first, 1, shape.as_ref().datatype()),
                 None if bytes == size_of::<T>() => Buffer::contiguous(first, self.len * bytes),
                 None => Buffer::typed(first, self.len, datatype_of::<T>()),
             }
         }
     }
 
-    /// Makes the items valid, at least those in the first `bytes`, and fails if they were not.
+    /// Gives a function that makes the items valid, at least those in the first so many bytes, and
+    /// fails if they were not.
     ///
     /// # Safety
-    /// The items are initialised and writable, and nobody else uses them.
-    pub(crate) unsafe fn mend(&self, bytes: usize) -> Result<()> {
-        let mut is_valid = true;
-        // SAFETY: by the contract, since each offset is an item's.
-        let mut mend = |offset| is_valid &= unsafe { T::mend(self.first.offset(offset).cast()) };
-        match &self.shape {
-            Some(shape) => shape.for_each_offset(&mut mend),
-            None => (0..self.len.min(bytes.div_ceil(item_bytes::<T>())) as isize).for_each(mend),
+    /// The shape is alive now. When the function runs, the items are initialised and writable, and
+    /// nobody else uses them.
+    pub(crate) unsafe fn mender(self) -> impl Fn(usize) -> Result<()> + Send + Sync {
+        // SAFETY: by the contract.
+        let shape = self.shape.map(|shape| unsafe { shape.as_ref() }.clone());
+        move |bytes| {
+            let (Self { first, len, .. }, mut is_valid) = ({ self }, true);
+            // SAFETY: by the contract, since each offset is an item's.
+            let mut mend = |offset| is_valid &= unsafe { T::mend(first.offset(offset).cast()) };
+            match &shape {
+                Some(shape) => shape.for_each_offset(&mut mend),
+                None => (0..len.min(bytes.div_ceil(item_bytes::<T>())) as isize).for_each(mend),
+            }
+            if is_valid { Ok(()) } else { Err(invalid_value::<T>()) }
         }
-        if is_valid { Ok(()) } else { Err(invalid_value::<T>()) }
     }
 }
 
@@ -105,7 +116,7 @@ macro_rules! readable {
             type Item = T;
 
             #[inline(always)]
-            fn span(&self) -> Result<Span<T>> {
+            fn span(&self, _: &mut Shapes) -> Result<Span<T>> {
                 Ok(Span::of(&self[..]))
             }
         }
@@ -118,7 +129,7 @@ macro_rules! writable {
 
         impl<T: Plain $(, const $len: usize)?> DataMut for $buffer {
             #[inline(always)]
-            fn span_mut(&mut self) -> Result<Span<T>> {
+            fn span_mut(&mut self, _: &mut Shapes) -> Result<Span<T>> {
                 Ok(Span::of(&raw mut self[..]))
             }
         }
@@ -131,7 +142,7 @@ macro_rules! text {
             type Item = u8;
 
             #[inline(always)]
-            fn span(&self) -> Result<Span<u8>> {
+            fn span(&self, _: &mut Shapes) -> Result<Span<u8>> {
                 Ok(Span::of(self.as_bytes()))
             }
         }
@@ -148,14 +159,14 @@ impl<T: Plain> Data for Vec<T> {
     type Item = T;
 
     #[inline(always)]
-    fn span(&self) -> Result<Span<T>> {
+    fn span(&self, _: &mut Shapes) -> Result<Span<T>> {
         Ok(Span::of(slice_from_raw_parts(self.as_ptr(), self.len())))
     }
 }
 
 impl<T: Plain> DataMut for Vec<T> {
     #[inline(always)]
-    fn span_mut(&mut self) -> Result<Span<T>> {
+    fn span_mut(&mut self, _: &mut Shapes) -> Result<Span<T>> {
         Ok(Span::of(slice_from_raw_parts(self.as_mut_ptr(), self.len())))
     }
 }
@@ -164,7 +175,7 @@ impl<T: Single> Data for &T {
     type Item = T;
 
     #[inline(always)]
-    fn span(&self) -> Result<Span<T>> {
+    fn span(&self, _: &mut Shapes) -> Result<Span<T>> {
         Ok(Span::of(std::slice::from_ref(*self)))
     }
 }
@@ -173,14 +184,14 @@ impl<T: Single> Data for &mut T {
     type Item = T;
 
     #[inline(always)]
-    fn span(&self) -> Result<Span<T>> {
+    fn span(&self, _: &mut Shapes) -> Result<Span<T>> {
         Ok(Span::of(std::slice::from_ref(&**self)))
     }
 }
 
 impl<T: Single> DataMut for &mut T {
     #[inline(always)]
-    fn span_mut(&mut self) -> Result<Span<T>> {
+    fn span_mut(&mut self, _: &mut Shapes) -> Result<Span<T>> {
         Ok(Span::of(slice_from_raw_parts(&raw mut **self, 1)))
     }
 }
@@ -207,19 +218,19 @@ pub struct InPlace;
 )]
 pub trait Input<T>: Send {
     #[doc(hidden)]
-    fn input(&self) -> Result<Option<Span<T>>>;
+    fn input(&self, shapes: &mut Shapes) -> Result<Option<Span<T>>>;
 }
 
 impl<D: Data> Input<D::Item> for D {
     #[inline(always)]
-    fn input(&self) -> Result<Option<Span<D::Item>>> {
-        self.span().map(Some)
+    fn input(&self, shapes: &mut Shapes) -> Result<Option<Span<D::Item>>> {
+        self.span(shapes).map(Some)
     }
 }
 
 impl<T> Input<T> for InPlace {
     #[inline(always)]
-    fn input(&self) -> Result<Option<Span<T>>> {
+    fn input(&self, _: &mut Shapes) -> Result<Option<Span<T>>> {
         Ok(None)
     }
 }

@@ -12,6 +12,7 @@ use self::channel::Store;
 pub use self::channel::{Channel, Channels, Lend, Unmatched};
 use crate::call::{Issue, Transfer};
 use crate::comm::runtime;
+use crate::data::Shapes;
 use crate::guard::guarded;
 use crate::{Call, Comm, Error, ErrorClass, Plain, Result, Status};
 
@@ -87,14 +88,13 @@ impl<S: Send + 'static> Queue<S> {
     where
         C: Call<'static, Buffers: Lend>,
     {
-        let mut buffers = MaybeUninit::uninit();
+        let (mut buffers, mut shapes) = (MaybeUninit::uninit(), Shapes::default());
         // SAFETY: the buffers are vectors, whose items stay where they are. They and the aftercare
         // go to the store, which outlives all starts, and is out of reach until they are settled.
-        let prepared = unsafe { call.describe(buffers.as_mut_ptr(), &comm.core) }.and_then(
-            |Issue { transfer, aftercare, .. }| {
+        let prepared = unsafe { call.describe(buffers.as_mut_ptr(), &comm.core, &mut shapes) }
+            .and_then(|Issue { transfer, aftercare, .. }| {
                 Ok((guarded(|| transfer.prepare(&comm.core))?, aftercare))
-            },
-        );
+            });
         // SAFETY: `describe` has initialised them, and nothing has started.
         let buffers = unsafe { buffers.assume_init() };
         let (matched, aftercare) = prepared?;

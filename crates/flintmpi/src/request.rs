@@ -1,5 +1,6 @@
 //! Calls that are under way.
 
+mod ledger;
 mod owned;
 mod scope;
 
@@ -11,6 +12,7 @@ pub use self::owned::Owned;
 pub use self::scope::{Scope, Scoped};
 use self::sealed::Keeper;
 use crate::call::{Aftercare, Issue, Note, Transfer};
+use crate::data::Shapes;
 use crate::guard::guarded;
 use crate::{Call, Comm, Result};
 
@@ -69,10 +71,10 @@ impl<B, K: Keeper<B>> Request<B, K> {
         call: impl Call<'a, Buffers = B>,
         keep: impl FnOnce(core::Request, Aftercare) -> K,
     ) -> Result<Self> {
-        let mut buffers = MaybeUninit::uninit();
+        let (mut buffers, mut shapes) = (MaybeUninit::uninit(), Shapes::default());
         // SAFETY: the request holds the buffers, and hands them back or on only with the call. Each
         // keeper bounds `'a` by a time by which it has settled the call.
-        let started = unsafe { call.describe(buffers.as_mut_ptr(), comm) }.and_then(
+        let started = unsafe { call.describe(buffers.as_mut_ptr(), comm, &mut shapes) }.and_then(
             #[inline(always)]
             |Issue { transfer, aftercare, note }| {
                 let id = guarded(
@@ -217,18 +219,19 @@ impl<U> Comm<U> {
     /// ```
     #[inline(always)]
     pub fn run<'a, C: Call<'a>>(&self, call: C) -> Result<C::Buffers> {
-        let mut buffers = MaybeUninit::uninit();
+        let (mut buffers, mut shapes) = (MaybeUninit::uninit(), Shapes::default());
         // SAFETY: the call is over and settled before the buffers are touched, or the job has ended.
-        let outcome = unsafe { call.describe(buffers.as_mut_ptr(), &self.core) }.and_then(
-            #[inline(always)]
-            |Issue { transfer, aftercare, note }| {
-                let status = guarded(
-                    #[inline(always)]
-                    || aftercare.settle(transfer.perform(&self.core)),
-                )?;
-                Ok((status, note))
-            },
-        );
+        let outcome = unsafe { call.describe(buffers.as_mut_ptr(), &self.core, &mut shapes) }
+            .and_then(
+                #[inline(always)]
+                |Issue { transfer, aftercare, note }| {
+                    let status = guarded(
+                        #[inline(always)]
+                        || aftercare.settle(transfer.perform(&self.core)),
+                    )?;
+                    Ok((status, note))
+                },
+            );
         // SAFETY: `describe` has initialised them.
         let mut buffers = unsafe { buffers.assume_init() };
         let (status, note) = outcome?;

@@ -3,11 +3,12 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::ptr::NonNull;
 use std::sync::Arc;
 
 use flint_datatype::Datatype;
 
-use crate::data::Span;
+use crate::data::{Shapes, Span};
 use crate::plain::datatype_of;
 use crate::{Data, DataMut, Error, ErrorClass, Plain, Result};
 
@@ -29,7 +30,7 @@ use crate::{Data, DataMut, Error, ErrorClass, Plain, Result};
 /// # Ok::<(), flintmpi::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Strided<'a, T>(Span<T>, PhantomData<&'a [T]>);
+pub struct Strided<'a, T>(Selection<T>, PhantomData<&'a [T]>);
 
 /// Some elements of a slice, as a buffer to send or to overwrite. The others are never touched.
 ///
@@ -44,7 +45,7 @@ pub struct Strided<'a, T>(Span<T>, PhantomData<&'a [T]>);
 /// assert_eq!(grid, [2, 1, 2, 4, 3, 4]);
 /// # Ok::<(), flintmpi::Error>(())
 /// ```
-pub struct StridedMut<'a, T>(Span<T>, PhantomData<&'a mut [T]>);
+pub struct StridedMut<'a, T>(Selection<T>, PhantomData<&'a mut [T]>);
 
 impl<'a, T: Plain> Strided<'a, T> {
     /// The first element, and every `step`th after it.
@@ -104,8 +105,8 @@ macro_rules! views {
             type Item = T;
 
             #[inline]
-            fn span(&self) -> Result<Span<T>> {
-                Ok(self.0.clone())
+            fn span(&self, _: &mut Shapes) -> Result<Span<T>> {
+                Ok(self.0.span)
             }
         }
     )*};
@@ -121,26 +122,30 @@ views!(
 
 impl<T: Plain> DataMut for StridedMut<'_, T> {
     #[inline]
-    fn span_mut(&mut self) -> Result<Span<T>> {
-        self.span()
+    fn span_mut(&mut self, _: &mut Shapes) -> Result<Span<T>> {
+        Ok(self.0.span)
     }
 }
 
 impl<T: Plain> DataMut for &mut StridedMut<'_, T> {
     #[inline]
-    fn span_mut(&mut self) -> Result<Span<T>> {
-        self.span()
+    fn span_mut(&mut self, _: &mut Shapes) -> Result<Span<T>> {
+        Ok(self.0.span)
     }
 }
 
-fn stepped<T: Plain>(all: Span<T>, step: usize) -> Result<Span<T>> {
+fn stepped<T: Plain>(all: Span<T>, step: usize) -> Result<Selection<T>> {
     if step == 0 {
         return Err(misfit("step is 0, but must be positive".into()));
     }
-    Shape::span(all.first, vec![(all.len.div_ceil(step), step.min(all.len) as isize)])
+    Selection::along(all.first, vec![(all.len.div_ceil(step), step.min(all.len) as isize)])
 }
 
-fn region<T: Plain>(grid: &Span<T>, sizes: &[usize], ranges: &[Range<usize>]) -> Result<Span<T>> {
+fn region<T: Plain>(
+    grid: &Span<T>,
+    sizes: &[usize],
+    ranges: &[Range<usize>],
+) -> Result<Selection<T>> {
     if sizes.iter().try_fold(1_usize, |cells, &size| cells.checked_mul(size)) != Some(grid.len) {
         return Err(misfit(format!("a slice of {} is not a grid of {sizes:?}", grid.len)));
     }
@@ -153,7 +158,7 @@ fn region<T: Plain>(grid: &Span<T>, sizes: &[usize], ranges: &[Range<usize>]) ->
         first += range.start * stride;
         axes.push((range.len(), stride as isize));
     }
-    Shape::span(grid.first.wrapping_add(first), axes)
+    Selection::along(grid.first.wrapping_add(first), axes)
 }
 
 #[cold]
@@ -162,17 +167,26 @@ fn misfit(message: String) -> Error {
 }
 
 /// Where items lie that do not follow each other.
+#[derive(Clone)]
 pub(crate) struct Shape {
     /// The length of each axis and its stride in items, the fastest last.
     axes: Vec<(usize, isize)>,
     datatype: Datatype,
 }
 
-impl Shape {
+/// A span, and the shape that it points to.
+#[derive(Clone)]
+pub(crate) struct Selection<T> {
+    pub span: Span<T>,
+    #[cfg_attr(not(feature = "ndarray"), expect(dead_code, reason = "it keeps the shape alive"))]
+    pub shape: Option<Arc<Shape>>,
+}
+
+impl<T: Plain> Selection<T> {
     /// The items along `axes` from `first`, all of which lie in one allocation.
-    pub fn span<T: Plain>(first: *mut T, mut axes: Vec<(usize, isize)>) -> Result<Span<T>> {
+    pub fn along(first: *mut T, mut axes: Vec<(usize, isize)>) -> Result<Self> {
         if axes.iter().any(|&(len, _)| len == 0) {
-            return Ok(Span::of(&[]));
+            return Ok(Self { span: Span::of(&[]), shape: None });
         }
         axes.retain(|&(len, _)| len > 1);
         let item = size_of::<T>() as isize;
@@ -184,9 +198,12 @@ impl Shape {
             .iter()
             .rev()
             .try_fold(1, |run, &(len, by)| (by == run).then(|| run * len as isize));
-        Ok(Span { first, len, shape: run.is_none().then(|| Arc::new(Self { axes, datatype })) })
+        let shape = run.is_none().then(|| Arc::new(Shape { axes, datatype }));
+        Ok(Self { span: Span { first, len, shape: shape.as_deref().map(NonNull::from) }, shape })
     }
+}
 
+impl Shape {
     #[inline]
     pub fn datatype(&self) -> &Datatype {
         &self.datatype

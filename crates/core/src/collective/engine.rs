@@ -2,6 +2,8 @@
 #![forbid(unsafe_code)]
 #![allow(clippy::vec_box, reason = "runs move between lists")]
 
+use std::mem::ManuallyDrop;
+
 use super::Arguments;
 use super::memory::Scratch;
 use super::run::{Progress, Run};
@@ -98,20 +100,25 @@ impl Engine {
     }
 
     /// A run that holds a call's arguments. A call like an earlier one often needs only its addresses.
+    ///
+    /// A panic leaks the arguments: a drop while unwinding would keep them out of registers.
     #[inline(always)]
-    pub(super) fn bind(&mut self, id: TeamId, arguments: Arguments<'_>) -> Result<Box<Run>> {
+    pub(super) fn bind(
+        &mut self,
+        id: TeamId,
+        arguments: ManuallyDrop<Arguments<'_>>,
+    ) -> Result<Box<Run>> {
         if let Some(addresses) = arguments.plain_addresses() {
             let key = Key::of(id.serial, &arguments);
             if let Some(mut run) =
                 self.cached(key.hash()).take_if(|run| run.is_plain && run.key == key)
             {
                 // Plain arguments own nothing.
-                std::mem::forget(arguments);
                 run.readdress(addresses);
                 return Ok(run);
             }
         }
-        self.bind_anew(id, arguments)
+        self.bind_anew(id, ManuallyDrop::into_inner(arguments))
     }
 
     #[inline(never)]

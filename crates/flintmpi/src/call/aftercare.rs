@@ -22,14 +22,11 @@ impl Aftercare {
     /// For a call that writes `output`.
     ///
     /// # Safety
-    /// Whenever [`settle`](Self::settle) runs, the items are alive and nobody else uses them.
+    /// As for [`Span::mender`], which [`settle`](Self::settle) runs.
     #[inline(always)]
-    pub(crate) unsafe fn of<T: Plain>(output: &Span<T>) -> Self {
-        let chore = T::IS_CHECKED.then(|| {
-            let output = output.clone();
-            // SAFETY: by the contract.
-            Box::new(move |bytes| unsafe { output.mend(bytes) }) as Chore
-        });
+    pub(crate) unsafe fn of<T: Plain>(output: Span<T>) -> Self {
+        // SAFETY: by the contract.
+        let chore = T::IS_CHECKED.then(|| Box::new(unsafe { output.mender() }) as Chore);
         Self { unit: T::BYTES, chore }
     }
 
@@ -45,6 +42,17 @@ impl Aftercare {
         });
         // SAFETY: by the contract; only the lifetime changes.
         self.chore = Some(unsafe { std::mem::transmute::<Chore<'a>, Chore<'static>>(chore) });
+    }
+
+    /// One that only checks that a message is a multiple of `unit` bytes.
+    #[inline(always)]
+    pub(crate) fn trivial(unit: usize) -> Self {
+        Self { unit, chore: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn unit(&self) -> usize {
+        self.unit
     }
 
     /// Whether [`settle`](Self::settle) only looks at a status.

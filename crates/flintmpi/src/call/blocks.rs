@@ -42,7 +42,7 @@ mod sealed {
 /// One buffer of a collective, which core can take as its [`core::Blocks`].
 pub(super) trait Side {
     /// # Safety
-    /// As for [`Span::buffer`], and it is called once.
+    /// As for [`Span::buffer`], and it is called only once.
     unsafe fn blocks(&mut self) -> core::Blocks<'_>;
 }
 
@@ -80,7 +80,7 @@ impl<T: Plain> Even<T> {
 impl<T: Plain> Side for Even<T> {
     #[inline(always)]
     unsafe fn blocks(&mut self) -> core::Blocks<'_> {
-        match self.0.take() {
+        match self.0 {
             // SAFETY: by the contract.
             Some(span) => core::Blocks::Even { all: unsafe { span.buffer() }, count: self.1 },
             None => core::Blocks::NONE,
@@ -98,7 +98,7 @@ pub(super) struct Listed<T, B> {
 impl<T: Plain, B: Block> Listed<T, B> {
     /// Checks that the list has `count` blocks inside `span`, and apart if they are `written`.
     #[inline]
-    pub fn new(name: &str, span: &Span<T>, list: &[B], count: u32, written: bool) -> Result<Self> {
+    pub fn new(name: &str, span: Span<T>, list: &[B], count: u32, written: bool) -> Result<Self> {
         if span.shape.is_some() {
             return Err(misfit(name, format_args!("is strided; copy it to a slice for this call")));
         } else if list.len() != count as usize {

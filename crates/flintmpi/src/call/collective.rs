@@ -1,5 +1,7 @@
 //! What all collectives share.
 
+use std::mem::ManuallyDrop;
+
 use flint_core::{self as core, Arguments, Collective, Reducer};
 
 use super::blocks::Side;
@@ -10,24 +12,25 @@ use crate::op::Op;
 use crate::{Plain, Result, Root};
 
 /// One rank's part in a collective. Only a closure that `described` takes may make one.
-pub(super) struct Joint<I, O> {
+///
+/// It has nothing to drop, which lets the compiler keep it in registers.
+pub(super) struct Joint<I, O, T> {
     collective: Collective,
     root: core::Root,
     in_place: bool,
     input: I,
     output: O,
-    reducer: Option<Reducer>,
-    aftercare: Aftercare,
+    /// The whole buffer that the blocks of `output` lie in.
+    written: Span<T>,
+    /// Nothing fails between setting this and handing it to core.
+    reducer: ManuallyDrop<Option<Reducer>>,
 }
 
-impl<I: Side, O: Side> Joint<I, O> {
-    /// `written` is the whole buffer that the blocks of `output` lie in.
+impl<I: Side, O: Side, T: Plain> Joint<I, O, T> {
     #[inline(always)]
-    pub fn new<T: Plain>(collective: Collective, input: I, output: O, written: &Span<T>) -> Self {
-        // SAFETY: see `described`.
-        let aftercare = unsafe { Aftercare::of(written) };
-        let (root, in_place, reducer) = (core::Root::None, false, None);
-        Self { collective, root, in_place, input, output, reducer, aftercare }
+    pub fn new(collective: Collective, input: I, output: O, written: Span<T>) -> Self {
+        let (root, in_place, reducer) = (core::Root::None, false, ManuallyDrop::new(None));
+        Self { collective, root, in_place, input, output, written, reducer }
     }
 
     #[inline(always)]
@@ -44,16 +47,20 @@ impl<I: Side, O: Side> Joint<I, O> {
     }
 
     #[inline(always)]
-    pub fn reducing<T>(mut self, op: impl Op<T>) -> Result<Self> {
-        // SAFETY: see `described`; each caller bounds `op` by the call's lifetime.
-        self.reducer = unsafe { op.reducer(&mut self.aftercare) }?;
-        Ok(self)
+    pub fn issue<B>(self) -> Result<Issue<Self, B>> {
+        // SAFETY: see `described`.
+        let aftercare = unsafe { Aftercare::of(self.written) };
+        Ok(Issue { transfer: self, aftercare, note: None })
     }
 
     #[inline(always)]
-    pub fn issue<B>(mut self) -> Result<Issue<Self, B>> {
-        let aftercare = std::mem::replace(&mut self.aftercare, Aftercare::NONE);
-        Ok(Issue { transfer: self, aftercare, note: None })
+    pub fn issue_reducing<B>(self, op: impl Op<T>) -> Result<Issue<Self, B>> {
+        // SAFETY: see `described`; each caller bounds `op` by the call's lifetime.
+        let (reducer, aftercare) = unsafe {
+            let mut aftercare = Aftercare::of(self.written);
+            (ManuallyDrop::new(op.reducer(&mut aftercare)?), aftercare)
+        };
+        Ok(Issue { transfer: Self { reducer, ..self }, aftercare, note: None })
     }
 
     #[inline(always)]
@@ -65,7 +72,7 @@ impl<I: Side, O: Side> Joint<I, O> {
     }
 }
 
-impl<I: Side, O: Side> Transfer for Joint<I, O> {
+impl<I: Side, O: Side, T: Plain> Transfer for Joint<I, O, T> {
     #[inline(always)]
     fn perform(mut self, comm: &core::Comm) -> Result<core::Status> {
         comm.collective(self.arguments())?;

@@ -15,9 +15,9 @@ pub fn barrier<'a>() -> impl Call<'a, Buffers = ()> {
     described(
         (),
         #[inline(always)]
-        |(), _| {
+        |(), _, _| {
             let (input, output) = (Even::<u8>::NONE, Even::<u8>::NONE);
-            Joint::new(Collective::Barrier, input, output, &Span::<u8>::of(&[])).issue()
+            Joint::new(Collective::Barrier, input, output, Span::<u8>::of(&[])).issue()
         },
     )
 }
@@ -31,12 +31,12 @@ pub fn all_gather<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
     described(
         (input, output),
         #[inline(always)]
-        |(input, output), comm| {
-            let (input, output) = (input.input()?, output.span_mut()?);
+        |(input, output), comm, shapes| {
+            let (input, output) = (input.input(shapes)?, output.span_mut(shapes)?);
             let len = input.as_ref().filter(|_| !comm.is_inter()).map(|own| own.len);
             let (all, in_place) =
-                (Even::split("output", output.clone(), comm.size(), len)?, input.is_none());
-            Joint::new(Collective::Allgather, Even::one(input), all, &output)
+                (Even::split("output", output, comm.size(), len)?, input.is_none());
+            Joint::new(Collective::Allgather, Even::one(input), all, output)
                 .in_place(in_place, comm)?
                 .issue()
         },
@@ -49,14 +49,14 @@ pub fn all_gather_varying<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
     input: S,
     (output, blocks): (R, &[impl Block]),
 ) -> impl Call<'a, Buffers = (S, R)> {
-    described((input, output), move |(input, output), comm| {
-        let (input, output) = (input.input()?, output.span_mut()?);
-        let all = Listed::new("output", &output, blocks, comm.size(), true)?;
+    described((input, output), move |(input, output), comm, shapes| {
+        let (input, output) = (input.input(shapes)?, output.span_mut(shapes)?);
+        let all = Listed::new("output", output, blocks, comm.size(), true)?;
         if let Some(own) = input.as_ref().filter(|_| !comm.is_inter()) {
             same_len(["input", "its block"], [own.len, len_of(blocks, comm.rank())])?;
         }
         let in_place = input.is_none();
-        Joint::new(Collective::Allgatherv, Even::one(input), Some(all), &output)
+        Joint::new(Collective::Allgatherv, Even::one(input), Some(all), output)
             .in_place(in_place, comm)?
             .issue()
     })
@@ -71,8 +71,8 @@ pub fn all_to_all<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
     described(
         (input, output),
         #[inline(always)]
-        |(input, output), comm| {
-            let (input, output) = (input.input()?, output.span_mut()?);
+        |(input, output), comm, shapes| {
+            let (input, output) = (input.input(shapes)?, output.span_mut(shapes)?);
             let in_place = input.is_none();
             let sent = match input {
                 Some(input) if comm.is_inter() => Even::split("input", input, comm.size(), None)?,
@@ -82,8 +82,8 @@ pub fn all_to_all<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
                 }
                 None => Even::NONE,
             };
-            let all = Even::split("output", output.clone(), comm.size(), None)?;
-            Joint::new(Collective::Alltoall, sent, all, &output).in_place(in_place, comm)?.issue()
+            let all = Even::split("output", output, comm.size(), None)?;
+            Joint::new(Collective::Alltoall, sent, all, output).in_place(in_place, comm)?.issue()
         },
     )
 }
@@ -94,15 +94,15 @@ pub fn all_to_all_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     (input, input_blocks): (S, &[impl Block]),
     (output, blocks): (R, &[impl Block]),
 ) -> impl Call<'a, Buffers = (S, R)> {
-    described((input, output), move |(input, output), comm| {
-        let output = output.span_mut()?;
-        let sent = Listed::new("input", &input.span()?, input_blocks, comm.size(), false)?;
-        let all = Listed::new("output", &output, blocks, comm.size(), true)?;
+    described((input, output), move |(input, output), comm, shapes| {
+        let output = output.span_mut(shapes)?;
+        let sent = Listed::new("input", input.span(shapes)?, input_blocks, comm.size(), false)?;
+        let all = Listed::new("output", output, blocks, comm.size(), true)?;
         if !comm.is_inter() {
             let own = [len_of(input_blocks, comm.rank()), len_of(blocks, comm.rank())];
             same_len(["this rank's block of input", "that of output"], own)?;
         }
-        Joint::new(Collective::Alltoallv, Some(sent), Some(all), &output).issue()
+        Joint::new(Collective::Alltoallv, Some(sent), Some(all), output).issue()
     })
 }
 
@@ -112,11 +112,16 @@ pub fn neighbour_all_gather<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     input: S,
     output: R,
 ) -> impl Call<'a, Buffers = (S, R)> {
-    described((input, output), |(input, output), comm| {
-        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut()?);
-        let all = Even::split("output", output.clone(), sources, None)?;
-        Joint::new(Collective::NeighborAllgather, shared(input, destinations)?, all, &output)
-            .issue()
+    described((input, output), |(input, output), comm, shapes| {
+        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut(shapes)?);
+        let all = Even::split("output", output, sources, None)?;
+        Joint::new(
+            Collective::NeighborAllgather,
+            shared(input.span(shapes)?, destinations),
+            all,
+            output,
+        )
+        .issue()
     })
 }
 
@@ -126,11 +131,16 @@ pub fn neighbour_all_gather_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut
     input: S,
     (output, blocks): (R, &[impl Block]),
 ) -> impl Call<'a, Buffers = (S, R)> {
-    described((input, output), move |(input, output), comm| {
-        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut()?);
-        let all = Some(Listed::new("output", &output, blocks, sources, true)?);
-        Joint::new(Collective::NeighborAllgather, shared(input, destinations)?, all, &output)
-            .issue()
+    described((input, output), move |(input, output), comm, shapes| {
+        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut(shapes)?);
+        let all = Some(Listed::new("output", output, blocks, sources, true)?);
+        Joint::new(
+            Collective::NeighborAllgather,
+            shared(input.span(shapes)?, destinations),
+            all,
+            output,
+        )
+        .issue()
     })
 }
 
@@ -140,11 +150,11 @@ pub fn neighbour_all_to_all<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     input: S,
     output: R,
 ) -> impl Call<'a, Buffers = (S, R)> {
-    described((input, output), |(input, output), comm| {
-        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut()?);
-        let sent = Even::split("input", input.span()?, destinations, None)?;
-        let all = Even::split("output", output.clone(), sources, None)?;
-        Joint::new(Collective::NeighborAlltoall, sent, all, &output).issue()
+    described((input, output), |(input, output), comm, shapes| {
+        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut(shapes)?);
+        let sent = Even::split("input", input.span(shapes)?, destinations, None)?;
+        let all = Even::split("output", output, sources, None)?;
+        Joint::new(Collective::NeighborAlltoall, sent, all, output).issue()
     })
 }
 
@@ -154,18 +164,18 @@ pub fn neighbour_all_to_all_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut
     (input, input_blocks): (S, &[impl Block]),
     (output, blocks): (R, &[impl Block]),
 ) -> impl Call<'a, Buffers = (S, R)> {
-    described((input, output), move |(input, output), comm| {
-        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut()?);
-        let sent = Listed::new("input", &input.span()?, input_blocks, destinations, false)?;
-        let all = Listed::new("output", &output, blocks, sources, true)?;
-        Joint::new(Collective::NeighborAlltoall, Some(sent), Some(all), &output).issue()
+    described((input, output), move |(input, output), comm, shapes| {
+        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut(shapes)?);
+        let sent = Listed::new("input", input.span(shapes)?, input_blocks, destinations, false)?;
+        let all = Listed::new("output", output, blocks, sources, true)?;
+        Joint::new(Collective::NeighborAlltoall, Some(sent), Some(all), output).issue()
     })
 }
 
 /// The one block that all destinations get.
 #[inline]
-fn shared<T: Plain>(input: &impl Data<Item = T>, destinations: u32) -> Result<Even<T>> {
-    Ok(Even::one(Some(input.span()?).filter(|_| destinations > 0)))
+fn shared<T: Plain>(input: Span<T>, destinations: u32) -> Even<T> {
+    Even::one((destinations > 0).then_some(input))
 }
 
 #[inline]

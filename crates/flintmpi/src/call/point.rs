@@ -35,10 +35,10 @@ fn send_in<'a, S: Data + 'a>(
     described(
         data,
         #[inline(always)]
-        move |data, comm| {
+        move |data, comm, shapes| {
             let (to, tag) = (to.rank(comm.size())?, tag.tag()?);
             // SAFETY: see `described`.
-            let transfer = Outgoing(unsafe { data.span()?.buffer() }, to, tag, mode);
+            let transfer = Outgoing(unsafe { data.span(shapes)?.buffer() }, to, tag, mode);
             Ok(Issue { transfer, aftercare: Aftercare::NONE, note: None })
         },
     )
@@ -54,10 +54,10 @@ pub fn receive<'a, R: DataMut + 'a>(
     described(
         (room, Status::NOTHING),
         #[inline(always)]
-        move |(room, _), comm| {
-            let (from, tag, room) = (from.rank(comm.size())?, tag.tag()?, room.span_mut()?);
+        move |(room, _), comm, shapes| {
+            let (from, tag, room) = (from.rank(comm.size())?, tag.tag()?, room.span_mut(shapes)?);
             // SAFETY: see `described`.
-            let (buffer, aftercare) = unsafe { (room.buffer(), Aftercare::of(&room)) };
+            let (buffer, aftercare) = unsafe { (room.buffer(), Aftercare::of(room)) };
             let note = |all: &mut (R, _), status| all.1 = Status::of::<R::Item>(status);
             Ok(Issue { transfer: Incoming(buffer, from, tag), aftercare, note: Some(note) })
         },
@@ -73,13 +73,13 @@ pub fn send_receive<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
     described(
         (data, room, Status::NOTHING),
         #[inline(always)]
-        move |(data, room, _), comm| {
+        move |(data, room, _), comm, shapes| {
             let to = (to.rank(comm.size())?, send_tag.tag()?);
             let from = (from.rank(comm.size())?, tag.tag()?);
-            let (data, room) = (data.input()?, room.span_mut()?);
+            let (data, room) = (data.input(shapes)?, room.span_mut(shapes)?);
             // SAFETY: see `described`.
             let (data, aftercare, room) =
-                unsafe { (data.map(|it| it.buffer()), Aftercare::of(&room), room.buffer()) };
+                unsafe { (data.map(|it| it.buffer()), Aftercare::of(room), room.buffer()) };
             let note = |all: &mut (S, R, _), status| all.2 = Status::of::<R::Item>(status);
             Ok(Issue { transfer: Exchange { data, to, room, from }, aftercare, note: Some(note) })
         },

@@ -21,18 +21,18 @@ pub fn reduce<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
     described(
         (input, output),
         #[inline(always)]
-        move |(input, output), comm| {
-            let (duties, output) = (Duties::of(root, comm)?, output.span_mut()?);
-            let input = input.input()?;
+        move |(input, output), comm, shapes| {
+            let (duties, output) = (Duties::of(root, comm)?, output.span_mut(shapes)?);
+            let input = input.input(shapes)?;
             let in_place = input.is_none() && duties.is_root;
-            let operand = input.unwrap_or_else(|| output.clone());
+            let operand = input.unwrap_or(output);
             if duties.is_root && duties.has_block {
                 same_len(["input", "output"], [operand.len, output.len])?;
             }
             let operand = Even::one((duties.has_block && !in_place).then_some(operand));
-            let result = Even::one(duties.is_root.then(|| output.clone()));
-            let joint = Joint::new(Collective::Reduce, operand, result, &output).rooted(&duties);
-            joint.in_place(in_place, comm)?.reducing(op)?.issue()
+            let result = Even::one(duties.is_root.then_some(output));
+            let joint = Joint::new(Collective::Reduce, operand, result, output).rooted(&duties);
+            joint.in_place(in_place, comm)?.issue_reducing(op)
         },
     )
 }
@@ -77,19 +77,19 @@ fn on_all_ranks<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
     described(
         (input, output),
         #[inline(always)]
-        move |(input, output), comm| {
+        move |(input, output), comm, shapes| {
             if collective != Collective::Allreduce {
                 comm.require_intra()?;
             }
-            let (input, output) = (input.input()?, output.span_mut()?);
+            let (input, output) = (input.input(shapes)?, output.span_mut(shapes)?);
             if let Some(input) = &input {
                 same_len(["input", "output"], [input.len, output.len])?;
             }
             let in_place = input.is_none();
             let has_result = collective != Collective::Exscan || comm.rank() > 0 || in_place;
-            let result = Even::one(has_result.then(|| output.clone()));
-            let joint = Joint::new(collective, Even::one(input), result, &output);
-            joint.in_place(in_place, comm)?.reducing(op)?.issue()
+            let result = Even::one(has_result.then_some(output));
+            let joint = Joint::new(collective, Even::one(input), result, output);
+            joint.in_place(in_place, comm)?.issue_reducing(op)
         },
     )
 }
@@ -101,11 +101,11 @@ pub fn reduce_scatter<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     output: R,
     op: impl Op<R::Item> + 'a,
 ) -> impl Call<'a, Buffers = (S, R)> {
-    described((input, output), move |(input, output), comm| {
-        let (ranks, output) = (comm.local_group().size(), output.span_mut()?);
-        let operands = Even::split("input", input.span()?, ranks, Some(output.len))?;
-        let result = Even::one(Some(output.clone()));
-        Joint::new(Collective::ReduceScatter, operands, result, &output).reducing(op)?.issue()
+    described((input, output), move |(input, output), comm, shapes| {
+        let (ranks, output) = (comm.local_group().size(), output.span_mut(shapes)?);
+        let operands = Even::split("input", input.span(shapes)?, ranks, Some(output.len))?;
+        let result = Even::one(Some(output));
+        Joint::new(Collective::ReduceScatter, operands, result, output).issue_reducing(op)
     })
 }
 
@@ -116,11 +116,11 @@ pub fn reduce_scatter_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>
     output: R,
     op: impl Op<R::Item> + 'a,
 ) -> impl Call<'a, Buffers = (S, R)> {
-    described((input, output), move |(input, output), comm| {
-        let (ranks, output) = (comm.local_group().size(), output.span_mut()?);
-        let operands = Some(Listed::new("input", &input.span()?, blocks, ranks, false)?);
+    described((input, output), move |(input, output), comm, shapes| {
+        let (ranks, output) = (comm.local_group().size(), output.span_mut(shapes)?);
+        let operands = Some(Listed::new("input", input.span(shapes)?, blocks, ranks, false)?);
         same_len(["output", "its block"], [output.len, len_of(blocks, comm.rank())])?;
-        let result = Even::one(Some(output.clone()));
-        Joint::new(Collective::ReduceScatter, operands, result, &output).reducing(op)?.issue()
+        let result = Even::one(Some(output));
+        Joint::new(Collective::ReduceScatter, operands, result, output).issue_reducing(op)
     })
 }

@@ -19,10 +19,10 @@ pub fn broadcast<'a, R: DataMut + 'a>(
     described(
         data,
         #[inline(always)]
-        move |data, comm| {
-            let (duties, data) = (Duties::of(root, comm)?, data.span_mut()?);
-            let output = Even::one(duties.takes_part().then(|| data.clone()));
-            Joint::new(Collective::Bcast, Even::<u8>::NONE, output, &data).rooted(&duties).issue()
+        move |data, comm, shapes| {
+            let (duties, data) = (Duties::of(root, comm)?, data.span_mut(shapes)?);
+            let output = Even::one(duties.takes_part().then_some(data));
+            Joint::new(Collective::Bcast, Even::<u8>::NONE, output, data).rooted(&duties).issue()
         },
     )
 }
@@ -38,10 +38,10 @@ pub fn gather<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     described(
         (input, output),
         #[inline(always)]
-        move |(input, output), comm| {
-            let (duties, output) = (Duties::of(root, comm)?, output.span_mut()?);
-            let (own, all) = even(comm, &duties, input.span()?, ("output", output.clone()))?;
-            Joint::new(Collective::Gather, own, all, &output).rooted(&duties).issue()
+        move |(input, output), comm, shapes| {
+            let (duties, output) = (Duties::of(root, comm)?, output.span_mut(shapes)?);
+            let (own, all) = even(comm, &duties, input.span(shapes)?, ("output", output))?;
+            Joint::new(Collective::Gather, own, all, output).rooted(&duties).issue()
         },
     )
 }
@@ -57,10 +57,10 @@ pub fn scatter<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     described(
         (input, output),
         #[inline(always)]
-        move |(input, output), comm| {
-            let (duties, output) = (Duties::of(root, comm)?, output.span_mut()?);
-            let (own, all) = even(comm, &duties, output.clone(), ("input", input.span()?))?;
-            Joint::new(Collective::Scatter, all, own, &output).rooted(&duties).issue()
+        move |(input, output), comm, shapes| {
+            let (duties, output) = (Duties::of(root, comm)?, output.span_mut(shapes)?);
+            let (own, all) = even(comm, &duties, output, ("input", input.span(shapes)?))?;
+            Joint::new(Collective::Scatter, all, own, output).rooted(&duties).issue()
         },
     )
 }
@@ -87,12 +87,12 @@ pub fn gather_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     root: impl Into<Root>,
 ) -> impl Call<'a, Buffers = (S, R)> {
     let root = root.into();
-    described((input, output), move |(input, output), comm| {
-        let (duties, output) = (Duties::of(root, comm)?, output.span_mut()?);
-        let list = || Listed::new("output", &output, blocks, comm.size(), true);
+    described((input, output), move |(input, output), comm, shapes| {
+        let (duties, output) = (Duties::of(root, comm)?, output.span_mut(shapes)?);
+        let list = || Listed::new("output", output, blocks, comm.size(), true);
         let all = duties.is_root.then(list).transpose()?;
-        let own = own_block(comm, &duties, ("input", input.span()?), blocks)?;
-        Joint::new(Collective::Gatherv, own, all, &output).rooted(&duties).issue()
+        let own = own_block(comm, &duties, ("input", input.span(shapes)?), blocks)?;
+        Joint::new(Collective::Gatherv, own, all, output).rooted(&duties).issue()
     })
 }
 
@@ -104,12 +104,12 @@ pub fn scatter_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     root: impl Into<Root>,
 ) -> impl Call<'a, Buffers = (S, R)> {
     let root = root.into();
-    described((input, output), move |(input, output), comm| {
-        let (duties, output) = (Duties::of(root, comm)?, output.span_mut()?);
-        let list = || Listed::new("input", &input.span()?, blocks, comm.size(), false);
+    described((input, output), move |(input, output), comm, shapes| {
+        let (duties, output) = (Duties::of(root, comm)?, output.span_mut(shapes)?);
+        let list = || Listed::new("input", input.span(shapes)?, blocks, comm.size(), false);
         let all = duties.is_root.then(list).transpose()?;
-        let own = own_block(comm, &duties, ("output", output.clone()), blocks)?;
-        Joint::new(Collective::Scatterv, all, own, &output).rooted(&duties).issue()
+        let own = own_block(comm, &duties, ("output", output), blocks)?;
+        Joint::new(Collective::Scatterv, all, own, output).rooted(&duties).issue()
     })
 }
 

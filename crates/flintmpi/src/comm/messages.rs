@@ -158,7 +158,7 @@ fn take<T: Plain>((message, found): (Option<Message>, core::Status)) -> Result<(
     unsafe {
         let received = message.recv(room.buffer())?;
         assert_eq!(received.bytes, found.bytes);
-        Aftercare::of(&room).settle(Ok(received))?;
+        Aftercare::of(room).settle(Ok(received))?;
         items.set_len(status.len);
     }
     Ok((items, status))

@@ -68,7 +68,7 @@ impl<U> Comm<U> {
     /// });
     /// ```
     pub fn gather_vec<S: Data>(&self, input: S, root: usize) -> Result<Option<Collected<S::Item>>> {
-        let lens = self.gather_value(input.span()?.len, root)?;
+        let lens = self.gather_value(len_of(&input)?, root)?;
         let blocks = lens.as_deref().unwrap_or_default();
         let mut all = blanks(blocks)?;
         self.gather_varying(input, (&mut all, blocks), root)?;
@@ -91,7 +91,7 @@ impl<U> Comm<U> {
 
     /// Gives every rank all ranks' items.
     pub fn all_gather_vec<S: Data>(&self, input: S) -> Result<Collected<S::Item>> {
-        let lens = self.all_gather_value(input.span()?.len)?;
+        let lens = self.all_gather_value(len_of(&input)?)?;
         let mut all = blanks::<S::Item>(&lens)?;
         self.all_gather_varying(input, (&mut all, &lens)).map(|()| (all, lens))
     }
@@ -118,6 +118,10 @@ impl<U> Comm<U> {
         self.core.require_intra()?;
         Ok(root == self.rank())
     }
+}
+
+fn len_of(data: &impl Data) -> Result<usize> {
+    Ok(data.span(&mut Default::default())?.len)
 }
 
 /// Items in rank order, and how many came from each rank.

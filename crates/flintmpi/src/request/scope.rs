@@ -1,11 +1,12 @@
 //! Requests that borrow their buffers, and the scopes that outlast them.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::marker::PhantomData;
-use std::mem::{MaybeUninit, needs_drop, replace};
+use std::mem::{MaybeUninit, needs_drop};
 
 use flint_core as core;
 
+use super::ledger::Ledger;
 use super::{Keeper, Orphans, Request};
 use crate::call::Aftercare;
 use crate::guard::guarded;
@@ -23,24 +24,6 @@ pub struct Scope<'scope, 'env: 'scope> {
 pub struct Scoped<'scope> {
     ledger: &'scope RefCell<Ledger>,
     index: usize,
-}
-
-/// The calls that nobody has waited for.
-#[derive(Default)]
-struct Ledger {
-    entries: Vec<Entry>,
-    /// The head of a list of the vacant entries.
-    vacant: Option<usize>,
-}
-
-enum Entry {
-    Open(core::Request, Aftercare),
-    Vacant(Option<usize>),
-}
-
-thread_local! {
-    /// Room for entries, so that a scope in a loop allocates nothing.
-    static SPARE: Cell<Vec<Entry>> = const { Cell::new(Vec::new()) };
 }
 
 impl<U> Comm<U> {
@@ -78,8 +61,7 @@ impl<U> Comm<U> {
             }
         }
 
-        let entries = SPARE.try_with(Cell::take).unwrap_or_default();
-        let ledger = RefCell::new(Ledger { entries, vacant: None });
+        let ledger = RefCell::new(Ledger::open());
         let scope = Scope { comm: &self.core, ledger: &ledger, lifetimes: PhantomData };
         let unwinding = Unwinding(&ledger);
         let result = body(&scope);
@@ -133,83 +115,29 @@ impl<'scope> Scope<'scope, '_> {
             comm,
             call,
             #[inline(always)]
-            move |id, aftercare| Scoped {
-                ledger: self.ledger,
-                index: ledger.add(Entry::Open(id, aftercare)),
-            },
+            move |id, aftercare| Scoped { ledger: self.ledger, index: ledger.add(id, aftercare) },
         )
-    }
-}
-
-impl Ledger {
-    #[inline(always)]
-    fn add(&mut self, entry: Entry) -> usize {
-        let Some(index) = self.vacant else {
-            self.entries.push(entry);
-            return self.entries.len() - 1;
-        };
-        let Entry::Vacant(next) = replace(&mut self.entries[index], entry) else { unreachable!() };
-        self.vacant = next;
-        index
     }
 }
 
 impl<'scope, B: 'scope> Keeper<B> for Scoped<'scope> {
     #[inline(always)]
     fn release(self) -> Aftercare {
-        let mut ledger = self.ledger.borrow_mut();
-        let vacancy = Entry::Vacant(ledger.vacant.replace(self.index));
-        match replace(&mut ledger.entries[self.index], vacancy) {
-            Entry::Open(_, aftercare) => aftercare,
-            Entry::Vacant(_) => unreachable!("a request has its entry"),
-        }
+        self.ledger.borrow_mut().remove(self.index)
     }
 
     #[inline(always)]
     unsafe fn adopt(self, _: core::Request, buffers: MaybeUninit<B>, _: bool) {
-        if needs_drop::<B>()
-            && let Entry::Open(_, aftercare) = &mut self.ledger.borrow_mut().entries[self.index]
-        {
-            // SAFETY: the scope settles the call and drops the entry before `'scope` ends.
-            unsafe { aftercare.keep(Orphans(buffers)) };
+        if needs_drop::<B>() {
+            // SAFETY: the scope settles the call and drops its aftercare before `'scope` ends.
+            unsafe { self.ledger.borrow_mut().aftercare(self.index).keep(Orphans(buffers)) };
         }
     }
 }
 
-/// Finishes all open calls. The ledger stays borrowed meanwhile, so no closure that this runs or
-/// drops can add a call or finish one again.
+/// The ledger stays borrowed meanwhile, so no closure that this runs or drops can add a call or
+/// finish one again.
+#[inline]
 fn close(ledger: &RefCell<Ledger>, cancels: bool) -> Result<()> {
-    guarded(|| {
-        let mut ledger = ledger.borrow_mut();
-        let mut entries = std::mem::take(&mut ledger.entries);
-        let open = || entries.iter().filter_map(Entry::open);
-        if cancels {
-            // A collective refuses, and goes on.
-            open().for_each(|(id, _)| _ = id.cancel());
-        }
-        let (mut rest, mut failure) = (open(), None);
-        let mut settle = |aftercare: &Aftercare, outcome| {
-            if let Err(error) = aftercare.settle(outcome) {
-                failure.get_or_insert(error);
-            }
-        };
-        while let Some((id, aftercare)) = rest.next() {
-            settle(aftercare, id.wait().outcome.map_err(Into::into));
-            // Those that are complete by now share one lock, under which no chore may run.
-            let quick = rest.clone().map_while(|(id, it)| it.is_trivial().then_some(id));
-            core::request::finish_complete(quick, |_, status, _| {
-                rest.next().inspect(|(_, aftercare)| settle(aftercare, Ok(status)));
-            });
-        }
-        entries.clear();
-        _ = SPARE.try_with(|spare| spare.set(entries));
-        failure.map_or(Ok(()), Err)
-    })
-}
-
-impl Entry {
-    #[inline(always)]
-    fn open(&self) -> Option<(core::Request, &Aftercare)> {
-        if let Self::Open(id, aftercare) = self { Some((*id, aftercare)) } else { None }
-    }
+    guarded(|| ledger.borrow_mut().close(cancels))
 }

@@ -190,7 +190,7 @@ fn a_panic_in_a_closure_ends_the_job() {
 #[test]
 fn a_queue_that_is_dropped_leaked_or_unwound_keeps_its_buffers_in_flight() {
     launch(2, |world| {
-        for end in [drop, forget] {
+        for (end, has_more) in [(drop as fn(_), false), (drop, true), (forget, false)] {
             let mut queue = Queue::new(world, ());
             if world.rank() == 0 {
                 let inbox = queue.channel(world, receive(vec![0; LONG], 1, 0))?.matched();
@@ -203,8 +203,9 @@ fn a_queue_that_is_dropped_leaked_or_unwound_keeps_its_buffers_in_flight() {
             _ = catch_unwind(AssertUnwindSafe(|| {
                 queue.round(|round| round.start(outbox).map(|()| unwind()))
             }));
-            queue.call(move |(), channels| channels.lend(outbox).fill(0))?;
-            queue.call(|(), _| ())?;
+            if has_more {
+                queue.call(move |(), channels| channels.lend(outbox).fill(0))?;
+            }
             end(queue);
             world.barrier()?;
         }
