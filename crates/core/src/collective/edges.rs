@@ -62,9 +62,9 @@ impl Team {
     fn open_edge(&mut self, peer: u32, receives: bool) -> Option<usize> {
         let rank = self.charter.layout.rank;
         let [from, to] = if receives { [peer, rank] } else { [rank, peer] };
-        let key = self.key(u64::from(from) << 32 | u64::from(to));
         let (arena, ends) =
             (&self.origin.lane.runtime.arena, [from, to].map(|it| self.process(it)));
+        let key = self.key(u64::from(ends[0]) << 32 | u64::from(ends[1]));
         let Edges { places, edges, busy } = &mut **self.edges.as_mut()?;
         let place = Pipe::open(arena, key, ends, receives).map(|pipe| {
             let transfers = VecDeque::new();

@@ -2,10 +2,12 @@
 #![forbid(unsafe_code)]
 
 use std::collections::VecDeque;
+use std::hash::Hasher;
 use std::sync::{Arc, OnceLock};
 
 use flint_plan::{Layout, Neighbours, Table};
 use flint_transport::{BoardKey, Seat, port};
+use rustc_hash::FxHasher;
 
 use super::edges::Edges;
 use super::pace::Pace;
@@ -159,7 +161,11 @@ impl Team {
                 &self.origin.lane.runtime.arena,
                 self.charter.ports.processes().map(port::process),
             );
-            let seat = Seat::take(arena, self.key(u64::MAX), members, self.charter.layout.rank);
+            // Ranks that were given different groups must not sit at one board.
+            let mut roster = FxHasher::default();
+            self.charter.ports.processes().for_each(|it| roster.write_u32(port::process(it)));
+            let key = self.key(1 << 63 | roster.finish());
+            let seat = Seat::take(arena, key, members, self.charter.layout.rank);
             self.seat = seat.map(Box::new);
         }
         self.seat.as_mut().is_some_and(|seat| seat.has_room_for(bytes))

@@ -188,3 +188,20 @@ fn different_collectives_are_an_error() {
         assert!(result.is_err());
     });
 }
+
+#[test]
+fn ranks_that_disagree_about_a_group_share_no_memory() {
+    launch(4, |world| {
+        let is_intruder = world.rank() >= 2;
+        let members: &[usize] = if is_intruder { &[0, 2, 3] } else { &[0, 1] };
+        let comm = world.create(&world.group().include(members.iter().copied())?)?.unwrap();
+        if is_intruder {
+            forget(comm.start(all_reduce(InPlace, vec![100], Sum))?);
+        }
+        world.barrier()?;
+        for _ in 0..if is_intruder { 0 } else { 40 } {
+            assert_eq!(comm.all_reduce_value(1, Sum)?, 2);
+        }
+        Ok(())
+    });
+}
