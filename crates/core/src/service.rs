@@ -53,7 +53,7 @@ fn serve(runtime: &'static Runtime) {
 fn stand_in(lane: &Lane) -> bool {
     let (mut moved, mut last_move) = (false, Instant::now());
     while lane.holds_work() && last_move.elapsed() < PATIENCE {
-        if lane.lock().poll_thoroughly() {
+        if lane.visit().is_some_and(|mut state| state.poll_thoroughly()) {
             (moved, last_move) = (true, Instant::now());
         }
     }

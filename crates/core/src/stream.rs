@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use flint_transport::port::{LANES, POOLED_LANES};
+use flint_transport::port::{LANES, MOST_POOLED_LANES, pooled_lanes};
 
 use crate::lane::Lane;
 use crate::runtime::locked;
@@ -14,9 +14,9 @@ use crate::{Error, ErrorClass, Face, Info, Queue, Result, Runtime};
 const GPU_TYPES: [&str; 2] = ["cudaStream_t", "hipStream_t"];
 
 static VACANCIES: Mutex<Vacancies> =
-    Mutex::new(Vacancies { freed: BTreeSet::new(), never_used: POOLED_LANES });
+    Mutex::new(Vacancies { freed: BTreeSet::new(), never_used: 0 });
 
-/// The lanes that no stream has.
+/// The lanes that no stream has, counted from the first that is not pooled.
 struct Vacancies {
     freed: BTreeSet<usize>,
     /// The first that none has had.
@@ -39,7 +39,7 @@ struct Inner {
 
 impl Stream {
     /// The most streams that a process has at a time.
-    pub const LIMIT: usize = LANES - POOLED_LANES;
+    pub const LIMIT: usize = LANES - MOST_POOLED_LANES;
 
     /// A stream of the CPU.
     pub fn new(runtime: &'static Runtime) -> Result<Self> {
@@ -52,7 +52,7 @@ impl Stream {
             Error::new(ErrorClass::NoMem, message)
         })?;
         Ok(Self(Arc::new(Inner {
-            lane: runtime.lane(index),
+            lane: runtime.lane(first_lane(runtime) + index),
             face: OnceLock::new(),
             queue: OnceLock::new(),
         })))
@@ -83,6 +83,10 @@ impl Stream {
     }
 }
 
+fn first_lane(runtime: &Runtime) -> usize {
+    pooled_lanes(runtime.arena.ranks())
+}
+
 impl PartialEq for Stream {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -95,7 +99,7 @@ impl Vacancies {
     /// The lowest, so that ranks that make their streams in one order get twins.
     fn take(&mut self) -> Option<usize> {
         self.freed.pop_first().or_else(|| {
-            let index = Some(self.never_used).filter(|&index| index < LANES)?;
+            let index = Some(self.never_used).filter(|&index| index < Stream::LIMIT)?;
             self.never_used += 1;
             Some(index)
         })
@@ -104,6 +108,6 @@ impl Vacancies {
 
 impl Drop for Inner {
     fn drop(&mut self) {
-        locked(&VACANCIES).freed.insert(self.lane.index);
+        locked(&VACANCIES).freed.insert(self.lane.index - first_lane(self.lane.runtime));
     }
 }

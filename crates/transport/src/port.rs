@@ -12,8 +12,8 @@ pub const PROCESSES: u32 = 1 << PROCESS_BITS;
 /// The most endpoints in a process.
 pub const LANES: usize = 1 << (31 - PROCESS_BITS);
 const _: () = assert!(LANES <= flint_os::Switchboard::LANES);
-/// The lanes below this one serve ordinary communicators, and the others serve streams.
-pub const POOLED_LANES: usize = 8;
+/// The most that [`pooled_lanes`] gives.
+pub const MOST_POOLED_LANES: usize = 32;
 
 /// The port by which lane `from` of any process names a lane of `process`.
 #[inline(always)]
@@ -32,8 +32,14 @@ pub(crate) fn lane(from: usize, port: u32) -> usize {
     from ^ (port >> PROCESS_BITS) as usize
 }
 
+/// The lanes below this one serve ordinary communicators, and the others serve streams. The fewer
+/// ranks a host has, the more threads each may run.
+pub fn pooled_lanes(ranks: u32) -> usize {
+    (256 / ranks as usize).clamp(8, MOST_POOLED_LANES)
+}
+
 /// The lanes below this one have rings of full size, and chunks of their own: the pooled ones, and
 /// about a stream for each core of a large host.
 pub(crate) fn furnished_lanes(ranks: u32) -> usize {
-    POOLED_LANES + (128 / ranks as usize).clamp(2, 16)
+    pooled_lanes(ranks) + (128 / ranks as usize).clamp(2, 16)
 }

@@ -124,7 +124,7 @@ CASE(a_freed_stream_serves_its_communicators, RANKS(2), FLINT_ONLY("MPICH refuse
 }
 
 static void check_is_full(void) {
-    check_error(MPIX_Stream_create(MPI_INFO_NULL, &(MPIX_Stream){0}), MPI_ERR_NO_MEM, "2040");
+    check_error(MPIX_Stream_create(MPI_INFO_NULL, &(MPIX_Stream){0}), MPI_ERR_NO_MEM, "2016");
 }
 
 CASE(a_stream_counts_until_its_last_request_ends, RANKS(2), FLINT_ONLY("the limit is Flint's")) {

@@ -8,7 +8,7 @@
 #define EACH(variable, end) for (int variable = 0; variable < (end); variable++)
 
 enum { KB = 1024, MB = 1024 * KB };
-enum { STREAM_LIMIT = 2040, INDEX_LIMIT = 2047, ANY_INDEX = -1 };
+enum { STREAM_LIMIT = 2016, INDEX_LIMIT = 2047, ANY_INDEX = -1 };
 
 /* One size from each range in which a library may use a protocol of its own. */
 enum { PROTOCOLS = 10 };

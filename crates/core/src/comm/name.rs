@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use flint_transport::port::POOLED_LANES;
+use flint_transport::port::pooled_lanes;
 
 use super::{Comm, Party};
 use crate::runtime::locked;
@@ -20,6 +20,11 @@ use crate::{ContextId, Error, ErrorClass, Result, Runtime};
 const FIRST_BLOCK: u64 = 8;
 /// Agreeing on a block synchronises, so this also bounds how far a rank can run ahead.
 const LARGEST_BLOCK: u64 = 1024;
+/// More lanes make it rarer that two threads meet on one, but each keeps some memory.
+const LANES_PER_CPU: usize = 8;
+
+/// How many communicators this process has named. A turn among the lanes starts after the last.
+static TURN: AtomicUsize = AtomicUsize::new(0);
 
 /// What all members of a communicator agree on.
 #[derive(Clone, Copy)]
@@ -27,8 +32,8 @@ pub(super) struct Name {
     pub id: ContextId,
     /// A pooled lane, which serves the members that have no stream.
     pub lane: usize,
-    /// Whether its children take turns among the lanes, as threads may use them at the same time.
-    spreads: bool,
+    /// Among how many lanes its children take turns, as threads may use them at the same time.
+    spread: usize,
 }
 
 /// The names of a communicator's children. It is the same on all members after the same calls.
@@ -37,53 +42,47 @@ pub(super) struct Supply {
     block: Range<u64>,
     next_block: u64,
     last_lane: usize,
-    spreads: bool,
+    spread: usize,
 }
 
 impl Name {
     pub fn predefined(id: ContextId) -> Self {
-        Self { id, lane: 0, spreads: false }
+        Self { id, lane: 0, spread: 1 }
     }
 
     /// A name that no process has proposed before.
     pub fn propose(runtime: &Runtime) -> Result<Self> {
-        static TURN: AtomicUsize = AtomicUsize::new(1);
-        let spreads = runtime.is_threaded();
-        let lane = if spreads { TURN.fetch_add(1, Relaxed) % POOLED_LANES } else { 0 };
-        Ok(Self { id: ContextId::numbered(fresh_numbers(runtime, 1)?), lane, spreads })
+        let spread = spread(runtime);
+        let lane = (TURN.fetch_add(1, Relaxed) + 1) % spread;
+        Ok(Self { id: ContextId::numbered(fresh_numbers(runtime, 1)?), lane, spread })
     }
 
     pub fn encode(self) -> [u64; 2] {
-        [self.id.0, (self.lane as u64) << 1 | u64::from(self.spreads)]
+        [self.id.0, (self.lane as u64) << 32 | self.spread as u64]
     }
 
     /// The name at the start of a message, and the words behind it.
     pub fn decode(words: &[u64]) -> (Self, &[u64]) {
-        let (id, lane) = (ContextId(words[0]), (words[1] >> 1) as usize);
-        (Self { id, lane, spreads: words[1] & 1 == 1 }, &words[2..])
+        let (id, lane) = (ContextId(words[0]), (words[1] >> 32) as usize);
+        (Self { id, lane, spread: words[1] as u32 as usize }, &words[2..])
     }
 }
 
 impl Supply {
     pub fn of(parent: Name) -> Self {
-        Self {
-            block: 0..0,
-            next_block: FIRST_BLOCK,
-            last_lane: parent.lane,
-            spreads: parent.spreads,
-        }
+        Self { block: 0..0, next_block: FIRST_BLOCK, last_lane: parent.lane, spread: parent.spread }
     }
 
     /// The next child's name, which takes `width` numbers. Its id is [`ContextId::UNNAMED`] if too
     /// few are at hand.
     pub fn take(&mut self, width: u64) -> Name {
-        self.last_lane = (self.last_lane + usize::from(self.spreads)) % POOLED_LANES;
+        self.last_lane = (self.last_lane + 1) % self.spread;
         let mut id = ContextId::UNNAMED;
         if self.has(width) {
             id = ContextId::numbered(self.block.start);
             self.block.start += width;
         }
-        Name { id, lane: self.last_lane, spreads: self.spreads }
+        Name { id, lane: self.last_lane, spread: self.spread }
     }
 
     fn has(&self, width: u64) -> bool {
@@ -100,16 +99,27 @@ impl Comm {
     /// Like [`next_name`](Self::next_name), with `width` consecutive numbers.
     pub(super) fn next_names(&self, width: u64) -> Result<Name> {
         let mut supply = locked(&self.supply);
+        let turn = if self.runtime().is_threaded() { TURN.fetch_add(1, Relaxed) } else { 0 };
         if !supply.has(width) {
             let (runtime, count) = (self.runtime(), supply.next_block.max(width));
             let agreed = Party::within(self).confer(0, Vec::new(), |_| {
-                Ok(vec![fresh_numbers(runtime, count)?, runtime.is_threaded().into()])
+                Ok(vec![fresh_numbers(runtime, count)?, spread(runtime) as u64, turn as u64])
             })?;
-            (supply.block, supply.spreads) = (agreed[0]..agreed[0] + count, agreed[1] == 1);
+            supply.block = agreed[0]..agreed[0] + count;
+            (supply.spread, supply.last_lane) = (agreed[1] as usize, agreed[2] as usize);
             supply.next_block = LARGEST_BLOCK.min(count * FIRST_BLOCK);
         }
         Ok(supply.take(width))
     }
+}
+
+/// Among how many lanes this process would have communicators take turns.
+fn spread(runtime: &Runtime) -> usize {
+    if !runtime.is_threaded() {
+        return 1;
+    }
+    let cpus = runtime.arena.cpus_per_rank().max(1) as usize;
+    pooled_lanes(runtime.arena.ranks()).min(LANES_PER_CPU * cpus)
 }
 
 /// The first of `count` consecutive numbers for ids. The job's size decides how many bits name the
