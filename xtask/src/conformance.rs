@@ -38,7 +38,7 @@ pub struct Args {
     /// The job sizes for mpi4py's suite
     #[arg(long, value_delimiter = ',', default_values_t = mpi4py::RANKS)]
     ranks: Vec<usize>,
-    /// Leave out MPICH's datatype pools and the tests that need much memory or many ranks
+    /// Leave out MPICH's datatype pools, and the tests that need much memory, time or many ranks
     #[arg(long)]
     quick: bool,
     /// List the skipped tests with their reasons

@@ -14,8 +14,28 @@ use super::{entries, mpich_build};
 use crate::{peers, workspace};
 
 /// The suite's folders that are run.
-const FOLDERS: [&str; 11] = [
-    "attr", "coll", "comm", "datatype", "errhan", "group", "info", "init", "pt2pt", "session",
+const FOLDERS: [&str; 22] = [
+    "attr",
+    "coll",
+    "comm",
+    "datatype",
+    "errhan",
+    "group",
+    "impls/mpich/comm",
+    "impls/mpich/misc",
+    "info",
+    "init",
+    "part",
+    "pt2pt",
+    "session",
+    "threads/coll",
+    "threads/comm",
+    "threads/init",
+    "threads/mpi_t",
+    "threads/part",
+    "threads/pt2pt",
+    "threads/rma",
+    "threads/spawn",
     "topo",
 ];
 
@@ -30,7 +50,7 @@ pub fn run(flint: &Flint, filters: &[String], quick: bool) -> Result<Tally> {
         let pools = if pools.exists() { listed(&pools, name)? } else { Vec::new() };
         tests.iter().chain(&pools).for_each(|test| tally.mention(test.name.clone()));
         if quick {
-            tests.retain(|test| !test.is_heavy);
+            tests.retain(Test::is_quick);
         } else {
             tests.extend(pools);
         }
@@ -56,11 +76,8 @@ pub fn run(flint: &Flint, filters: &[String], quick: bool) -> Result<Tally> {
 
 /// A folder's name selects that folder. Any other filter selects the names that contain it.
 fn selects(filter: &str, test: &str) -> bool {
-    if FOLDERS.contains(&filter) {
-        test.split('/').next() == Some(filter)
-    } else {
-        test.contains(filter)
-    }
+    let is_within = |path: &str| Path::new(path).starts_with(filter);
+    if FOLDERS.into_iter().any(is_within) { is_within(test) } else { test.contains(filter) }
 }
 
 fn listed(list: &Path, folder: &str) -> Result<Vec<Test>> {
@@ -101,6 +118,8 @@ mod tests {
     #[test]
     fn a_folder_selects_only_its_own_tests() {
         assert!(selects("comm", "comm/dup 2") && !selects("comm", "attr/fkeyvalcomm 1"));
+        assert!(selects("threads", "threads/comm/a 4") && !selects("threads", "pt2pt/threads 2"));
+        assert!(!selects("comm", "threads/comm/a 4"));
         assert!(selects("keyval", "attr/fkeyvalcomm 1") && selects("comm/dup ", "comm/dup 2"));
     }
 }

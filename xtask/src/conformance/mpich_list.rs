@@ -17,6 +17,8 @@ enum Expectation {
     Clean,
     /// Likewise, but may also print warnings.
     Warnings,
+    /// Prints its steps, "No Errors", and no failure to make a stream, which it would let pass.
+    Streams,
     /// Exits with an error code and prints nothing.
     ExitCode,
     /// Is ended by an MPI error.
@@ -48,6 +50,10 @@ impl Test {
         let ranks = words.next().context("no rank count")?.parse()?;
         let name = format!("{folder}/{program} {ranks}");
         let mut test = Self { name, program, ranks, seconds: DEFAULT_SECONDS, ..Self::default() };
+        if folder == "impls/mpich/comm" && test.program.starts_with("stream") {
+            test.expectation = Expectation::Streams;
+            test.variables.push(("MPITEST_VERBOSE".into(), "1".into()));
+        }
         for word in words {
             match word.split_once('=').unwrap_or(("arg", word)) {
                 ("arg", argument) => {
@@ -77,6 +83,14 @@ impl Test {
         Ok(test)
     }
 
+    /// Whether it takes little memory and time. Threads that spin in a test's own barriers are slow
+    /// on few CPUs.
+    pub fn is_quick(&self) -> bool {
+        let is_large = self.ranks > 2 || self.name.contains("-count=4194304");
+        let is_slow = self.name.starts_with("threads/") && (is_large || self.program == "threads");
+        !self.is_heavy && !is_slow
+    }
+
     pub fn judge(&self, job: &Finished) -> Outcome {
         let is_allowed =
             |line: &str| self.expectation == Expectation::Warnings && line.starts_with("WARNING: ");
@@ -87,6 +101,9 @@ impl Test {
                     return Outcome::Skipped("the program skips itself".into());
                 }
                 matches!(lines[..], ["No Errors" | "No errors"])
+            }
+            (Expectation::Streams, Some(0)) => {
+                lines.contains(&"No Errors") && !job.output.contains("returns error")
             }
             (Expectation::ExitCode, Some(1..TIMED_OUT)) => lines.is_empty(),
             (Expectation::Fatal, Some(1..TIMED_OUT)) => missing_call(&job.output).is_none(),
@@ -128,6 +145,17 @@ mod tests {
         assert!(!passes("b 1", 0, "WARNING: x\n No Errors\n"));
         assert!(passes("b 1 resultTest=TestAllowWarnings", 0, "WARNING: x\n No Errors\n"));
         assert!(!passes("b 1 resultTest=TestAllowWarnings", 0, "x\n No Errors\n"));
+    }
+
+    #[test]
+    fn a_stream_test_must_get_its_stream() {
+        let test = Test::parse("impls/mpich/comm", "stream 2").unwrap();
+        let judge = |output: &str| {
+            test.judge(&Finished { status: ExitStatus::from_raw(0), output: output.into() })
+        };
+        assert_eq!(test.variables, [("MPITEST_VERBOSE".into(), "1".into())]);
+        assert!(judge("Testing\n No Errors\n") == Outcome::Passed);
+        assert!(judge("MPIX_Stream_create returns error: f\n No Errors\n") != Outcome::Passed);
     }
 
     #[test]
