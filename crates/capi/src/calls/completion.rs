@@ -141,8 +141,8 @@ pub fn request_get_status<A: Abi>(
 
 /// Reports `count` requests in consecutive statuses.
 ///
-/// `MPI_ERROR` is left alone unless a request fails. Then the others are still completed, and every
-/// status gets its code.
+/// If a request fails, the others are still completed. Every status gets its code in `MPI_ERROR`.
+/// The standard has that only after a failure, but MPICH always does it, and programs rely on that.
 #[inline(always)]
 fn collect_each<A: Abi>(
     how: Completion,
@@ -153,15 +153,17 @@ fn collect_each<A: Abi>(
 ) -> Result<()> {
     let (mut place, mut first_failure) = (0, None);
     loop {
-        if how != Completion::Peek && first_failure.is_none() {
+        if how != Completion::Peek {
             place += collect_complete(requests, place..count, &index_at, &statuses);
         }
         if place == count {
             return first_failure.map_or(Ok(()), Err);
         }
-        let result = collect_one(how, requests.at(index_at(place)), statuses.at(place));
-        if result.is_err() || first_failure.is_some() {
-            note_result(&statuses, place, index_at(place), result, &mut first_failure)?;
+        match collect_one(how, requests.at(index_at(place)), statuses.at(place)) {
+            Ok(()) => statuses.at(place).write(A::F_ERROR, A::SUCCESS),
+            Err(error) => {
+                note_failure(statuses.at(place), index_at(place), error, &mut first_failure)?
+            }
         }
         place += 1;
     }
@@ -180,6 +182,7 @@ fn collect_complete<A: Abi>(
         places.map_while(|place| request_at(place).handle().as_request()),
         #[inline(always)]
         |offset, status, gone| {
+            statuses.at(first + offset).write(A::F_ERROR, A::SUCCESS);
             // Storing a status or a handle cannot fail.
             drop(settle(
                 &request_at(first + offset),
@@ -200,25 +203,17 @@ fn collect_one<A: Abi>(
 
 #[cold]
 #[inline(never)]
-fn note_result<A: Abi>(
-    statuses: &Statuses<A>,
-    place: usize,
+fn note_failure<A: Abi>(
+    status: OutStatus<A>,
     index: usize,
-    result: Result<()>,
+    error: Error,
     first_failure: &mut Option<Error>,
 ) -> Result<()> {
-    let Err(error) = result else {
-        statuses.at(place).write(A::F_ERROR, A::SUCCESS);
-        return Ok(());
-    };
-    if first_failure.is_none() {
-        // A bad handle is an error of the call, not of an operation.
-        if error.class() == ErrorClass::Request {
-            return Err(at_index(index, error));
-        }
-        (0..place).for_each(|earlier| statuses.at(earlier).write(A::F_ERROR, A::SUCCESS));
+    // A bad handle is an error of the call, not of an operation.
+    if first_failure.is_none() && error.class() == ErrorClass::Request {
+        return Err(at_index(index, error));
     }
-    statuses.at(place).write(A::F_ERROR, codes::issue::<A>(&format!("request {index}"), &error));
+    status.write(A::F_ERROR, codes::issue::<A>(&format!("request {index}"), &error));
     first_failure.get_or_insert_with(|| at_index(index, error).among_several());
     Ok(())
 }
