@@ -38,26 +38,6 @@ INLINE unsigned char *block(enum collective kind, const struct setup *it, unsign
     return first + (reversed ? it->blocks - 1 - index : index) * it->size;
 }
 
-/* Term i of rank r is first + i + r: whole numbers, whose sums are exact in any order. */
-INLINE void fill_terms(unsigned char *bytes, int count, double first)
-{
-    double *terms = (double *)bytes;
-    for (int i = 0; i < count; i++)
-        terms[i] = first + rank + i;
-}
-
-/* Checks the sums over the lowest `addends` ranks. */
-INLINE void check_sums(const unsigned char *bytes, int count, double first, int addends)
-{
-    const double *sums = (const double *)bytes;
-    double lowest = addends * first + addends * (addends - 1) / 2, step = addends;
-    uint64_t wrong = 0;
-    for (int i = 0; i < count; i++)
-        wrong |= sums[i] != lowest + step * i;
-    if (wrong)
-        fail("a reduction of %d doubles gave a wrong sum", count);
-}
-
 /* The stamp of what `source` sends in its block `index`. */
 INLINE uint64_t edge(uint64_t stamp, int source, int index)
 {

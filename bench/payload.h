@@ -13,7 +13,15 @@
 #define SPREAD UINT64_C(0x9e3779b97f4a7c15)
 #define STRIDE UINT64_C(0x0d0b070503011311)
 
-static inline void fill(unsigned char *message, size_t size, uint64_t stamp)
+/* Rust cannot inline these. So its rows and their twins in C call the same machine code, and differ
+ * only in how they reach MPI. */
+#ifdef CALLED_PAYLOAD
+#define PAYLOAD __attribute__((weak, noinline, aligned(64)))
+#else
+#define PAYLOAD static inline __attribute__((always_inline))
+#endif
+
+PAYLOAD void fill(unsigned char *message, size_t size, uint64_t stamp)
 {
     uint64_t word = stamp * SPREAD;
     size_t words = size / 8;
@@ -23,7 +31,7 @@ static inline void fill(unsigned char *message, size_t size, uint64_t stamp)
         message[8 * words + i] = (unsigned char)word;
 }
 
-static inline void check(const unsigned char *message, size_t size, uint64_t stamp)
+PAYLOAD void check(const unsigned char *message, size_t size, uint64_t stamp)
 {
     uint64_t word = stamp * SPREAD, wrong = 0;
     size_t words = size / 8;
@@ -36,6 +44,26 @@ static inline void check(const unsigned char *message, size_t size, uint64_t sta
         wrong |= message[8 * words + i] ^ (unsigned char)word;
     if (wrong)
         fail("a message of %zu bytes arrived with wrong contents", size);
+}
+
+/* Term i of rank r is first + i + r: whole numbers, whose sums are exact in any order. */
+PAYLOAD void fill_terms(unsigned char *bytes, int count, double first)
+{
+    double *terms = (double *)bytes;
+    for (int i = 0; i < count; i++)
+        terms[i] = first + rank + i;
+}
+
+/* Checks the sums over the lowest `addends` ranks. */
+PAYLOAD void check_sums(const unsigned char *bytes, int count, double first, int addends)
+{
+    const double *sums = (const double *)bytes;
+    double lowest = addends * first + addends * (addends - 1) / 2, step = addends;
+    uint64_t wrong = 0;
+    for (int i = 0; i < count; i++)
+        wrong |= sums[i] != lowest + step * i;
+    if (wrong)
+        fail("a reduction of %d doubles gave a wrong sum", count);
 }
 
 #endif

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: runs `bench/*.c` on Flint and its peers, by the method in
+//! `cargo xtask bench`: runs `bench/` on Flint and its peers, by the method in
 //! `docs/performance.md`.
 
 #![forbid(unsafe_code)]
@@ -15,6 +15,7 @@ mod process;
 mod report;
 mod results;
 mod rows;
+mod rust;
 mod statistics;
 mod targets;
 
@@ -37,7 +38,7 @@ pub struct Args {
     /// The libraries to run, with commas between: flint, mpich, openmpi, intel [default: all]
     #[arg(long, value_name = "LIBRARIES", value_delimiter = ',', value_parser = Library::parse)]
     only: Vec<Library>,
-    /// Time the Flint that is installed here, instead of building one
+    /// Time the Flint that is installed here, instead of building one; Rust rows time the checkout
     #[arg(long, value_name = "DIR")]
     prefix: Option<PathBuf>,
     /// Print the names of the rows, and run nothing

@@ -20,6 +20,7 @@ const HYDRA_ON_LOOPBACK: [&str; 6] = ["-iface", "lo", "-hosts", "127.0.0.1", "-l
 /// The pinned version of mpi4py.
 pub const MPI4PY_VERSION: &str = "4.1.2";
 const NUMPY_VERSION: &str = "2.4.6";
+const LIBCLANG_VERSION: &str = "18.1.8";
 
 /// Another MPI library, at a pinned version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -185,6 +186,14 @@ pub fn python_with_mpi4py() -> Result<PathBuf> {
     let packages = [format!("mpi4py=={MPI4PY_VERSION}"), format!("numpy=={NUMPY_VERSION}")];
     provide(&prefix, &packages, || create_python_environment(&prefix, &packages))?;
     Ok(prefix.join("bin/python"))
+}
+
+/// The folder of a libclang, which rsmpi needs to read a peer's header. Installs it if need be.
+pub fn libclang() -> Result<PathBuf> {
+    let prefix = workspace::cache()?.join("peers/libclang");
+    let packages = [format!("libclang13=={LIBCLANG_VERSION}")];
+    provide(&prefix, &packages, || create_conda_environment(&prefix, &packages))?;
+    Ok(prefix.join("lib"))
 }
 
 /// Has `install` put `packages` in a new folder of the cache, unless they are there.

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
-use std::thread;
+use std::{fs, thread};
 
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
 use super::rows::{Row, Setting};
+use super::rust;
 use crate::install::{self, Profile};
 use crate::peers::{self, Peer};
 use crate::workspace;
@@ -54,6 +55,7 @@ impl Library {
     /// The workload that this library runs for a row, if it takes part.
     pub fn workload(self, row: &Row) -> Option<&'static str> {
         match (self, row.setting) {
+            (Self::Bare, Setting::Rust | Setting::RustTwin) => None,
             (Self::Bare, _) => row.floor(),
             (Self::Peer(_), _) if !row.has_peers() => None,
             (Self::Peer(Peer::OpenMpi | Peer::Intel), Setting::Stream) => None,
@@ -80,6 +82,7 @@ impl Library {
             (_, Setting::Python) => (Self::Bare, setting),
             (Self::Flint, Setting::StandardAbi) => (self, setting),
             (Self::Bare, _) => (self, Setting::Pair),
+            (_, Setting::Rust | Setting::RustTwin) => (self, setting),
             (_, Setting::Serialized | Setting::Stream | Setting::TwoThreads) => {
                 (self, Setting::Serialized)
             }
@@ -125,6 +128,11 @@ impl Programs {
     }
 
     fn compile(&self, library: Library, setting: Setting) -> Result<()> {
+        let executable = self.executable(library, setting);
+        if setting == Setting::Rust {
+            fs::copy(rust::build(library)?, executable)?;
+            return Ok(());
+        }
         let mut compiler = match (library, setting) {
             (Library::Flint, Setting::StandardAbi) => {
                 Command::new(self.flint.join("bin/mpicc_abi"))
@@ -160,8 +168,9 @@ impl Programs {
         };
         compiler.current_dir(workspace::root().join("bench"));
         compiler.args(["-O3", "-march=native", "-Wall", "-Wextra", "-Werror"]);
+        compiler.args((setting == Setting::RustTwin).then_some("-DCALLED_PAYLOAD"));
         compiler.args(["harness.c", "layouts.c"]);
-        workspace::run(compiler.args(inputs).arg("-o").arg(self.executable(library, setting)))
+        workspace::run(compiler.args(inputs).arg("-o").arg(executable))
     }
 
     /// The command that starts the benchmark on a library; its arguments are to be appended.

@@ -88,8 +88,8 @@ impl Run<'_> {
     /// One round of the rows of one setting.
     fn jobs(&mut self, setting: Setting, rows: &[&Row]) -> Result<()> {
         let mut jobs = self.start_all(setting, rows)?;
-        let mut twin_jobs =
-            self.start_all(Setting::Pair, if setting.has_twins() { rows } else { &[] })?;
+        let twin_jobs = setting.twin().map(|twin| self.start_all(twin, rows));
+        let mut twin_jobs = twin_jobs.transpose()?.unwrap_or_default();
         // Crowded ranks would disturb their own measurement of the distance.
         let gauge = setting.is_crowded().then(|| self.start(Library::Bare, Setting::Pair));
         let mut gauge = gauge.transpose()?;

@@ -71,9 +71,18 @@ impl<'a> Line<'a> {
 
     /// The best peer's figure over Flint's.
     pub fn ratio(&self) -> Option<f64> {
-        let peers = self.figures.iter().filter(|(library, _)| matches!(library, Library::Peer(_)));
-        Some(peers.map(|(_, figure)| *figure).reduce(f64::min)? / self.flint()?)
+        ratio(&self.figures)
     }
+
+    /// The twin's ratio over this row's.
+    pub fn lost_margin(&self) -> Option<f64> {
+        Some(ratio(&self.twin)? / self.ratio()?)
+    }
+}
+
+fn ratio(figures: &Figures) -> Option<f64> {
+    let peers = figures.iter().filter(|(library, _)| matches!(library, Library::Peer(_)));
+    Some(peers.map(|(_, figure)| *figure).reduce(f64::min)? / figures.get(&Library::Flint)?)
 }
 
 pub struct Results<'a> {

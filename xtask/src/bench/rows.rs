@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{collectives, concurrent};
+use super::{collectives, concurrent, rust};
 
 pub const K: usize = 1 << 10;
 pub const M: usize = 1 << 20;
@@ -22,6 +22,10 @@ pub enum Setting {
     StandardAbi,
     /// Two ranks of `bench/over_mpi4py.py`.
     Python,
+    /// Two ranks of `bench/rust`, over `flintmpi` or over rsmpi and a peer.
+    Rust,
+    /// As [`Self::Pair`], but data is written and checked by the very code that Rust calls.
+    RustTwin,
     /// More ranks than the 2 CPUs.
     Crowded(usize),
     /// So many ranks that the peers take too long.
@@ -50,9 +54,13 @@ impl Setting {
         }
     }
 
-    /// Whether this setting's rows take turns with twins: the same work in [`Self::Pair`].
-    pub fn has_twins(self) -> bool {
-        self == Self::ThreadMultiple
+    /// The setting of the twins that take turns with this one's rows: the same work in plain C.
+    pub fn twin(self) -> Option<Self> {
+        match self {
+            Self::ThreadMultiple => Some(Self::Pair),
+            Self::Rust => Some(Self::RustTwin),
+            _ => None,
+        }
     }
 
     pub fn is_crowded(self) -> bool {
@@ -101,7 +109,7 @@ impl Row {
     /// The row under whose name the samples of this one's twin are kept.
     pub fn twin(&self) -> Option<Self> {
         let name = format!("the twin of {}", self.name);
-        self.setting.has_twins().then_some(Self { name, setting: Setting::Pair, ..*self })
+        Some(Self { name, setting: self.setting.twin()?, ..*self })
     }
 
     pub fn is_typed_send(&self) -> bool {
@@ -190,6 +198,7 @@ pub fn all() -> Vec<Row> {
     }
     rows.extend(collectives::rows());
     rows.extend(concurrent::rows());
+    rows.extend(rust::rows());
     rows.extend(others.map(|(name, workload, size, setting, quantity)| Row {
         name: name.into(),
         workload,

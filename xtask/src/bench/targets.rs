@@ -5,7 +5,7 @@ use super::report::{figure, times};
 use super::results::{self, Line, Results};
 use super::rows::{self, Quantity, Row, Setting};
 use super::statistics::{capped_mean, median};
-use super::{collectives, concurrent};
+use super::{collectives, concurrent, rust};
 
 const MB: f64 = (1 << 20) as f64;
 
@@ -25,6 +25,8 @@ pub enum Goal {
     NearBlocking(f64),
     /// In every row, Flint's figure is at most this many times its figure in the row's twin.
     NearTwin(f64),
+    /// In every row, the twin's ratio is at most this many times the row's.
+    TwinsMargin(f64),
     /// Flint's own figure stays below this.
     Under(f64),
 }
@@ -88,8 +90,11 @@ pub struct Verdict {
 pub fn judge(results: &Results) -> Vec<Verdict> {
     let all_rows = rows::all();
     let mut verdicts = Vec::new();
-    for (target, covers, goal) in
-        TARGETS.into_iter().chain(collectives::TARGETS).chain(concurrent::TARGETS)
+    for (target, covers, goal) in TARGETS
+        .into_iter()
+        .chain(collectives::TARGETS)
+        .chain(concurrent::TARGETS)
+        .chain(rust::TARGETS)
     {
         let rows: Vec<_> = all_rows.iter().filter(|row| covers(row)).collect();
         for &distance in results::distances(rows[0]) {
@@ -122,6 +127,9 @@ impl Goal {
                 return at_most(most, "its time", lines, |it| over_blocking(it, results));
             }
             Self::NearTwin(most) => return at_most(most, "its time", lines, |it| it.over_twin()),
+            Self::TwinsMargin(most) => {
+                return at_most(most, "at most", lines, |it| it.lost_margin());
+            }
             Self::Mean(least) => (least, false),
             Self::Each(least) => (least, true),
             Self::EachByDistance { near, far } => {
@@ -195,7 +203,7 @@ mod tests {
         });
         assert_eq!(
             outcomes("latency up to 24 B", entries.as_flattened()),
-            ["missed (1 of 6 rows measured)", "met (1 of 6 rows measured)"]
+            ["missed (1 of 7 rows measured)", "met (1 of 7 rows measured)"]
         );
     }
 
@@ -236,6 +244,18 @@ mod tests {
                 [("rate-multiple/8", own), ("the twin of rate-multiple/8", 1.0), ("rate/8", 9.0)];
             let entries = rows.map(|(row, time)| (row, Library::Flint, FAR, time));
             assert!(outcomes("MULTIPLE against SINGLE", &entries)[0].starts_with(outcome));
+        }
+    }
+
+    #[test]
+    fn rust_must_lead_rsmpi_as_c_leads_the_peer() {
+        for (rsmpi, outcome) in [(1.96, "met"), (1.9, "missed")] {
+            let rows = [("rate-rust/8", rsmpi), ("the twin of rate-rust/8", 2.0)];
+            let entries =
+                rows.map(|(row, peer)| [(row, Library::Flint, FAR, 1.0), (row, PEER, FAR, peer)]);
+            assert!(
+                outcomes("C's ratio over Rust's", entries.as_flattened())[0].starts_with(outcome)
+            );
         }
     }
 
