@@ -126,10 +126,9 @@ fn parse_cases(source: &str) -> Vec<Case> {
         assert!(ranks.is_some() != head.contains("DRIVEN"), "{name} needs RANKS or DRIVEN");
         let ranks = ranks.into_iter().flat_map(|(list, _)| list.split(','));
         let settings = head.split_once("ALSO_WITH(").and_then(|(_, rest)| rest.split_once(')'));
-        let settings =
-            settings.into_iter().flat_map(|(list, _)| list.split('"').skip(1).step_by(2));
+        let settings = settings.into_iter().flat_map(|(list, _)| list.split(','));
         Case {
-            also_with: settings.map(str::to_owned).collect(),
+            also_with: settings.map(|text| string_value(text, source)).collect(),
             both_abis: head.contains("BOTH_ABIS"),
             ranks: ranks.map(|count| count.trim().parse().expect("RANKS holds numbers")).collect(),
             flint_only: head.contains("FLINT_ONLY("),
@@ -140,13 +139,30 @@ fn parse_cases(source: &str) -> Vec<Case> {
     source.split("\nCASE(").skip(1).map(parse).collect()
 }
 
+/// The value of adjacent C string literals, and of the macros in `source` that stand for some.
+fn string_value(text: &str, source: &str) -> String {
+    let expand = |name: &str| {
+        let definition = source.split_once(&format!("#define {name} "));
+        let (_, rest) = definition.unwrap_or_else(|| panic!("{name} is no string and no macro"));
+        string_value(rest.split("/*").next().and_then(|it| it.lines().next()).unwrap_or(""), source)
+    };
+    let parts = text.split('"').enumerate().map(|(index, part)| match index % 2 {
+        0 => part.split_whitespace().map(expand).collect(),
+        _ => part.to_owned(),
+    });
+    parts.collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn reads_case_lines() {
-        let source = "\nCASE(a, RANKS(2, 5),\n FLINT_ONLY(\"why\"), LONG_ONLY) {}\nCASE(b, DRIVEN, ALSO_WITH(\"A=1\", \"A=1 B=2\")) {}";
+        let source = r#"#define A "A=1" /* first */
+CASE(a, RANKS(2, 5),
+     FLINT_ONLY("why"), LONG_ONLY) {}
+CASE(b, DRIVEN, ALSO_WITH(A, A " B=2")) {}"#;
         let a = Case {
             name: "a".into(),
             ranks: vec![2, 5],
