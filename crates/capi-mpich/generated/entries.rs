@@ -1221,11 +1221,11 @@ anytime!(MPIX_GPU_query_support(gpu_type: i32, is_supported: *mut i32), Blame::P
 anytime!(MPIX_Info_set_hex(info: H, key: *mut u8, value: *mut u8, value_size: i32), Blame::Process,
     stream::info_set_hex::<A>(Handle::<A, object::Info>::new("info", info), Text::new("key", key)?, Address::new("value", value), Length::new("value_size", value_size)));
 export!(MPIX_Query_cuda_support() -> i32,
-    stream::supports_gpu());
+    stream::query_cuda_support());
 export!(MPIX_Query_hip_support() -> i32,
-    stream::supports_gpu());
+    stream::supports_other_gpu());
 export!(MPIX_Query_ze_support() -> i32,
-    stream::supports_gpu());
+    stream::supports_other_gpu());
 running!(MPIX_Stream_comm_create(comm: H, stream: H, newcomm: *mut H), Blame::Comm(comm),
     stream::stream_comm_create::<A>(Handle::<A, object::Comm>::new("comm", comm), Handle::<A, object::Stream>::new("stream", stream), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 running!(MPIX_Stream_comm_create_multiplex(comm: H, count: i32, array_of_streams: *mut H, newcomm: *mut H), Blame::Comm(comm),

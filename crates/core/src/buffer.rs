@@ -4,6 +4,7 @@ mod layout;
 
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
 use flint_datatype::Datatype;
 use flint_gpu::Items;
@@ -104,6 +105,33 @@ impl Buffer {
         if let View::Device(data) = self.layout.as_ref()?.view() { Some(data) } else { None }
     }
 
+    pub(crate) fn shared_device(&self) -> Option<Arc<DeviceData>> {
+        self.layout.as_ref()?.shared_device()
+    }
+
+    pub(crate) fn of_device(data: DeviceData, bytes: usize) -> Self {
+        Self { address: std::ptr::null_mut(), bytes, layout: Some(Layout::device(data.into())) }
+    }
+
+    /// Whether all the bytes can be read now. Those of a device must have been fetched.
+    #[inline(always)]
+    pub(crate) fn is_readable(&self) -> bool {
+        !self.is_on_device() || self.is_fetched()
+    }
+
+    #[cold]
+    fn is_fetched(&self) -> bool {
+        self.device().is_some_and(|data| data.transit().readable_end(0) >= self.bytes)
+    }
+
+    /// A buffer to send that is readable. This may wait for a device, so no lane may be locked.
+    pub(crate) fn readable(&self) -> crate::Result<Self> {
+        match self.device() {
+            Some(data) => Ok(Self::of_device(data.snapshot(self.bytes)?, self.bytes)),
+            None => Ok(self.clone()),
+        }
+    }
+
     /// The datatype of host memory that has gaps.
     #[inline(always)]
     fn datatype(&self) -> Option<&Datatype> {
@@ -195,21 +223,28 @@ impl Buffer {
     #[inline(never)]
     unsafe fn pack(&self, offset: usize, out: *mut u8, len: usize) {
         // SAFETY: by the contract.
-        unsafe { self.datatype().expect("host memory").pack(self.address, offset, out, len) }
+        unsafe {
+            match self.layout.as_ref().map(Layout::view) {
+                Some(View::Typed(datatype)) => datatype.pack(self.address, offset, out, len),
+                Some(View::Device(data)) => data.transit().read(offset, out, len),
+                None => unreachable!("a run needs no packing"),
+            }
+        }
     }
 
     /// # Safety
     /// The range is inside the buffer, and `input` is apart from it.
     #[inline(never)]
     unsafe fn unpack(&self, offset: usize, input: &[u8]) {
-        // SAFETY: by the contract.
-        unsafe {
-            self.datatype().expect("host memory").unpack(
-                self.address,
-                offset,
-                input.as_ptr(),
-                input.len(),
-            )
+        match self.layout.as_ref().map(Layout::view) {
+            // SAFETY: by the contract.
+            Some(View::Typed(datatype)) => unsafe {
+                datatype.unpack(self.address, offset, input.as_ptr(), input.len())
+            },
+            Some(View::Device(data)) => {
+                data.transit().write(data.context, self.bytes, offset, input)
+            }
+            None => unreachable!("a run needs no unpacking"),
         }
     }
 

@@ -130,7 +130,8 @@ impl Context {
         if !task.is_buffered() {
             return Ok(());
         }
-        self.lane.runtime.retry_with_progress(|| self.lane.lock().deposit(task))
+        let task = Task { buffer: task.buffer.readable()?, ..*task };
+        self.lane.runtime.retry_with_progress(|| self.lane.lock().deposit(&task))
     }
 }
 

@@ -12,6 +12,7 @@ mod op;
 mod pace;
 mod run;
 mod shape;
+mod staged;
 mod team;
 
 use std::mem::ManuallyDrop;
@@ -30,6 +31,14 @@ impl Comm {
     /// Performs a collective.
     #[inline(always)]
     pub fn collective(&self, arguments: Arguments<'_>) -> Result<()> {
+        if arguments.may_be_on_device() {
+            return self.collective_staged(arguments);
+        }
+        self.collective_on_host(arguments)
+    }
+
+    #[inline(always)]
+    fn collective_on_host(&self, arguments: Arguments<'_>) -> Result<()> {
         let arguments = ManuallyDrop::new(arguments);
         let (team, lane) = (self.team(), self.lane);
         let (mut state, is_alone) = lane.lock_to_spin();
@@ -45,6 +54,9 @@ impl Comm {
     /// Starts a collective. Its request cannot be freed or cancelled.
     #[inline(always)]
     pub fn start_collective(&self, arguments: Arguments<'_>) -> Result<Request> {
+        if arguments.may_be_on_device() {
+            return self.start_collective_staged(arguments);
+        }
         let arguments = ManuallyDrop::new(arguments);
         let team = self.team();
         let mut state = self.lane.lock();
@@ -56,6 +68,9 @@ impl Comm {
     /// A persistent collective, inactive until [`Request::start`]. It has its own slots and
     /// counters, so ranks may start several in different orders.
     pub fn prepare_collective(&self, arguments: Arguments<'_>) -> Result<Request> {
+        if arguments.may_be_on_device() {
+            return self.prepare_collective_staged(arguments);
+        }
         let team = self.team();
         let mut state = self.lane.lock();
         let slot = state.prepare_collective(team, arguments)?;

@@ -1,16 +1,37 @@
 //! Buffers in GPU memory.
+//!
+//! Code that holds a lane's lock never calls the driver. It reads and writes a device buffer through
+//! its [`transit`]: pieces in host memory, and a list of the copies that they need. The [`courier`]
+//! makes those copies, on a thread that holds no lock. Collectives and local calls work on whole
+//! [`images`] instead.
 
+mod courier;
 mod enqueue;
+mod images;
+mod memory;
+mod transit;
+
+use std::sync::Mutex;
 
 use flint_gpu::{Allocation, Driver, Items, Kind};
 
+use self::courier::Courier;
 pub use self::enqueue::uses_gpu_kernels;
+pub(crate) use self::images::Images;
+pub use self::memory::{allocate_gpu_memory, free_gpu_memory, supports_cuda};
+pub(crate) use self::transit::{PIECE, Sequel, Transit};
+use crate::runtime::locked;
 use crate::{Error, ErrorClass, Result};
 
-/// What a device buffer is beyond its size.
+/// What a device buffer is beyond its size. It serves one operation at a time.
 pub(crate) struct DeviceData {
     pub context: &'static flint_gpu::Context,
     pub items: Items,
+    allocation: Allocation,
+    /// Never held during a call to the driver.
+    transit: Mutex<Transit>,
+    /// Never taken under a lane's lock.
+    courier: Mutex<Courier>,
 }
 
 impl DeviceData {
@@ -21,7 +42,29 @@ impl DeviceData {
     }
 
     pub fn new((driver, allocation): (&'static Driver, Allocation), items: Items) -> Result<Self> {
-        Ok(Self { context: driver.context_for(&allocation)?, items })
+        let (context, (transit, courier)) = (driver.context_for(&allocation)?, Default::default());
+        Ok(Self { context, items, allocation, transit, courier })
+    }
+
+    /// The same memory, for another operation.
+    pub fn sibling(&self) -> Self {
+        let (transit, courier) = Default::default();
+        Self { items: self.items.clone(), transit, courier, ..*self }
+    }
+
+    pub fn transit(&self) -> std::sync::MutexGuard<'_, Transit> {
+        locked(&self.transit)
+    }
+
+    /// Whether nothing that has arrived for a range is still on its way to the device.
+    #[cold]
+    pub fn has_stored(&self, range: std::ops::Range<usize>) -> Result<bool> {
+        self.transit().has_stored(&range)
+    }
+
+    /// Whether another process could copy straight out of the buffer.
+    pub fn is_exportable(&self) -> bool {
+        self.allocation.is_exportable && self.items.layout.is_none()
     }
 }
 

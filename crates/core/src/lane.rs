@@ -5,6 +5,7 @@
 
 mod channel;
 mod counted;
+mod device;
 mod inbound;
 mod lifecycle;
 mod matching;
@@ -25,6 +26,7 @@ use self::channel::Channels;
 pub use self::channel::Pace;
 pub(crate) use self::channel::Terms;
 pub(crate) use self::counted::{OwnedOrigin, SharedOrigin};
+use self::device::Traffic;
 use self::inbound::Inflow;
 use self::matching::Queue;
 pub(crate) use self::operation::{Extra, Owner, Phase, Role, Task};
@@ -32,6 +34,7 @@ use self::outbound::Outflow;
 pub(crate) use self::outbound::fragment;
 pub(crate) use self::slots::{Slot, Slots};
 use self::unexpected::Arrival;
+pub(crate) use self::wire::Offer;
 use crate::Runtime;
 use crate::collective::Engine;
 use crate::progress::Hooks;
@@ -47,6 +50,7 @@ pub(crate) struct Lane {
     pub index: usize,
     pub bell: LaneBell<'static>,
     pub hooks: Hooks,
+    traffic: Traffic,
     signs: &'static Signs,
 }
 
@@ -58,7 +62,7 @@ struct Signs {
     heartbeat: AtomicU32,
     /// Sends and replies that only the service thread is obliged to finish.
     held: AtomicUsize,
-    /// Whether a collective needs [`Lane::call_back`].
+    /// Whether a collective needs [`Lane::call_back`], or a device buffer its copies.
     callbacks_due: AtomicBool,
     attention: Attention,
 }
@@ -124,7 +128,15 @@ impl Lane {
         };
         // Records may be waiting already.
         bell.stir();
-        Self { state: BiasedLock::new(state), runtime, index, bell, hooks: Hooks::default(), signs }
+        Self {
+            state: BiasedLock::new(state),
+            runtime,
+            index,
+            bell,
+            hooks: Hooks::default(),
+            traffic: Traffic::default(),
+            signs,
+        }
     }
 
     #[inline(always)]
@@ -148,7 +160,7 @@ impl Lane {
     /// thread of the application does this after a poll, with no lane locked.
     #[inline(always)]
     pub fn call_back_if_due(&self) -> bool {
-        self.has_callbacks_due().then(|| self.call_back()).is_some()
+        self.has_callbacks_due().then(|| self.do_due_work()).is_some()
     }
 
     #[inline(always)]
@@ -251,7 +263,7 @@ impl LaneState {
 
     /// Either change may concern a thread that is asleep in a wait.
     pub fn note_callbacks(&mut self, are_due: bool) {
-        self.signs.callbacks_due.store(are_due, Relaxed);
+        self.signs.callbacks_due.store(are_due || !self.slots.listed.is_empty(), Relaxed);
         self.ring();
     }
 
@@ -264,7 +276,8 @@ impl LaneState {
     /// answered.
     pub fn has_received_all(&mut self) -> bool {
         while self.poll_thoroughly() {}
-        self.no_busy_flow(|flow| flow.inbound.awaits_data() || flow.outbound.has_work())
+        self.slots.listed.is_empty()
+            && self.no_busy_flow(|flow| flow.inbound.awaits_data() || flow.outbound.has_work())
     }
 
     fn no_busy_flow(&mut self, is: fn(&Flow) -> bool) -> bool {

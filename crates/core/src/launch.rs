@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use crate::membership::MEMBERSHIP;
 use crate::runtime::locked;
-use crate::settings::{INITIAL_ERRHANDLER, Setting};
+use crate::session::MEMORY_KINDS;
+use crate::settings::{INITIAL_ERRHANDLER, MEMORY_ALLOC_KINDS, Setting};
 use crate::{Error, ErrorClass, Info, Result, Runtime};
 
 /// The longest value that C can be given.
@@ -62,6 +63,7 @@ pub fn describe(command_line: Option<Vec<Vec<u8>>>) -> Info {
         ("arch", Some(system.machine().to_bytes().into())),
         ("wdir", env::current_dir().ok().map(|path| path.into_os_string().into_vec())),
         ("mpi_initial_errhandler", Some(INITIAL_ERRHANDLER.value().to_lowercase().into())),
+        (MEMORY_KINDS, Some(MEMORY_ALLOC_KINDS.value().into())),
     ];
     let mut info = Info::default();
     for (key, value) in pairs {

@@ -200,9 +200,15 @@ impl Request {
 
     #[cold]
     fn start_buffered(self, lane: &Lane) -> Result<()> {
+        let Held { state, slot, .. } = self.hold()?;
+        let (buffer, origin) =
+            (state.slots[slot].buffer.clone(), state.slots[slot].origin.as_ref());
+        let face = origin.and_then(|origin| origin.face.get().cloned());
+        drop(state);
+        let buffer = buffer.readable().map_err(|error| error.with_origin(face.as_ref()))?;
         lane.runtime.retry_with_progress(|| {
             let Held { mut state, slot, .. } = self.hold()?;
-            state.deposit_for(slot)?;
+            state.deposit_for(slot, buffer.clone())?;
             state.start(slot);
             Ok(())
         })
@@ -232,6 +238,8 @@ impl Request {
         }
         held.state.refuse_running(held.slot)?;
         held.state.abandon(held.slot);
+        drop(held.state);
+        held.lane.advance_copies();
         Ok(())
     }
 }

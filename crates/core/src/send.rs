@@ -121,7 +121,7 @@ impl Context {
         let send = self.send_task(buffer.clone(), to.0, to.1, SendMode::Standard)?;
         let receive = self.receive_task(buffer, from.0, from.1)?;
         let does_both = to.0 != Rank::NULL && from.0 != Rank::NULL;
-        let snapshot = does_both.then(|| Snapshot::of(&send.buffer)).transpose()?;
+        let snapshot = does_both.then(|| Snapshot::of(&send.buffer.readable()?)).transpose()?;
         self.exchange(send, snapshot, receive)
     }
 
@@ -176,7 +176,13 @@ impl Lane {
             return Ok(request);
         }
         let slot = state.launch(task, Owner::Request)?;
-        Ok(Request::of(slot, &state))
+        let (request, is_on_device) =
+            (Request::of(slot, &state), state.slots[slot].buffer.is_on_device());
+        drop(state);
+        if is_on_device {
+            self.advance_copies();
+        }
+        Ok(request)
     }
 }
 

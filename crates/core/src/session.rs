@@ -6,8 +6,9 @@
 use std::fmt;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
+use crate::settings::MEMORY_ALLOC_KINDS;
 use crate::{Face, Group, Info, Result, Runtime, SendBuffer, ThreadLevel};
 
 const THREAD_LEVEL: &str = "thread_level";
@@ -38,7 +39,9 @@ impl Session {
         Ok(Self(Arc::new(Shared {
             runtime: Runtime::open(level)?,
             level,
-            memory_kinds: supported_kinds(hints.text(MEMORY_KINDS).unwrap_or_default()),
+            memory_kinds: hints
+                .text(MEMORY_KINDS)
+                .map_or_else(|| memory_kinds(None).into(), supported_kinds),
             send_buffer: SendBuffer::default(),
             unfinished: AtomicUsize::new(0),
             face: OnceLock::new(),
@@ -113,19 +116,33 @@ impl fmt::Debug for Session {
 
 /// The kinds of memory that a session, or else the world model, was promised.
 pub(crate) fn memory_kinds(session: Option<&Session>) -> &str {
-    session.map_or(USUAL_KINDS, |session| &session.0.memory_kinds)
+    static AT_LAUNCH: LazyLock<String> =
+        LazyLock::new(|| supported_kinds(&MEMORY_ALLOC_KINDS.value()));
+    session.map_or_else(|| &*AT_LAUNCH, |session| &session.0.memory_kinds)
 }
 
 /// The kinds of memory that always work, then those of `wanted` that do, as they were spelled.
 fn supported_kinds(wanted: &str) -> String {
-    const RESTRICTORS: [&str; 3] = ["alloc_mem", "win_allocate", "win_allocate_shared"];
-    let mut kinds = vec![USUAL_KINDS];
+    let mut kinds: Vec<_> = USUAL_KINDS.split(',').collect();
     for kind in wanted.split(',').map(str::trim) {
-        let restrictors = kind.strip_prefix("mpi:");
-        let works = restrictors.is_some_and(|it| it.split(':').all(|it| RESTRICTORS.contains(&it)));
-        if works && !kinds.contains(&kind) {
+        if is_supported_kind(kind) && !kinds.contains(&kind) {
             kinds.push(kind);
         }
     }
     kinds.join(",")
+}
+
+/// Whether buffers may be of a kind, with its restrictors.
+pub(crate) fn is_supported_kind(kind: &str) -> bool {
+    let mut parts = kind.split(':');
+    match parts.next() {
+        Some("system") => parts.next().is_none(),
+        Some("mpi") => {
+            parts.all(|it| ["alloc_mem", "win_allocate", "win_allocate_shared"].contains(&it))
+        }
+        Some("cuda") => {
+            parts.all(|it| ["host", "device", "managed"].contains(&it)) && crate::supports_cuda()
+        }
+        _ => false,
+    }
 }

@@ -39,6 +39,18 @@ pub const REDUCTIONS: Setting = Setting {
     description: "the highest reduction component to use, such as avx2, or a list of components",
 };
 
+pub(crate) const GPU_IPC: Setting = Setting {
+    name: "FLINT_GPU_IPC",
+    default: "1",
+    description: "0 sends device buffers through host memory, and never maps another rank's",
+};
+
+pub(crate) const MEMORY_ALLOC_KINDS: Setting = Setting {
+    name: "FLINT_MEMORY_ALLOC_KINDS",
+    default: "",
+    description: "the kinds of memory that the program asks for, such as cuda:device",
+};
+
 pub(crate) const GPU_KERNELS: Setting = Setting {
     name: "FLINT_GPU_KERNELS",
     default: "0",
@@ -62,8 +74,10 @@ pub const TABLE: &[Setting] = &[
     CACHE_DOMAINS,
     COLLECTIVES,
     CROSS_PROCESS_COPY,
+    GPU_IPC,
     GPU_KERNELS,
     INITIAL_ERRHANDLER,
+    MEMORY_ALLOC_KINDS,
     REDUCTIONS,
     REORDER,
 ];

@@ -87,8 +87,12 @@ impl LaneState {
 
 impl Slots {
     /// Completes an operation that a call other than the one that started it may have seen pending.
+    /// One on a device may stay pending for its copies, and is then completed again.
     #[inline(always)]
     pub fn complete(&mut self, slot: Slot) {
+        if self[slot].buffer.is_on_device() && self.hold_back(slot) {
+            return;
+        }
         self[slot].phase = Phase::Complete;
         self.wake_if_awaited(slot);
     }

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::sync::{Mutex, OnceLock};
 
 use crate::event::Retired;
+use crate::ipc::Mappings;
 use crate::kernel::Loaded;
 use crate::pool::Pool;
 use crate::table::{Handle, Table};
@@ -25,6 +26,7 @@ pub struct Context {
     pub(crate) idle_events: Mutex<Vec<Handle>>,
     pub(crate) retired: Retired,
     pub(crate) loaded: Mutex<Loaded>,
+    pub(crate) mappings: Mappings,
 }
 
 /// What a device can do.
@@ -78,7 +80,7 @@ impl Context {
         let limits = Limits::of(table, device)?;
         let mut all = driver.contexts.write().unwrap();
         Ok(find(&all).unwrap_or_else(|| {
-            let (own_streams, pools, idle_events, retired, loaded) = Default::default();
+            let (own_streams, pools, idle_events, retired, loaded, mappings) = Default::default();
             let new = Self {
                 driver,
                 handle,
@@ -90,6 +92,7 @@ impl Context {
                 idle_events,
                 retired,
                 loaded,
+                mappings,
             };
             let new = &*Box::leak(Box::new(new));
             all.push(new);

@@ -36,6 +36,8 @@ pub struct Allocation {
     pub id: u64,
     /// Whether [`Current::export`](crate::Current::export) works for it.
     pub is_exportable: bool,
+    /// Whether the application's synchronous copies to it return only when they are over.
+    pub(crate) synchronises: bool,
     /// Null for memory from a pool or from the virtual memory calls.
     context: Handle,
     ordinal: i32,
@@ -86,8 +88,8 @@ impl Driver {
     /// The allocation around an address. There is none for ordinary host memory, nor while the
     /// driver is not initialised. This needs no current context and never waits for a device.
     pub fn allocation_at(&self, address: usize) -> Option<Allocation> {
-        // Context, memory type, buffer id, is managed, ordinal, is exportable, start and size.
-        const WHICH: [u32; 8] = [1, 2, 7, 8, 9, 10, 11, 12];
+        // Context, memory type, synchronises copies, buffer id, is managed, ordinal, is exportable, start and size.
+        const WHICH: [u32; 9] = [1, 2, 6, 7, 8, 9, 10, 11, 12];
         // Narrower values fill the low bytes.
         const { assert!(cfg!(target_endian = "little")) };
         let mut values = [0usize; WHICH.len()];
@@ -98,7 +100,8 @@ impl Driver {
             self.table.pointer_attributes(count, WHICH.as_ptr(), places.as_mut_ptr(), address)
         }
         .ok()?;
-        let [context, memory, id, is_managed, ordinal, is_exportable, base, bytes] = values;
+        let [context, memory, synchronises, id, is_managed, ordinal, is_exportable, base, bytes] =
+            values;
         let kind = match memory {
             0 => return None,
             _ if is_managed != 0 => Kind::Managed,
@@ -106,7 +109,16 @@ impl Driver {
             _ => Kind::Device,
         };
         let (id, ordinal, is_exportable) = (id as u64, ordinal as i32, is_exportable != 0);
-        Some(Allocation { kind, base, bytes, id, is_exportable, context, ordinal })
+        Some(Allocation {
+            kind,
+            base,
+            bytes,
+            id,
+            is_exportable,
+            synchronises: synchronises != 0,
+            context,
+            ordinal,
+        })
     }
 
     /// A context that reaches an allocation: its own, or else one that the application has on its

@@ -41,7 +41,7 @@ pub use context::{Context, Current, Limits, forbid_on_this_thread, is_allowed_on
 pub use driver::{Allocation, Driver, Kind};
 pub use error::{Error, Result};
 pub use event::Event;
-pub use ipc::IpcHandle;
+pub use ipc::{Export, Mapping};
 pub use items::{Direction, Engine, Items};
 pub use kernel::{Grid, Kernel, Module};
 pub use pool::{Block, Place};

@@ -5,7 +5,7 @@
 
 use std::sync::Mutex;
 
-use crate::{Context, Current, Error, Result};
+use crate::{Context, Current, Error, Kind, Result};
 
 const SMALLEST: usize = 256;
 /// Smaller blocks are cut from an allocation of this size.
@@ -18,6 +18,12 @@ pub enum Place {
     Pinned,
     /// On the context's device.
     Device,
+}
+
+impl From<Place> for Kind {
+    fn from(place: Place) -> Self {
+        if place == Place::Pinned { Self::Pinned } else { Self::Device }
+    }
 }
 
 /// Memory with undefined contents, aligned to 256 bytes. Dropping it returns it to its pool, so
@@ -124,16 +130,18 @@ impl Current {
     }
 
     /// The address of a new allocation of the driver's. This may wait for the device.
-    pub fn allocate_unpooled(&self, place: Place, bytes: usize) -> Result<usize> {
+    pub fn allocate_unpooled(&self, kind: impl Into<Kind>, bytes: usize) -> Result<usize> {
         const PORTABLE_AND_MAPPED: u32 = 1 | 2;
+        const ANY_STREAM: u32 = 1;
         let mut address = 0;
         // SAFETY: no conditions.
         unsafe {
-            match place {
-                Place::Pinned => {
+            match kind.into() {
+                Kind::Pinned => {
                     self.table().allocate_pinned(&mut address, bytes, PORTABLE_AND_MAPPED)
                 }
-                Place::Device => self.table().allocate_device(&mut address, bytes),
+                Kind::Managed => self.table().allocate_managed(&mut address, bytes, ANY_STREAM),
+                Kind::Device => self.table().allocate_device(&mut address, bytes),
             }
         }
         .map(|()| address)
@@ -143,12 +151,12 @@ impl Current {
     ///
     /// # Safety
     /// Nobody uses it afterwards.
-    pub unsafe fn free_unpooled(&self, place: Place, address: usize) -> Result<()> {
+    pub unsafe fn free_unpooled(&self, kind: impl Into<Kind>, address: usize) -> Result<()> {
         // SAFETY: by the contract.
         unsafe {
-            match place {
-                Place::Pinned => self.table().free_pinned(address),
-                Place::Device => self.table().free_device(address),
+            match kind.into() {
+                Kind::Pinned => self.table().free_pinned(address),
+                Kind::Device | Kind::Managed => self.table().free_device(address),
             }
         }
     }

@@ -4,9 +4,10 @@
 //! the memory stays valid, and is the work's to read or write, until the stream has passed it.
 
 use std::ffi::c_void;
+use std::time::{Duration, Instant};
 
 use crate::table::is_ready;
-use crate::{Current, Result};
+use crate::{Allocation, Current, Result};
 
 /// A `cudaStream_t`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,6 +116,29 @@ impl Current {
             unsafe { self.table().create_stream(&mut stream, NON_BLOCKING) }?;
         }
         Ok(*cell.get_or_init(|| stream))
+    }
+
+    /// Call this before Flint's own streams use an allocation. `cudaMemcpy` from pageable memory
+    /// may return before the device has the data, and those streams do not wait for the null stream.
+    /// So this makes later copies wait, and gives an earlier one a moment to end.
+    pub fn follow_synchronous_copies(&self, allocation: &Allocation) {
+        const SYNC_MEMOPS: u32 = 6;
+        const MOMENT: Duration = Duration::from_micros(250);
+        if allocation.synchronises {
+            return;
+        }
+        let (null, start) = (Stream(0), Instant::now());
+        // SAFETY: the driver checks the address, and refuses some kinds of memory. The null stream
+        // is always valid, and is not queried while it would spoil a capture.
+        unsafe {
+            drop(self.table().set_pointer_attribute(&1, SYNC_MEMOPS, allocation.base));
+            while matches!(self.is_capturing(null), Ok(false))
+                && matches!(self.is_idle(null), Ok(false))
+                && start.elapsed() < MOMENT
+            {
+                std::thread::yield_now();
+            }
+        }
     }
 
     /// Whether the stream is being captured into a graph, even if that capture has failed.

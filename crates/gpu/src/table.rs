@@ -3,8 +3,9 @@
 use std::ffi::{CStr, c_char, c_void};
 
 use crate::error::Code;
+use crate::ipc::IpcHandle;
 use crate::stream::{Copy2D, MemoryOp};
-use crate::{Error, IpcHandle, Result, Stream};
+use crate::{Error, Result, Stream};
 
 /// A context, event, module or function.
 pub(crate) type Handle = usize;
@@ -58,7 +59,9 @@ table! {
     swap_capture_mode(mode: &mut u32) = "cuThreadExchangeStreamCaptureMode";
 
     pointer_attributes(count: u32, which: *const u32, values: *mut *mut c_void, at: usize) = "cuPointerGetAttributes";
+    set_pointer_attribute(value: &u32, which: u32, at: usize) = "cuPointerSetAttribute";
     allocate_device(address: &mut usize, bytes: usize) = "cuMemAlloc_v2";
+    allocate_managed(address: &mut usize, bytes: usize, flags: u32) = "cuMemAllocManaged";
     free_device(address: usize) = "cuMemFree_v2";
     allocate_pinned(address: &mut usize, bytes: usize, flags: u32) = "cuMemHostAlloc";
     free_pinned(address: usize) = "cuMemFreeHost";

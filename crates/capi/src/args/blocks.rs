@@ -200,7 +200,7 @@ impl<A: Abi> Listing<A> {
             None => self.typed_buffer(block)?,
         };
         self.items_before = self.items_before.wrapping_add(count.value);
-        Ok(buffer)
+        buffer.located()
     }
 
     #[inline(never)]

@@ -84,7 +84,7 @@ impl<A: Abi> Data<A> {
         if let Some(size) = dense_size::<A>(self.datatype.bits()) {
             let bytes = self.bytes(count, size, 0)?;
             // SAFETY: by `new`; the items of such a type are one run from the address on.
-            return Ok(unsafe { Buffer::contiguous(self.address.pointer, bytes) });
+            return unsafe { Buffer::contiguous(self.address.pointer, bytes) }.located();
         }
         if self.is_nothing() {
             return Ok(Buffer::EMPTY);
@@ -92,7 +92,7 @@ impl<A: Abi> Data<A> {
         let datatype = self.datatype.committed()?;
         self.bytes(count, datatype.size(), datatype.true_lower_bound())?;
         // SAFETY: by `new`, and the size has just been checked.
-        Ok(unsafe { Buffer::typed(self.address.pointer, count, datatype) })
+        unsafe { Buffer::typed(self.address.pointer, count, datatype) }.located()
     }
 
     /// Checks all three arguments, and gives the packed size.

@@ -6,6 +6,7 @@ pub mod attribute;
 pub mod construct;
 pub mod contents;
 pub(crate) mod loan;
+mod mirror;
 pub mod pack;
 pub mod query;
 pub mod removed;

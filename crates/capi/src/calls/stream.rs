@@ -154,10 +154,14 @@ pub fn gpu_query_support<A: Abi>(gpu_type: i32, is_supported: Out<i32>) -> Resul
         let complaint = "which is none of MPIX_GPU_SUPPORT_CUDA, _ZE and _HIP";
         return Err(invalid(ErrorClass::Arg, "gpu_type", gpu_type, complaint));
     }
-    is_supported.set(supports_gpu())
+    is_supported.set(if gpu_type == A::MPIX_GPU_SUPPORT_CUDA { query_cuda_support() } else { 0 })
 }
 
-/// No buffer may lie in a GPU's memory.
-pub fn supports_gpu() -> i32 {
+pub fn query_cuda_support() -> i32 {
+    flint_core::supports_cuda().into()
+}
+
+/// No buffer may lie in the memory of other vendors' GPUs.
+pub fn supports_other_gpu() -> i32 {
     0
 }

@@ -54,15 +54,25 @@ impl Layout {
     }
 }
 
+impl Layout {
+    /// Another owner of the same [`DeviceData`].
+    pub fn shared_device(&self) -> Option<Arc<DeviceData>> {
+        // SAFETY: the pointer came from `into_raw`, and its owner stays.
+        let own = || ManuallyDrop::new(unsafe { Arc::from_raw(self.device_pointer()) });
+        self.is_device().then(|| Arc::clone(&own()))
+    }
+}
+
+/// Clones may serve different operations, so each gets its own transit, unless that is only read.
 impl Clone for Layout {
-    #[inline]
+    #[inline(never)]
     fn clone(&self) -> Self {
         match self.view() {
             View::Typed(datatype) => Self::typed(datatype.clone()),
-            // SAFETY: the pointer came from `into_raw`, and its owner stays.
-            View::Device(_) => Self::device(Arc::clone(&ManuallyDrop::new(unsafe {
-                Arc::from_raw(self.device_pointer())
-            }))),
+            View::Device(data) => {
+                let snapshot = self.shared_device().filter(|_| data.transit().is_snapshot);
+                Self::device(snapshot.unwrap_or_else(|| data.sibling().into()))
+            }
         }
     }
 }

@@ -132,6 +132,23 @@ impl OwnedArguments {
         Ok(Self { collective, root, in_place, buffers: [own(input)?, own(output)?], reducer })
     }
 
+    /// Lets `change` replace the blocks of the input, which is side 0, or of the output.
+    pub fn change_blocks(
+        &mut self,
+        side: usize,
+        change: impl FnOnce(&mut [Buffer]) -> Result<()>,
+    ) -> Result<()> {
+        match &mut self.buffers[side] {
+            OwnedBlocks::Even(all, _) => change(std::slice::from_mut(all)),
+            OwnedBlocks::Listed(listed) => {
+                let mut blocks = listed.collect::<Result<Vec<_>>>()?;
+                change(&mut blocks)?;
+                *listed = Vec::from_iter(blocks.into_iter().map(Ok)).into_iter();
+                Ok(())
+            }
+        }
+    }
+
     pub fn lend<T>(self, call: impl FnOnce(Arguments<'_>) -> T) -> T {
         let Self { collective, root, in_place, mut buffers, reducer } = self;
         let [input, output] = buffers.each_mut().map(|blocks| match blocks {

@@ -254,6 +254,15 @@ impl LaneState {
     #[inline(never)]
     pub fn restart_collective(&mut self, slot: Slot) {
         (self.slots[slot].phase, self.slots[slot].status) = (Phase::Running, Status::EMPTY);
+        if self.slots[slot].buffer.is_on_device() {
+            self.slots.load_before_start(slot)
+        } else {
+            self.run_collective(slot)
+        }
+    }
+
+    #[inline(always)]
+    pub fn run_collective(&mut self, slot: Slot) {
         let mut run = self.standing(slot).run.take().expect("an inactive request has its run");
         self.with_team(run.team, |state, team| {
             let progress = run.begin(state, team).then(|| state.advance(team, &mut run));

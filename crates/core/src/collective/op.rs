@@ -118,6 +118,9 @@ impl Reducer {
     /// Sets `inout` to `input op inout`. Both have one size and the reducer's datatype.
     #[inline(always)]
     pub fn reduce_local(&self, input: Buffer, inout: Buffer) -> Result<()> {
+        if input.is_on_device() || inout.is_on_device() {
+            return self.reduce_on_device(input, inout);
+        }
         self.apply(&Operands([input.into(), inout.clone().into(), inout.into()], Target::Right))
     }
 
@@ -128,13 +131,13 @@ impl Reducer {
 
     /// The operation, unless it is the application's.
     #[inline(always)]
-    pub(super) fn operation(&self) -> Option<Operation> {
+    pub(crate) fn operation(&self) -> Option<Operation> {
         if let Method::Kernel(_, operation, _) = self.method { Some(operation) } else { None }
     }
 
     /// Likewise the type that it works on.
     #[inline(always)]
-    pub(super) fn element(&self) -> Option<Predefined> {
+    pub(crate) fn element(&self) -> Option<Predefined> {
         if let Method::Kernel(.., kind) = self.method { Some(kind) } else { None }
     }
 

@@ -14,8 +14,17 @@ use crate::{Buffer, Result, settings};
 /// Whether `FLINT_GPU_KERNELS` is on.
 pub fn uses_gpu_kernels() -> Result<bool> {
     static IS_ON: OnceLock<bool> = OnceLock::new();
-    let read = || settings::GPU_KERNELS.is_on().map(|is_on| *IS_ON.get_or_init(|| is_on));
-    IS_ON.get().copied().map_or_else(read, Ok)
+    read_once(&IS_ON, &settings::GPU_KERNELS)
+}
+
+pub(super) fn uses_ipc() -> Result<bool> {
+    static IS_ON: OnceLock<bool> = OnceLock::new();
+    read_once(&IS_ON, &settings::GPU_IPC)
+}
+
+fn read_once(cell: &OnceLock<bool>, setting: &settings::Setting) -> Result<bool> {
+    let read = || setting.is_on().map(|is_on| *cell.get_or_init(|| is_on));
+    cell.get().copied().map_or_else(read, Ok)
 }
 
 impl DeviceData {

@@ -88,7 +88,7 @@ impl LaneState {
     pub fn create_channel(&mut self, task: Task<'_>, terms: Terms) -> Result<(Slot, u32)> {
         let (peer, bytes) = (task.envelope.process, task.buffer.bytes());
         let side = match terms.pace {
-            Some(pace) => Side::Sending(Sending::new(pace, terms.partitions, bytes)?),
+            Some(pace) => Side::Sending(Sending::new(pace, terms.partitions, &task.buffer)?),
             None => Side::Receiving(Receiving::new(terms.partitions, bytes)?),
         };
         task.buffer.prepare_copies();

@@ -83,7 +83,9 @@ impl Slots {
 
     #[cold]
     fn release_abandoned(&mut self, slot: Slot) {
-        self.release(slot);
+        if self[slot].phase == Phase::Complete {
+            self.release(slot);
+        }
     }
 }
 
@@ -96,7 +98,11 @@ impl LaneState {
         pattern: Envelope,
         buffer: &Buffer,
     ) -> Option<(Envelope, usize)> {
-        if self.owes_poll() || !self.is_idle() || !self.unexpected.is_empty() {
+        if self.owes_poll()
+            || !self.is_idle()
+            || !self.unexpected.is_empty()
+            || buffer.is_on_device()
+        {
             return None;
         }
         let process = match pattern.process {
@@ -278,6 +284,13 @@ impl LaneState {
 
     fn handle_data(&mut self, process: u32) -> bool {
         let (record, inflow) = oldest(&mut self.endpoint.peers, process);
+        if record.header().word == wire::BROKEN {
+            let receive = inflow.awaited.pop_front().expect("data follows an acceptance").receive;
+            record.consume(&mut self.endpoint.pool);
+            self.slots[receive].mark_failed();
+            self.slots.complete_receive(receive);
+            return true;
+        }
         let awaited = inflow.awaited.front().expect("data follows an acceptance");
         let (offset, bytes) = (record.header().long as usize, record.payload().len());
         self.slots[awaited.receive].buffer.write_as(awaited.store(), offset, record.payload());
@@ -308,6 +321,9 @@ impl LaneState {
         if carried == offer.bytes {
             self.reply(process, wire::DONE, offer);
             return self.finish_receive(slot, process, carried);
+        }
+        if self.try_import(slot, process, offer) {
+            return;
         }
         self.reply(process, wire::ACCEPT, offer);
         let ticket = self.endpoint.tickets.find(offer.ticket.expect("a rendezvous has a ticket"));

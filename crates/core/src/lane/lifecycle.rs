@@ -137,12 +137,11 @@ impl LaneState {
         }
     }
 
-    /// Buffers the message of a persistent buffered send.
-    pub fn deposit_for(&mut self, slot: Slot) -> Result<()> {
-        self.with_task(
-            slot,
-            |state, task| if task.is_buffered() { state.deposit(task) } else { Ok(()) },
-        )
+    /// Buffers the message of a persistent buffered send, given a readable form of its buffer.
+    pub fn deposit_for(&mut self, slot: Slot, buffer: Buffer) -> Result<()> {
+        self.with_task(slot, |state, task| {
+            if task.is_buffered() { state.deposit(&Task { buffer, ..*task }) } else { Ok(()) }
+        })
     }
 
     /// Runs `action` on the description of an unfinished operation.

@@ -171,7 +171,8 @@ impl Operation {
         self.status.bytes > self.buffer.bytes()
     }
 
-    /// Marks a collective whose [`Standing`] holds a failure, or a channel whose other end is gone.
+    /// Marks a collective whose [`Standing`] holds a failure, a channel whose other end is gone, or
+    /// an operation for which a copy from or to a device has failed.
     pub fn mark_failed(&mut self) {
         self.status.bytes = usize::MAX;
     }
@@ -184,6 +185,9 @@ impl Operation {
 
     #[cold]
     fn failure(&self) -> Error {
+        if let Some(error) = self.buffer.device().and_then(|data| data.transit().reported()) {
+            return error.with_origin(self.origin().face.get());
+        }
         match self.extra.as_deref() {
             Some(Extra::Collective(Standing { failure: Some(error), .. })) => {
                 Error::new(error.class(), error.message()).with_origin(self.origin().face.get())
@@ -193,6 +197,9 @@ impl Operation {
                 let message =
                     format!("rank {} has freed the request that matched this one", peer.0);
                 Error::new(ErrorClass::Other, message).with_origin(self.origin().face.get())
+            }
+            _ if self.status.bytes == usize::MAX => {
+                Error::of_unread_device(self.status.source).with_origin(self.origin().face.get())
             }
             _ => self.origin().truncation(self.status, self.buffer.bytes()),
         }

@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use flint_gpu::Export;
 use flint_os::memory::LINE;
 use flint_transport::{
     CHUNK, Endpoint, Header, LINE_PAYLOAD, Link, Peer, Peers, Pool, SMALL_CHUNK,
@@ -68,6 +69,10 @@ impl LaneState {
         operation.phase = Phase::Queued;
         operation.position = flow.outbound.backlog_start + flow.outbound.backlog.len() as u64;
         flow.outbound.backlog.push_back(Some(slot));
+        if operation.buffer.is_on_device() {
+            // Its copy need not wait for its turn.
+            self.slots.may_leave(slot, false);
+        }
         self.send_backlog(process);
         let flow = &mut self.endpoint.peers.get(process).state;
         if !flow.outbound.backlog.is_empty() {
@@ -137,8 +142,11 @@ impl LaneState {
         let mut moved = false;
         while let Some(&front) = self.endpoint.peers.get(process).state.outbound.backlog.front() {
             if let Some(slot) = front {
+                let may_leave =
+                    !self.slots[slot].buffer.is_on_device() || self.may_front_leave(process, slot);
                 let operation = &mut self.slots[slot];
-                moved |= advance_send(&mut self.endpoint, self.credit_window, operation);
+                moved |=
+                    may_leave && advance_send(&mut self.endpoint, self.credit_window, operation);
                 match operation.phase {
                     Phase::Queued | Phase::Streaming => break,
                     Phase::Complete => self.complete_send(slot),
@@ -152,22 +160,39 @@ impl LaneState {
         moved
     }
 
+    #[cold]
+    fn may_front_leave(&mut self, process: u32, slot: Slot) -> bool {
+        let holds_up_others = self.endpoint.peers.get(process).state.outbound.backlog.len() > 1;
+        self.slots[slot].phase == Phase::Streaming || self.slots.may_leave(slot, holds_up_others)
+    }
+
     fn send_accepted(&mut self, process: u32) -> bool {
         let (mut moved, mut sent) = (false, 0);
         while sent < BURST {
             let Peer { link, state } = self.endpoint.peers.get(process);
             let Some(&slot) = state.outbound.accepted.front() else { break };
-            let Operation { buffer, ticket, .. } = &self.slots[slot];
-            let ticket = ticket.expect("an offer without its data has a ticket");
+            let ticket = self.slots[slot].ticket.expect("an offer without its data has a ticket");
             let Some(start) = ticket.start_turn() else { break };
+            let readable = self.slots.readable_end(slot, start..self.slots[slot].buffer.bytes());
+            let buffer = &self.slots[slot].buffer;
             let data = |piece: Range<usize>| Header {
                 kind: wire::DATA,
                 word: 0,
                 long: piece.start as u64,
             };
-            let end = buffer.bytes().min(start + BURST);
-            let cursor =
-                send_range(link, &mut self.endpoint.pool, data, buffer, start..end, buffer.bytes());
+            let broken = Header { kind: wire::DATA, word: wire::BROKEN, long: 0 };
+            let cursor = match readable.map(|end| end.min(start + BURST)) {
+                Some(end) => send_range(
+                    link,
+                    &mut self.endpoint.pool,
+                    data,
+                    buffer,
+                    start..end,
+                    buffer.bytes(),
+                ),
+                None if link.try_send(broken, 0, |_| ()) => buffer.bytes(),
+                None => start,
+            };
             if cursor < buffer.bytes() {
                 // The receiver found this side at work, so it has no cause to wait for a turn.
                 ticket.end_turn(cursor);
@@ -192,7 +217,7 @@ impl LaneState {
             self.endpoint.tickets.retire(ticket);
         }
         self.slots.complete(slot);
-        if self.slots[slot].owner == Owner::Nobody {
+        if self.slots[slot].owner == Owner::Nobody && self.slots[slot].phase == Phase::Complete {
             self.signs.let_go();
             self.slots.release(slot);
         }
@@ -245,6 +270,7 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
     if was_queued {
         let may_be_eager = match bytes {
             _ if send.role == Role::Send(SendMode::Synchronous) => false,
+            _ if !send.buffer.is_readable() => false,
             0..=wire::ALWAYS_EAGER => link.has_credit(wire::cost(bytes), share),
             _ => {
                 let piece = longest_piece(&send.buffer);
@@ -284,8 +310,9 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
 fn send_offer(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation) -> bool {
     let link = &mut endpoint.peers.get(send.envelope.process).link;
     let bytes = send.buffer.bytes();
-    let carries_data =
-        bytes <= wire::OFFER_DATA_LIMIT && link.has_credit(wire::cost(bytes), window);
+    let carries_data = bytes <= wire::OFFER_DATA_LIMIT
+        && send.buffer.is_readable()
+        && link.has_credit(wire::cost(bytes), window);
     let carried = if carries_data { bytes } else { 0 };
     if send.ticket.is_none() && !(carries_data && send.owner == Owner::Call) {
         send.ticket = Some(endpoint.tickets.issue());
@@ -295,12 +322,17 @@ fn send_offer(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation
         send: send.id,
         address: send.buffer.dense_address().map(|address| address.expose_provenance() as u64),
         ticket: send.ticket.map(|ticket| endpoint.tickets.name(ticket)),
+        export: send.buffer.device().and_then(|data| data.transit().known_export()),
     };
     let header = wire::header(wire::OFFER, send.envelope);
-    let sent = link.try_send(header, Offer::LEN + carried, |room| {
+    let behind = if offer.export.is_some() { Export::LEN } else { carried };
+    let sent = link.try_send(header, Offer::LEN + behind, |room| {
         let (words, data) = room.split_at_mut(Offer::LEN);
         words.write_copy_of_slice(offer.encode().as_flattened());
-        send.buffer.read(0, data);
+        match &offer.export {
+            Some(export) => _ = data.write_copy_of_slice(&export.encode()),
+            None => send.buffer.read(0, data),
+        }
     });
     if sent {
         link.spend_credit(wire::cost(carried));
@@ -320,6 +352,7 @@ fn send_whole(
 ) -> bool {
     let (bytes, cost) = (buffer.bytes(), wire::cost(buffer.bytes()));
     let sent = (bytes <= SMALL_CHUNK || bytes <= longest_piece(buffer))
+        && buffer.is_readable()
         && link.has_credit(cost, wire::window_for(bytes, window))
         && send_record(link, pool, header, buffer, 0..bytes);
     if sent {

@@ -55,6 +55,7 @@ impl LaneState {
     fn count_bytes(&mut self, process: u32, bytes: usize) -> bool {
         let awaited = &mut self.endpoint.peers.get(process).state.inbound.awaited;
         awaited[0].missing -= bytes;
+        self.slots.attend_if_on_device(awaited[0].receive);
         let finished = awaited.pop_front_if(|front| front.missing == 0);
         if let (Some(finished), Some(next)) = (&finished, awaited.front_mut()) {
             // A sender that was away for one message is away for the next.

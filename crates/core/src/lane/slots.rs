@@ -8,11 +8,13 @@
 use std::cell::UnsafeCell;
 use std::ops::{Index, IndexMut};
 use std::ptr::null_mut;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
 
 use super::Lane;
 use super::operation::{Operation, Phase};
+use crate::device::DeviceData;
 use crate::{Error, ErrorClass, Result, Runtime};
 
 const INDEX_BITS: u32 = 24;
@@ -62,11 +64,17 @@ pub(crate) struct Slots {
     free: Option<Slot>,
     runtime: &'static Runtime,
     lane: usize,
+    /// The operations whose device buffers have copies to make.
+    pub(super) listed: Vec<(Slot, Arc<DeviceData>)>,
 }
 
 impl Slots {
     pub fn new(runtime: &'static Runtime, lane: usize) -> Self {
-        Self { free: None, runtime, lane }
+        Self { free: None, runtime, lane, listed: Vec::new() }
+    }
+
+    pub(super) fn own_lane(&self) -> &'static Lane {
+        self.runtime.lane(self.lane)
     }
 
     pub fn belong_to(&self, lane: &Lane) -> bool {
@@ -124,7 +132,7 @@ impl Slots {
         let operation = |offset| Operation::vacant((number * BLOCK_SLOTS + offset) as u32).into();
         let operations: &[_; BLOCK_SLOTS] = Box::leak(Box::new(std::array::from_fn(operation)));
         entry.operations.store(std::ptr::from_ref(operations).cast_mut(), Relaxed);
-        entry.lane.store(std::ptr::from_ref(self.runtime.lane(self.lane)).cast_mut(), Release);
+        entry.lane.store(std::ptr::from_ref(self.own_lane()).cast_mut(), Release);
         for slot in operations.iter().rev().map(Slot) {
             self[slot].next_free = self.free.replace(slot);
         }

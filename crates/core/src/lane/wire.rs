@@ -5,6 +5,7 @@
 //! | inline, eager | `EAGER`; or `PART`s, then `LAST` | when the last is in shared memory |
 //! | small synchronous | `OFFER` with the data; back comes `DONE` | on `DONE` |
 //! | rendezvous | `OFFER`; back comes `ACCEPT`; then `DATA`s | when the ticket's cursor is at the end |
+//! | between devices | `OFFER` with an export; back comes `DONE`, or else `ACCEPT` | on `DONE` |
 //!
 //! All records to a peer take its one link, which keeps
 //! envelopes in order. No other envelope comes between the parts of a message. Accepted offers are
@@ -14,6 +15,7 @@
 //! rendezvous, so envelopes always get through.
 #![forbid(unsafe_code)]
 
+use flint_gpu::Export;
 use flint_transport::{Header, LINE_PAYLOAD};
 
 use crate::Tag;
@@ -29,14 +31,17 @@ pub const LAST: u8 = 2;
 pub const OFFER: u8 = 3;
 /// `word` is the id of an offered send, whose data should now come.
 pub const ACCEPT: u8 = 4;
-/// Bytes of the oldest accepted offer, from offset `long`.
+/// Bytes of the oldest accepted offer, from offset `long`. If `word` is [`BROKEN`] no more will come.
 pub const DATA: u8 = 5;
-/// `word` is the id of an offered send that carried its data and has been received.
+/// `word` is the id of an offered send that needs no `DATA` and has been received.
 pub const DONE: u8 = 6;
 /// Notes for the ends of channels.
 pub const NOTES: u8 = 7;
 /// Data for the end of a channel whose number is `word`. `long` says where it lies.
 pub const PIECE: u8 = 8;
+
+/// The sender could not read its buffer.
+pub const BROKEN: u32 = 1;
 
 /// Up to here a send is eager whenever it has credit. This is above MPICH's limit, on which programs
 /// that send before they receive rely.
@@ -85,27 +90,31 @@ pub struct Offer {
     pub address: Option<u64>,
     /// Absent when the offer carries its data and cannot be cancelled.
     pub ticket: Option<[u64; 2]>,
+    /// How to reach data that is on a device. It follows the offer in place of the data.
+    pub export: Option<Export>,
 }
 
 impl Offer {
     pub const LEN: usize = 40;
 
-    pub fn encode(self) -> [[u8; 8]; 5] {
+    pub fn encode(&self) -> [[u8; 8]; 5] {
         let [ticket, serial] = self.ticket.unwrap_or_default();
-        [self.bytes as u64, self.send.into(), self.address.unwrap_or(0), ticket, serial]
-            .map(u64::to_ne_bytes)
+        let send = u64::from(self.send) | u64::from(self.export.is_some()) << 32;
+        [self.bytes as u64, send, self.address.unwrap_or(0), ticket, serial].map(u64::to_ne_bytes)
     }
 
     /// The offer at the start of a payload, and the data behind it.
     pub fn decode(payload: &[u8]) -> (Self, &[u8]) {
         let (words, data) = payload.split_at(Self::LEN);
         let word = |index: usize| u64::from_ne_bytes(words.as_chunks().0[index]);
+        let exported = data.first_chunk().filter(|_| word(1) >> 32 != 0);
         let offer = Self {
+            export: exported.map(Export::decode),
             bytes: word(0) as usize,
             send: word(1) as u32,
             address: Some(word(2)).filter(|&address| address != 0),
             ticket: (word(3) != 0).then(|| [word(3), word(4)]),
         };
-        (offer, data)
+        (offer, if exported.is_some() { &[] } else { data })
     }
 }

@@ -78,6 +78,7 @@ pub fn reduce_local<A: Abi>(input: Data<A>, inout: Data<A>, op: Handle<A, Op>) -
     let is_array = |array: *mut u8| array.addr() as isize > 0;
     if let (&Op::Predefined(operation), Some(kind)) = (op.get()?, predefined_kind::<A>(input.datatype.bits()))
         && let Some(count) = NonZeroUsize::new(input.count.get()?).filter(|it| it.get() >> 48 == 0)
+        && !flint_core::gpu::may_be_loaded()
         && is_array(arrays.0) && is_array(arrays.1) && arrays.0 != arrays.1
         // SAFETY: these are the checks of `Data::buffer`, and MPI forbids overlap.
         && unsafe { Reducer::reduce_arrays((operation, kind), arrays, count) }

@@ -1,8 +1,10 @@
 //! Packing. Packed data is the bytes that a message would carry, with no header.
 
-use flint_core::{ErrorClass, Result};
+use flint_core::{Buffer, ErrorClass, MemoryKind, Result, gpu};
+use flint_datatype::Predefined;
 
 use super::explain;
+use super::mirror::Mirror;
 use crate::abi::Abi;
 use crate::args::{Address, Count, Data, Handle, Out, OutCount, Size, Text, invalid, packed_size};
 use crate::object::{Comm, Datatype};
@@ -14,7 +16,7 @@ fn advance<A: Abi>(
     size: Size,
     position: OutCount,
     bytes: usize,
-    work: impl FnOnce(*mut u8) -> std::result::Result<(), flint_datatype::Error>,
+    work: impl FnOnce(*mut u8) -> Result<()>,
 ) -> Result<()> {
     let start = Size::large("position", position.get()).get()?;
     if start + bytes > size.get()? {
@@ -22,8 +24,31 @@ fn advance<A: Abi>(
         return Err(invalid(ErrorClass::Truncate, size.name, size.value, complaint));
     }
     packed.check::<A>(0, bytes)?;
-    work(packed.pointer.wrapping_add(start)).map_err(explain)?;
+    work(packed.pointer.wrapping_add(start))?;
     position.set::<A>(start + bytes)
+}
+
+/// The typed and the packed data, if either is on a device.
+///
+/// # Safety
+/// `bytes` of packed data lie at `packed`.
+#[inline(always)]
+unsafe fn on_device<A: Abi>(
+    data: &Data<A>,
+    packed: *mut u8,
+    bytes: usize,
+) -> Result<Option<[Buffer; 2]>> {
+    if !gpu::may_be_loaded() {
+        return Ok(None);
+    }
+    // SAFETY: by the contract.
+    let both = [data.buffer()?, unsafe { Buffer::contiguous(packed, bytes) }.located()?];
+    Ok(Some(both).filter(|both| both.iter().any(|it| it.kind() == MemoryKind::Device)))
+}
+
+/// Host copies of some items and of `bytes` of their external form.
+fn mirrors(datatype: &Datatype, count: usize, bytes: usize) -> Result<[Mirror; 2]> {
+    Ok([Mirror::new(datatype, count)?, Mirror::new(Datatype::predefined(Predefined::Byte), bytes)?])
 }
 
 /// # Safety
@@ -38,7 +63,12 @@ pub unsafe fn pack<A: Abi>(
     let (_, bytes, datatype) = (comm.get()?, data.packed_bytes()?, data.datatype.get()?);
     advance::<A>(packed, size, position, bytes, |out| {
         // SAFETY: `data` has been checked, and `advance` found room for its bytes.
-        unsafe { datatype.pack(data.address.pointer, 0, out, bytes) };
+        unsafe {
+            match on_device(&data, out, bytes)? {
+                None => datatype.pack(data.address.pointer, 0, out, bytes),
+                Some([typed, packed]) => typed.copy_to(&packed)?,
+            }
+        }
         Ok(())
     })
 }
@@ -55,7 +85,12 @@ pub unsafe fn unpack<A: Abi>(
     let (_, bytes, datatype) = (comm.get()?, data.packed_bytes()?, data.datatype.get()?);
     advance::<A>(packed, size, position, bytes, |input| {
         // SAFETY: `data` has been checked, and `advance` found its bytes.
-        unsafe { datatype.unpack(data.address.pointer, 0, input, bytes) };
+        unsafe {
+            match on_device(&data, input, bytes)? {
+                None => datatype.unpack(data.address.pointer, 0, input, bytes),
+                Some([typed, packed]) => packed.copy_to(&typed)?,
+            }
+        }
         Ok(())
     })
 }
@@ -93,7 +128,19 @@ pub unsafe fn pack_external<A: Abi>(
     let bytes = external_size(datarep, data.count, datatype)?;
     advance::<A>(packed, Size::large("outsize", size), OutCount::Large(position), bytes, |out| {
         // SAFETY: `data` has been checked, and `advance` found room for its external form.
-        unsafe { datatype.pack_external(data.address.pointer, count, out) }
+        unsafe {
+            let Some([typed, packed]) = on_device(&data, out, bytes)? else {
+                return datatype.pack_external(data.address.pointer, count, out).map_err(explain);
+            };
+            let [items, external] = mirrors(datatype, count, bytes)?;
+            if typed.kind() == MemoryKind::Device {
+                typed.copy_to(&items.buffer)?;
+            }
+            let base =
+                if typed.kind() == MemoryKind::Device { items.base } else { data.address.pointer };
+            datatype.pack_external(base, count, external.base).map_err(explain)?;
+            external.buffer.copy_to(&packed)
+        }
     })
 }
 
@@ -110,7 +157,22 @@ pub unsafe fn unpack_external<A: Abi>(
     let bytes = external_size(datarep, data.count, datatype)?;
     advance::<A>(packed, Size::large("insize", size), OutCount::Large(position), bytes, |input| {
         // SAFETY: `data` has been checked, and `advance` found its external form.
-        unsafe { datatype.unpack_external(data.address.pointer, count, input) }
+        unsafe {
+            let Some([typed, packed]) = on_device(&data, input, bytes)? else {
+                return datatype
+                    .unpack_external(data.address.pointer, count, input)
+                    .map_err(explain);
+            };
+            let [items, external] = mirrors(datatype, count, bytes)?;
+            packed.copy_to(&external.buffer)?;
+            if typed.kind() == MemoryKind::Host {
+                return datatype
+                    .unpack_external(data.address.pointer, count, external.base)
+                    .map_err(explain);
+            }
+            datatype.unpack_external(items.base, count, external.base).map_err(explain)?;
+            items.buffer.copy_to(&typed)
+        }
     })
 }
 

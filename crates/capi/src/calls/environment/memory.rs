@@ -30,9 +30,13 @@ pub fn alloc_mem<A: Abi>(size: i64, info: Handle<A, Info>, base: Out<Pointer>) -
 }
 
 /// # Safety
-/// `base` is null, or came from [`alloc_mem`] and is not freed yet.
+/// `base` is null, or came from [`alloc_mem`] or `MPIS_Alloc_mem` and is not freed yet.
 pub unsafe fn free_mem(base: Address) -> Result<()> {
     // SAFETY: by the contract.
-    unsafe { libc::free(base.pointer.cast()) };
+    unsafe {
+        if !flint_core::free_gpu_memory(base.pointer.addr())? {
+            libc::free(base.pointer.cast());
+        }
+    }
     Ok(())
 }

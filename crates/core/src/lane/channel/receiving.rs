@@ -204,6 +204,8 @@ impl LaneState {
         if mark.is_last() && end.is_active {
             let bytes = end.receiving().received;
             self.complete_channel(number, Some(bytes));
+        } else if let Some(slot) = end.request {
+            self.slots.attend_if_on_device(slot);
         }
     }
 
@@ -226,6 +228,13 @@ impl LaneState {
         if partition >= partitions.scattered.len() {
             return Err(outside(&(partition..partition + 1), partitions.scattered.len()));
         }
-        Ok(!end.is_active || partitions.has_all_of(partition))
+        let has_come = !end.is_active || partitions.has_all_of(partition);
+        match end.request.and_then(|slot| self.slots[slot].buffer.device()) {
+            Some(data) if has_come => {
+                let start = partition * partitions.bytes_each;
+                data.has_stored(start..start + partitions.bytes_each)
+            }
+            _ => Ok(has_come),
+        }
     }
 }

@@ -13,7 +13,7 @@ use super::receiving::{CHARGE_PER_MESSAGE, per_partition};
 use super::{End, Far, Side};
 use crate::lane::outbound::send_range;
 use crate::lane::{LaneState, wire};
-use crate::{Error, ErrorClass, Result};
+use crate::{Buffer, Error, ErrorClass, Result};
 
 /// Shorter partitions wait for their neighbours, until the lane is polled or there are enough.
 const GATHERED_BELOW: usize = 4 << 10;
@@ -43,6 +43,7 @@ pub(super) struct Sending {
     /// How many partitions are not ready.
     unready: usize,
     bytes: usize,
+    is_on_device: bool,
 }
 
 struct Partitions {
@@ -51,7 +52,8 @@ struct Partitions {
 }
 
 impl Sending {
-    pub fn new(pace: Pace, partitions: Option<usize>, bytes: usize) -> Result<Self> {
+    pub fn new(pace: Pace, partitions: Option<usize>, buffer: &Buffer) -> Result<Self> {
+        let bytes = buffer.bytes();
         let partitions = partitions.map(|count| -> Result<_> {
             let bytes_each = bytes.checked_div(count).unwrap_or(0);
             Ok(Partitions { is_ready: per_partition(count)?, bytes_each })
@@ -66,6 +68,7 @@ impl Sending {
             partitions: partitions.transpose()?,
             unready: 0,
             bytes,
+            is_on_device: buffer.is_on_device(),
         })
     }
 
@@ -233,6 +236,10 @@ impl LaneState {
             let sending = self.end_mut(number).sending();
             if !is_served {
                 moved |= before != (sending.ready.len(), sending.ready.front().cloned());
+                if sending.is_on_device {
+                    // It may be waiting for a copy, which should hold up no other end.
+                    self.endpoint.peers.get(peer).state.outbound.sending.rotate_left(1);
+                }
                 break;
             }
             (sending.is_in_line, moved) = (false, true);
@@ -259,7 +266,7 @@ impl LaneState {
         match (far, sending.permit) {
             // What was charged must all arrive, or its credit would never return.
             (Far::Joined(other) | Far::Closed(other), Some(is_charged)) => {
-                if sending.bytes <= LONGEST_BODY {
+                if sending.bytes <= LONGEST_BODY && !sending.is_on_device {
                     self.write_notes(number, other, is_charged);
                 } else if !self.send_pieces(number, other, is_charged) {
                     return false;
@@ -308,10 +315,16 @@ impl LaneState {
             self.flush_channels();
         }
         let end = &mut self.channels.ends[number as usize];
-        let buffer = &self.slots[end.request.expect("an active end is not freed")].buffer;
+        let slot = end.request.expect("an active end is not freed");
         let Peer { link, .. } = self.endpoint.peers.get(end.peer);
         let sending = end.sending();
         while let Some(range) = sending.ready.front().cloned() {
+            let Some(end) = self.slots.readable_end(slot, range.clone()) else {
+                // The request fails, and its receiver gets no last piece.
+                sending.ready.clear();
+                break;
+            };
+            let buffer = &self.slots[slot].buffer;
             let header = |piece: Range<usize>| {
                 let is_last = sending.is_at_last_range() && piece.end == range.end;
                 let Mark(long) = Mark::new(piece.start, is_last, is_charged);
@@ -322,7 +335,7 @@ impl LaneState {
                 &mut self.endpoint.pool,
                 header,
                 buffer,
-                range.clone(),
+                range.start..end,
                 range.len(),
             );
             if sent < range.end {

@@ -84,8 +84,9 @@ impl Parser {
                 let like = if self.options.programs.is_empty() { "genv" } else { "env" };
                 self.scope(like).variables.extend(variable);
             }
-            "initial-errhandler" => {
-                let variable = ("FLINT_INITIAL_ERRHANDLER".into(), self.value()?);
+            "initial-errhandler" | "memory-alloc-kinds" => {
+                let name = format!("FLINT_{}", flag.to_uppercase().replace('-', "_"));
+                let variable = (name.into(), self.value()?);
                 self.scope("env").variables.push(variable);
             }
             "envall" | "genvall" => self.scope(flag).inherit = Some(Inherit::AllBut(Vec::new())),

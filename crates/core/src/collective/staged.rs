@@ -1,0 +1,78 @@
+//! Collectives on device buffers. They run on images in host memory, so their plans are the usual ones.
+
+use std::mem::ManuallyDrop;
+
+use super::{Arguments, Blocks, Collective, OwnedArguments, Root};
+use crate::device::Images;
+use crate::{Comm, Request, Result};
+
+impl Arguments<'_> {
+    /// Listed blocks show where they lie only as they are taken.
+    #[inline(always)]
+    pub(super) fn may_be_on_device(&self) -> bool {
+        let may_be = |blocks: &Blocks<'_>| match blocks {
+            Blocks::Even { all, .. } => all.is_on_device(),
+            Blocks::Listed(_) => flint_gpu::may_be_loaded(),
+        };
+        may_be(&self.input) || may_be(&self.output)
+    }
+}
+
+impl Comm {
+    /// The arguments with images in place of their device buffers.
+    ///
+    /// # Safety
+    /// The images outlive the collective.
+    unsafe fn stage(&self, arguments: Arguments<'_>) -> Result<(OwnedArguments, Images)> {
+        use Collective::{Allreduce, Bcast, Exscan, Reduce, ReduceScatter, Scan};
+        let Arguments { collective, root, in_place, .. } = arguments;
+        let is_root = root == Root::Here || root == Root::Rank(self.rank()) && !self.is_inter();
+        let only_reads = collective == Bcast && is_root;
+        // In the others a block may be short or have no sender, and the rest must stay as it was.
+        let fills =
+            matches!(collective, Bcast | Reduce | Allreduce | ReduceScatter | Scan | Exscan);
+        let (mut owned, mut images) = (OwnedArguments::of(arguments)?, Images::default());
+        // SAFETY: by the contract.
+        unsafe {
+            owned.change_blocks(0, |blocks| images.replace(blocks, true, false))?;
+            let is_loaded = only_reads || in_place || !fills;
+            owned.change_blocks(1, |blocks| images.replace(blocks, is_loaded, !only_reads))?;
+        }
+        Ok((owned, images))
+    }
+
+    #[cold]
+    pub(super) fn collective_staged(&self, arguments: Arguments<'_>) -> Result<()> {
+        // SAFETY: the collective is over before `around` is.
+        let (owned, images) = unsafe { self.stage(arguments) }?;
+        images.around(|| owned.lend(|arguments| self.collective_on_host(arguments)))
+    }
+
+    /// The call waits for the images, since the collective takes its place in the sequence now.
+    #[cold]
+    pub(super) fn start_collective_staged(&self, arguments: Arguments<'_>) -> Result<Request> {
+        // SAFETY: the request has the images until it is complete.
+        let (owned, images) = unsafe { self.stage(arguments) }?;
+        let (team, carrier) = (self.team(), images.into_carrier());
+        carrier.iter().flat_map(|it| it.device()).try_for_each(|data| data.load_images())?;
+        let mut state = self.lane.lock();
+        let run =
+            owned.lend(|arguments| state.collectives.bind(team, ManuallyDrop::new(arguments)))?;
+        let slot = state.start_collective(run)?;
+        carrier.into_iter().for_each(|carrier| state.slots.give_images(slot, carrier));
+        Ok(Request::of(slot, &state))
+    }
+
+    #[cold]
+    pub(super) fn prepare_collective_staged(&self, arguments: Arguments<'_>) -> Result<Request> {
+        // SAFETY: the request has the images until it is freed.
+        let (owned, images) = unsafe { self.stage(arguments) }?;
+        let (team, mut state) = (self.team(), self.lane.lock());
+        let slot = owned.lend(|arguments| state.prepare_collective(team, arguments))?;
+        images
+            .into_carrier()
+            .into_iter()
+            .for_each(|carrier| state.slots.give_images(slot, carrier));
+        Ok(Request::of(slot, &state))
+    }
+}
