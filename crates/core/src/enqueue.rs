@@ -65,11 +65,14 @@ impl Comm {
 
     fn start_enqueue(&self, task: Task<'_>) -> Result<Request> {
         let (queue, lane) = (self.own_stream()?.queue(), self.lane);
+        // The request may be freed before it starts, and then nothing else waits for it.
+        let unfinished = task.origin.session().map(crate::Session::note_unfinished);
         let mut state = lane.lock();
         state.slots.reserve(2)?;
         let part = state.create(task, Owner::Request)?;
         let enqueued = queue.call_at(move || {
             lane.lock().fire(part);
+            drop(unfinished);
             // Another thread may be asleep in a wait for it.
             lane.bell.ring();
             Ok(())
@@ -100,10 +103,9 @@ impl Request {
         };
         let (lane, awaited) = (stream.lane(), state.enqueued(slot).map_or(slot, |it| it.part));
         stream.queue().call(move || reported(lane.wait_for(awaited), report))?;
+        state.slots[awaited].owner = Owner::Call;
         if state.slots[slot].extra.take_if(|it| matches!(**it, Extra::Enqueued(_))).is_some() {
             state.abandon(slot);
-        } else {
-            state.slots[slot].owner = Owner::Call;
         }
         Ok(())
     }
@@ -136,6 +138,10 @@ impl LaneState {
     fn fire(&mut self, part: Slot) {
         let owner = std::mem::replace(&mut self.slots[part].owner, Owner::Request);
         self.start(part);
+        // A wait that is enqueued already will poll, but perhaps only after a long host function.
+        if !self.is_complete(part) && (owner != Owner::Call || self.may_hold_up_peer(part)) {
+            self.hold_until_released(part);
+        }
         if owner == Owner::Nobody {
             self.abandon(part);
         }

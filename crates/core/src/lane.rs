@@ -67,6 +67,9 @@ struct Signs {
     attention: Attention,
 }
 
+/// One count of [`Signs::held`]. It is dropped with the lane locked.
+pub(crate) struct Hold(&'static Signs);
+
 pub(crate) struct LaneState {
     endpoint: Endpoint<Flow>,
     pub slots: Slots,
@@ -312,9 +315,27 @@ impl LaneState {
         }
     }
 
+    /// A [`hold`](Self::hold) for as long as a plain send or receive exists.
+    pub fn hold_until_released(&mut self, slot: Slot) {
+        self.hold();
+        self.slots[slot].extra = Some(Extra::Entrusted { _hold: Hold(self.signs) }.into());
+    }
+
+    /// Whether the peer of an unfinished send or receive is likely to need this lane to poll.
+    pub fn may_hold_up_peer(&self, slot: Slot) -> bool {
+        let operation = &self.slots[slot];
+        operation.role != Role::Receive || operation.buffer.bytes() > wire::EAGER_LIMIT
+    }
+
     /// Ends one [`hold`](Self::hold).
     pub fn let_go(&mut self) {
         self.signs.let_go();
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        self.0.let_go();
     }
 }
 

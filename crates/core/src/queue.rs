@@ -18,6 +18,7 @@ use flint_os::{Adder, Relay};
 use self::executor::{Executor, Item};
 pub use self::matched::Matched;
 pub(crate) use self::worker::drain_all;
+use crate::lane::Lane;
 use crate::runtime::locked;
 use crate::{Error, ErrorClass, HostFunction, Result, Runtime};
 
@@ -35,6 +36,8 @@ pub struct Queue(Arc<Shared>);
 struct Shared {
     relay: Relay<Item, Executor>,
     runtime: &'static Runtime,
+    /// That of its stream, if it has one. A waiter runs its hooks.
+    lane: Option<&'static Lane>,
     /// How many items there had been with the last waitall. Written under the relay's adder.
     covered: AtomicU64,
     has_worker: AtomicBool,
@@ -49,9 +52,14 @@ struct Shared {
 impl Queue {
     /// An empty queue. Its thread starts with its first item.
     pub fn new(runtime: &'static Runtime) -> Self {
+        Self::on(runtime, None)
+    }
+
+    pub(crate) fn on(runtime: &'static Runtime, lane: Option<&'static Lane>) -> Self {
         Self(Arc::new(Shared {
             relay: Relay::new(Executor::default()),
             runtime,
+            lane,
             covered: 0.into(),
             has_worker: false.into(),
             is_dropped: false.into(),
@@ -179,17 +187,19 @@ impl Shared {
         }
         let (start, mut sleep) = (Instant::now(), FIRST_SLEEP);
         while !self.try_reach(goal) {
+            // The queue may be waiting for what a hook does, and its own thread runs none.
+            self.runtime.run_hooks(self.lane);
             if start.elapsed() < YIELD_FOR {
                 std::thread::yield_now();
                 continue;
             }
             let done = self.relay.done();
             self.relay.sleep_for_goal(goal, sleep);
-            let mut moved = false;
+            let mut is_lively = self.runtime.has_hooks(self.lane);
             while self.relay.done() == done && self.runtime.poll_thoroughly() {
-                moved = true;
+                is_lively = true;
             }
-            sleep = if moved { FIRST_SLEEP } else { LONGEST_SLEEP.min(2 * sleep) };
+            sleep = if is_lively { FIRST_SLEEP } else { LONGEST_SLEEP.min(2 * sleep) };
         }
         Ok(())
     }

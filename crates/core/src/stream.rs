@@ -69,7 +69,7 @@ impl Stream {
 
     /// The queue of the calls that are enqueued on this stream.
     pub fn queue(&self) -> &Queue {
-        self.0.queue.get_or_init(|| Queue::new(self.0.lane.runtime))
+        self.0.queue.get_or_init(|| Queue::on(self.0.lane.runtime, Some(self.0.lane)))
     }
 
     /// The place for a face's own data.

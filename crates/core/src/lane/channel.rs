@@ -161,7 +161,7 @@ impl LaneState {
     fn join(&mut self, number: u32, message: Envelope, (sender, wants_credit): (u32, bool)) {
         let end = &mut self.channels.ends[number as usize];
         (end.far, end.peer) = (Far::Joined(sender), message.process);
-        end.receiving().gives_credit = wants_credit;
+        end.receiving().credit = wants_credit.then_some(Kind::Credit);
         let request = end.request;
         self.tell(message.process, Kind::Joined, sender, &[number.into()]);
         match request {
@@ -256,7 +256,7 @@ impl LaneState {
     fn handle_note(&mut self, peer: u32, note: Note<'_>) {
         match note.kind {
             Kind::Data => self.handle_channel_data(peer, note.end, note.mark, note.body),
-            Kind::Credit => self.handle_credit(note.end, note.word(0)),
+            Kind::Credit | Kind::Grant => self.handle_credit(note.end, note.word(0)),
             _ => self.handle_rare_note(peer, note),
         }
     }

@@ -3,9 +3,9 @@
 
 use flint_transport::Ticket;
 
-use super::Slot;
 use super::counted::SharedOrigin;
 use super::unexpected::Arrival;
+use super::{Hold, Slot};
 use crate::buffer::Snapshot;
 use crate::buffered::{Deposit, Flush};
 use crate::collective::Standing;
@@ -80,6 +80,10 @@ pub(crate) enum Extra {
         receive: Slot,
     },
     Enqueued(Enqueued),
+    /// Of an operation that a queue has started, and that the service thread advances.
+    Entrusted {
+        _hold: Hold,
+    },
     Flush(Flush),
     Collective(Standing),
     /// The number of a channel's end.

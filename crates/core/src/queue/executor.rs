@@ -24,6 +24,8 @@ pub(super) struct Executor {
     started: Vec<Matched>,
     /// How many of them lie on lanes in `entrusted`.
     seen: usize,
+    /// How many of them have been asked whether they hold up a peer. A no is for good.
+    examined: usize,
     /// The lanes that the service thread advances until the next waitall.
     entrusted: Vec<&'static Lane>,
     /// The lane whose channels may hold notes that have not been flushed. They wait while items
@@ -94,7 +96,7 @@ impl Executor {
         if self.spent.len() > MOST_SPENT {
             self.spent.clear();
         }
-        (self.started, self.seen) = (started, 0);
+        (self.started, self.seen, self.examined) = (started, 0, 0);
         self.entrusted.drain(..).for_each(|lane| lane.lock().let_go());
     }
 
@@ -109,7 +111,8 @@ impl Executor {
     #[inline(always)]
     fn step_away(&mut self) {
         self.flush();
-        if self.unseen().iter().any(Matched::needs_polling) {
+        let first = std::mem::replace(&mut self.examined, self.started.len()).max(self.seen);
+        if self.started[first..].iter().any(Matched::needs_polling) {
             self.entrust();
         }
     }

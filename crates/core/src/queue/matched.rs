@@ -111,8 +111,11 @@ impl Matched {
         let (starts, position) = (self.0.starts.load(Relaxed), self.0.position.load(Relaxed));
         if let Some(queue) = queue {
             self.require_cover(&queue)?;
-            while self.0.finishes.load(Acquire) < starts {
-                queue.reach(queue.relay.done().max(position) + 1)?;
+            // In this order, so that the next item is never one behind the waitall.
+            while let done = queue.relay.done()
+                && self.0.finishes.load(Acquire) < starts
+            {
+                queue.reach(done.max(position) + 1)?;
             }
             queue.take_failure()?;
         }

@@ -23,8 +23,8 @@ const WATCH_FOR: Duration = Duration::from_micros(500);
 /// A caller that waits right after enqueueing gets there within this.
 const GRACE: Duration = Duration::from_micros(2);
 
-/// The queues that have a worker, and the first unreported failure of those that are gone.
-static STAFFED: Mutex<(Vec<Arc<Shared>>, Option<Error>)> = Mutex::new((Vec::new(), None));
+/// The queues that have a worker, or a failure that a wait for one of their requests may yet give.
+static STAFFED: Mutex<Vec<Arc<Shared>>> = Mutex::new(Vec::new());
 
 #[cold]
 pub(super) fn start(queue: &Arc<Shared>) -> Result<()> {
@@ -32,7 +32,7 @@ pub(super) fn start(queue: &Arc<Shared>) -> Result<()> {
     flint_os::process::spawn_without_signals("flint-queue", move || work(own)).map_err(
         |error| Error::new(ErrorClass::Other, format!("cannot start the queue's thread: {error}")),
     )?;
-    staffed.0.push(queue.clone());
+    staffed.push(queue.clone());
     queue.has_worker.store(true, Relaxed);
     Ok(())
 }
@@ -40,7 +40,7 @@ pub(super) fn start(queue: &Arc<Shared>) -> Result<()> {
 /// Waits until no queue has items, and gives a failure that no wait has given.
 pub(crate) fn drain_all() -> Result<()> {
     loop {
-        let queues = locked(&STAFFED).0.clone();
+        let queues = locked(&STAFFED).clone();
         let mut busy = queues.iter().filter(|queue| queue.has_items()).peekable();
         if busy.peek().is_none() {
             break;
@@ -48,9 +48,9 @@ pub(crate) fn drain_all() -> Result<()> {
         // A host function may enqueue more, anywhere.
         busy.try_for_each(|queue| queue.reach(queue.relay.added()))?;
     }
-    let (queues, failure) = &mut *locked(&STAFFED);
+    let queues = locked(&STAFFED).clone();
     let failures = queues.iter().filter_map(|queue| queue.take_failure().err());
-    let first = failure.take().into_iter().chain(failures).reduce(|first, _| first);
+    let first = failures.reduce(|first, _| first);
     first.map_or(Ok(()), |error| Err(error.about(super::ELSEWHERE)))
 }
 
@@ -130,10 +130,9 @@ fn work(queue: Arc<Shared>) {
 /// Ends a queue that is dropped and has no items. Nobody can ask how starts went that no waitall
 /// covers, so they only keep their requests until they end.
 fn retire(queue: &Arc<Shared>) {
-    let mut staffed = locked(&STAFFED);
-    staffed.0.retain(|other| !Arc::ptr_eq(other, queue));
-    staffed.1 = staffed.1.take().or(queue.take_failure().err());
-    drop(staffed);
+    let is_spent = |other: &mut Arc<Shared>| other.is_over() && !other.has_failure.load(Acquire);
+    // They are dropped with the list unlocked.
+    let _spent: Vec<_> = locked(&STAFFED).extract_if(.., is_spent).collect();
     loop {
         match queue.relay.try_turn() {
             Some(mut turn) => return std::mem::take(turn.state()).wait_all(drop),

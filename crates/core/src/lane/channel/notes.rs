@@ -19,7 +19,7 @@ const FULL: usize = 1024;
 pub(super) enum Kind {
     /// Bytes of a message.
     Data,
-    /// The receiver has started once more, or as often as a word says.
+    /// The receiver has started once more.
     Credit,
     /// `end` is the sender's own. The words are context, tag, and whether it wants credit.
     Open,
@@ -28,6 +28,8 @@ pub(super) enum Kind {
     /// The sender wants credit from now on.
     Ask,
     Close,
+    /// Like `Credit`, or else a word counts the starts. It is for a sender that has asked.
+    Grant,
 }
 
 /// Where in its message a run of data lies, and two facts about it.
@@ -83,12 +85,12 @@ impl Note<'_> {
 /// The notes in a record.
 #[inline(always)]
 pub(super) fn read(mut bytes: &[u8]) -> impl Iterator<Item = Note<'_>> {
-    use Kind::{Ask, Close, Credit, Data, Joined, Open};
+    use Kind::{Ask, Close, Credit, Data, Grant, Joined, Open};
     std::iter::from_fn(move || {
         let (head, rest) = bytes.split_first_chunk()?;
         let head = u64::from_ne_bytes(*head);
         let note = Note {
-            kind: [Data, Credit, Open, Joined, Ask, Close][(head >> 32) as usize & 0xf],
+            kind: [Data, Credit, Open, Joined, Ask, Close, Grant][(head >> 32) as usize & 0xf],
             end: head as u32,
             mark: Mark(head >> 48),
             body: &rest[..(head >> 36) as usize & 0xfff],
@@ -105,7 +107,8 @@ pub(in crate::lane) struct Outbox {
     room: Vec<u8>,
     start: usize,
     end: usize,
-    /// Up to here they must leave before this process may. A `Close` need not.
+    /// Up to here they must leave before this process may. A `Close` need not, and nor
+    /// need a `Grant`: once its receive is complete, the sender is past it and may have left.
     owed: usize,
     is_corked: bool,
     is_held: bool,
@@ -131,7 +134,7 @@ impl Outbox {
         let word = u64::from(end) | (kind as u64) << 32 | (len as u64) << 36 | mark.0 << 48;
         head.copy_from_slice(&word.to_ne_bytes());
         self.end += span;
-        if kind != Kind::Close {
+        if !matches!(kind, Kind::Close | Kind::Grant) {
             self.owed = self.end;
         }
         &mut body[..len]

@@ -16,7 +16,8 @@ const KEPT_ROOM: usize = 4 << 10;
 
 #[derive(Default)]
 pub(super) struct Receiving {
-    pub gives_credit: bool,
+    /// The note that tells the sender of each start, if it wants one.
+    pub credit: Option<Kind>,
     /// The bytes that this start has received.
     received: usize,
     early: Early,
@@ -126,8 +127,8 @@ impl LaneState {
         receiving.received = 0;
         receiving.partitions.iter_mut().for_each(Partitions::reset);
         let has_early = !receiving.early.runs.is_empty();
-        if let (Far::Joined(other), true) = (far, receiving.gives_credit) {
-            self.tell(peer, Kind::Credit, other, &[]);
+        if let (Far::Joined(other), Some(credit)) = (far, receiving.credit) {
+            self.tell(peer, credit, other, &[]);
         }
         if has_early {
             self.deliver_early(number);
@@ -211,10 +212,10 @@ impl LaneState {
 
     pub(super) fn handle_ask(&mut self, number: u32) {
         let end = self.end_mut(number);
-        end.receiving().gives_credit = true;
+        end.receiving().credit = Some(Kind::Grant);
         // After its `Close`, a freed end says nothing.
         if let End { far: Far::Joined(other), request: Some(_), peer, starts, .. } = *end {
-            self.tell(peer, Kind::Credit, other, &[starts]);
+            self.tell(peer, Kind::Grant, other, &[starts]);
         }
     }
 
