@@ -19,3 +19,19 @@ fn the_gpu_benchmark_hands_off_every_round() {
         }
     }
 }
+
+#[test]
+fn the_gpu_benchmark_exchanges_the_right_data() {
+    if require_standin() {
+        for ranks in [1, 2] {
+            assert_eq!(benchmark(ranks, "", &["usual", "8", "200000"]), ["8", "200000"]);
+        }
+    }
+}
+
+#[test]
+fn the_gpu_benchmark_finds_that_kernels_agree_with_the_host() {
+    if require_standin() {
+        assert_eq!(benchmark(1, "FLINT_GPU_KERNELS=1", &["kernels", "65536"]).len(), 7);
+    }
+}
