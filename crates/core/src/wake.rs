@@ -135,8 +135,9 @@ fn serve(runtime: &'static Runtime) {
             thread::park();
         }
         for waker in runtime.wait_until(|| take_due(runtime)) {
-            // The other tasks must not hang for one executor's fault.
-            let _ = catch_unwind(AssertUnwindSafe(|| waker.wake()));
+            // The other tasks must not hang for one executor's fault. Dropping the payload could
+            // panic again.
+            std::mem::forget(catch_unwind(AssertUnwindSafe(|| waker.wake())));
         }
     }
 }

@@ -125,6 +125,14 @@ impl Launch {
     }
 }
 
+/// Ends the job if a rank that exits with status 0 has not in fact succeeded.
+pub(crate) fn refuse_false_success(rank: usize) {
+    failure::defer_to_panic(rank);
+    if role::rank().is_some_and(|role| !role.has_arrived()) {
+        failure::end_job(1, &format!("rank {rank} exited without reaching `launch`"));
+    }
+}
+
 /// Two bodies at once would mix their messages.
 #[track_caller]
 fn alone() -> MutexGuard<'static, ()> {

@@ -27,6 +27,7 @@ use flint_datatype::Predefined;
 use flint_op::Operation;
 
 use crate::call::Aftercare;
+use crate::guard::Loan;
 use crate::plain::{datatype_of, invalid_value};
 use crate::{Error, ErrorClass, Plain, Result};
 
@@ -176,6 +177,7 @@ unsafe fn apply<T: Plain, F: Fn(T, T) -> T>(
     right: *mut u8,
     count: usize,
 ) -> Result<()> {
+    let _loan = Loan::begin();
     // SAFETY: by the contract. The operands come from peers, so each is copied and then checked.
     let combine_all = || unsafe {
         let closure = &*std::ptr::with_exposed_provenance::<F>(closure);

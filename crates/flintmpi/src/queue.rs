@@ -10,6 +10,7 @@ use flint_core as core;
 
 use self::channel::Store;
 pub use self::channel::{Channel, Channels, Lend, Unmatched};
+use crate::address::whole_items;
 use crate::call::{Issue, Transfer};
 use crate::comm::runtime;
 use crate::data::Shapes;
@@ -51,10 +52,19 @@ pub struct Queue<S: Send + 'static = ()> {
     contents: Arc<Mutex<Contents<S>>>,
     /// Tells this queue's channels from others'.
     serial: u64,
-    /// By index, and whether what each receives must be checked.
-    matched: Vec<(core::Matched, bool)>,
-    /// The channels of that kind in the present round.
-    unchecked: Vec<usize>,
+    /// By index.
+    matched: Vec<(core::Matched, Checks)>,
+    /// The channels of the present round that need a check.
+    unchecked: Vec<(usize, core::Matched)>,
+}
+
+/// Which of a channel's starts must be settled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Checks {
+    None,
+    /// All its messages have one size, so the first shows whether they are whole items.
+    Next,
+    All,
 }
 
 struct Contents<S> {
@@ -83,7 +93,7 @@ impl<S: Send + 'static> Queue<S> {
     ///
     /// A send pairs with the receive of a channel, never with a plain one. Those with one
     /// communicator, peer and tag pair up in the order of these calls. For a collective, this is a
-    /// collective call.
+    /// collective call. A send that is no whole number of its receive's items fails the first round.
     pub fn channel<C>(&mut self, comm: &Comm, call: C) -> Result<Unmatched<C::Buffers>>
     where
         C: Call<'static, Buffers: Lend>,
@@ -92,18 +102,22 @@ impl<S: Send + 'static> Queue<S> {
         // SAFETY: the buffers are vectors, whose items stay where they are. They and the aftercare
         // go to the store, which outlives all starts, and is out of reach until they are settled.
         let prepared = unsafe { call.describe(buffers.as_mut_ptr(), &comm.core, &mut shapes) }
-            .and_then(|Issue { transfer, aftercare, .. }| {
-                Ok((guarded(|| transfer.prepare(&comm.core))?, aftercare))
+            .and_then(|Issue { transfer, aftercare, note }| {
+                Ok((guarded(|| transfer.prepare(&comm.core))?, aftercare, note.is_some()))
             });
         // SAFETY: `describe` has initialised them, and nothing has started.
         let buffers = unsafe { buffers.assume_init() };
-        let (matched, aftercare) = prepared?;
-        let is_checked = !aftercare.is_trivial();
+        let (matched, aftercare, is_receive) = prepared?;
+        let checks = match aftercare.is_trivial() {
+            false => Checks::All,
+            true if is_receive => Checks::Next,
+            true => Checks::None,
+        };
         self.enqueue(move |contents| {
             contents.store.add(buffers, aftercare);
             Ok(())
         })?;
-        self.matched.push((matched.clone(), is_checked));
+        self.matched.push((matched.clone(), checks));
         Ok(Unmatched::new(matched, self.serial, self.matched.len() - 1))
     }
 
@@ -154,7 +168,7 @@ impl<S: Send + 'static> Queue<S> {
     pub fn status<T: Plain>(&mut self, receive: Channel<(Vec<T>, Status)>) -> Result<Status> {
         self.wait()?;
         let matched = &self.matched[receive.index_in(self.serial)?].0;
-        Ok(Status::of::<T>(guarded(|| matched.wait())?))
+        whole_items(guarded(|| matched.wait())?, T::BYTES).map(Status::of::<T>)
     }
 
     fn enqueue(
@@ -188,12 +202,17 @@ impl<S: Send + 'static> Round<'_, S> {
     #[inline]
     pub fn start<B>(&mut self, channel: Channel<B>) -> Result<()> {
         let (index, queue) = (channel.index_in(self.0.serial)?, &mut *self.0);
-        let (matched, is_checked) = &queue.matched[index];
+        let (matched, checks) = &mut queue.matched[index];
         queue
             .core
             .start(matched)
             .map_err(|error| error.about("a channel starts once in a round"))?;
-        queue.unchecked.extend(is_checked.then_some(index));
+        if *checks != Checks::None {
+            queue.unchecked.push((index, matched.clone()));
+            if *checks == Checks::Next {
+                *checks = Checks::None;
+            }
+        }
         Ok(())
     }
 

@@ -109,7 +109,8 @@ impl<B, K: Keeper<B>> Request<B, K> {
     }
 
     /// Withdraws a send or a receive if it has had no effect yet, and else waits for the call. Hands
-    /// back the buffers, and says whether it was withdrawn. A collective never is.
+    /// back the buffers, and says whether it was withdrawn. A collective never is. For a
+    /// `send_receive` the answer is about the receive, and the send may have been delivered.
     ///
     /// ```
     /// let world = flintmpi::init()?;

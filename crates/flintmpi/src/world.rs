@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use flint_core::{Runtime, ThreadLevel};
 
+use crate::guard::Loan;
 use crate::{Comm, Result};
 
 struct Job {
@@ -50,9 +51,16 @@ unsafe extern "C" {
 
 /// A rank that has failed must not wait for the others, which may be waiting for it.
 extern "C" fn leave(status: c_int, _: *mut c_void) {
-    if let Some(job) = JOB.get().filter(|job| status == 0 && job.process == std::process::id())
-        && let Err(error) = job.runtime.finalize()
-    {
-        Runtime::abort(1, &format!("rank {} could not leave the job: {error}", job.world.rank()));
+    let Some(job) = JOB.get().filter(|job| status == 0 && job.process == std::process::id()) else {
+        return;
+    };
+    let rank = job.world.rank();
+    if Loan::is_open() {
+        let place = "inside a scope or a reduction's closure; return from that first";
+        Runtime::abort(1, &format!("rank {rank} called `exit` {place}"));
+    }
+    crate::launch::refuse_false_success(rank);
+    if let Err(error) = job.runtime.finalize() {
+        Runtime::abort(1, &format!("rank {rank} could not leave the job: {error}"));
     }
 }

@@ -245,6 +245,23 @@ fn a_short_block_is_an_error_and_brings_no_stale_bytes() {
     });
 }
 
+/// The library's own all-gather goes to the component too.
+#[test]
+fn a_plan_cannot_leave_a_rank_out_of_its_own_part_of_a_split() {
+    launch(2).run(|world| {
+        let takes_the_place_of_its_own = algorithm(|plan, call| {
+            let own = call.output(call.layout.rank);
+            let copy = plan.scratch(own.len);
+            plan.copy(own, copy);
+            plan.send(other(call), copy);
+            plan.receive(other(call), own);
+        });
+        let part = with(world, takes_the_place_of_its_own, |comm| comm.split(comm.rank(), 0));
+        let part = part.unwrap();
+        assert_eq!(part.group().rank(), Some(part.rank()));
+    });
+}
+
 #[test]
 #[should_panic(expected = "killed by signal 6")]
 fn a_panic_in_a_later_window_does_not_unwind_past_transfers() {

@@ -1,6 +1,7 @@
 //! `launch` in `#[test]` functions. `tests/tests/rust_launch.rs` has it in programs.
 
 use std::process::Command;
+use std::sync::Barrier;
 use std::time::Duration;
 use std::{env, fs, io, thread};
 
@@ -97,6 +98,38 @@ fn a_job_has_its_time_limit() {
 fn ranks_that_run_no_test_are_no_pass() {
     let thread = thread::Builder::new().name("no_such_test".into()).spawn(|| launch(2, |_| ()));
     std::panic::resume_unwind(thread.unwrap().join().unwrap_err());
+}
+
+#[test]
+fn ranks_that_join_and_then_pass_the_call_by_are_no_pass() {
+    // With `should_panic`, the harness of each rank would fail by itself.
+    if flintmpi::init().unwrap().size() == 1 {
+        let cause = std::panic::catch_unwind(|| launch(2, |_| ())).unwrap_err();
+        assert!(cause.downcast::<String>().unwrap().contains("exited without reaching `launch`"));
+    }
+}
+
+#[test]
+#[should_panic(expected = "cut short")]
+fn an_abort_is_no_pass_even_with_status_0() {
+    launch(2, |world| if world.rank() == 1 { world.abort(0, "cut short") } else { hang() });
+}
+
+#[test]
+#[should_panic(expected = "outrun")]
+fn a_body_that_returns_does_not_outrun_a_panic_in_another_thread() {
+    static IN_HOOK: Barrier = Barrier::new(2);
+    let slow_hook = || {
+        std::panic::set_hook(Box::new(|_| {
+            IN_HOOK.wait();
+            thread::sleep(Duration::from_millis(200));
+        }));
+        Ok(())
+    };
+    Launch::new(1).timeout(Duration::from_secs(60)).setup(slow_hook).run(|_| {
+        thread::spawn(|| panic!("outrun"));
+        IN_HOOK.wait();
+    });
 }
 
 #[test]

@@ -75,6 +75,8 @@ impl Comm {
         let all = Blocks::Even { all, count: self.size() };
         let gather = Arguments::of(Collective::Allgather, Blocks::NONE, all);
         self.collective(Arguments { in_place: true, ..gather })?;
+        // A component's plan may have written anything, and a rank must be in its own part.
+        bids[self.rank() as usize] = mine;
         Ok(bids)
     }
 

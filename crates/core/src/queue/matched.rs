@@ -119,7 +119,12 @@ impl Matched {
             }
             queue.take_failure()?;
         }
-        if starts == 0 { Ok(Status::EMPTY) } else { self.0.lane.lock().outcome(self.slot()) }
+        if starts == 0 { Ok(Status::EMPTY) } else { self.outcome() }
+    }
+
+    /// The result of the last start, for a host function between its waitall and the next start.
+    pub fn outcome(&self) -> Result<Status> {
+        self.0.lane.lock().outcome(self.slot())
     }
 
     #[inline(always)]

@@ -75,7 +75,8 @@ fn run_test(mut command: Command, test: &str) -> io::Result<Option<String>> {
     });
     let status = front.wait()?;
     let plain = || format!("the job ended with status {}", exit_code(status));
-    Ok((!status.success()).then(|| cause.unwrap_or_else(plain)))
+    // An abort with status 0 has a cause too, and has cut the other ranks' checks short.
+    Ok(cause.or_else(|| (!status.success()).then(plain)))
 }
 
 /// Each keeps its line feed.

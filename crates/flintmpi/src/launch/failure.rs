@@ -6,6 +6,8 @@ use std::error::Error;
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::panic::{self, Location};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -16,6 +18,10 @@ use flint_core::Runtime;
 const PANIC_STATUS: i32 = 101;
 /// How long a failing rank waits to write out an unfinished line.
 const FLUSH_PATIENCE: Duration = Duration::from_millis(200);
+/// How long an exit waits for another thread to report its panic, with a backtrace perhaps.
+const REPORT_PATIENCE: Duration = Duration::from_secs(10);
+
+static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
 
 /// What the body of a [`launch`](crate::launch()) returns: `()` or `Result<(), Box<dyn Error>>`.
 ///
@@ -66,9 +72,18 @@ pub(crate) fn end_job_on_panic(rank: usize) {
     }
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
+        HAS_PANICKED.store(true, Relaxed);
         usual(panic);
         panicked(rank, panic.location(), panic.payload());
     }));
+}
+
+/// Returns unless a thread is in the panic hook, and so about to end the job.
+pub(super) fn defer_to_panic(rank: usize) {
+    if HAS_PANICKED.load(Relaxed) {
+        thread::sleep(REPORT_PATIENCE);
+        end_job(PANIC_STATUS, &format!("rank {rank} panicked"));
+    }
 }
 
 pub(super) fn panicked(rank: usize, location: Option<&Location>, payload: &dyn Any) -> ! {

@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use flint_job::{Options, Program, Surroundings, Voice};
@@ -35,7 +37,11 @@ extern "C" fn take_role() {
         flint_os::process::exit_at_once(code.into());
     }
     if let Some(order) = take_variable(RANK) {
-        ROLE.get_or_init(|| Rank { order, stdout: silence_stdout().ok() });
+        ROLE.get_or_init(|| Rank {
+            order,
+            stdout: silence_stdout().ok(),
+            has_arrived: false.into(),
+        });
     }
     if let Ok(directory) = env::current_dir() {
         FIRST_DIRECTORY.get_or_init(|| directory);
@@ -90,6 +96,7 @@ pub(super) struct Rank {
     order: String,
     /// Put aside while the rank repeats what the caller has already printed.
     stdout: Option<OwnedFd>,
+    has_arrived: AtomicBool,
 }
 
 pub(super) fn rank() -> Option<&'static Rank> {
@@ -121,6 +128,11 @@ impl Rank {
         {
             failure::end_job(1, &format!("a rank cannot restore its standard output: {error}"));
         }
+        self.has_arrived.store(true, Relaxed);
         true
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.has_arrived.load(Relaxed)
     }
 }

@@ -131,8 +131,10 @@ impl Store {
     }
 
     /// Makes all that these channels have received valid, and gives the first error.
-    pub(super) fn settle(&self, started: &[usize]) -> Result<()> {
-        let settle = |&index: &usize| self.all[index].1.settle(Ok(core::Status::EMPTY)).map(drop);
+    pub(super) fn settle(&self, started: &[(usize, core::Matched)]) -> Result<()> {
+        let settle = |(index, matched): &(usize, core::Matched)| {
+            self.all[*index].1.settle(matched.outcome().map_err(Into::into)).map(drop)
+        };
         started.iter().map(settle).fold(Ok(()), Result::and)
     }
 }

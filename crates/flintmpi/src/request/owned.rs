@@ -22,8 +22,9 @@ impl Comm {
     /// when nothing moves.
     ///
     /// Dropping the request never blocks. A receive that has not matched is withdrawn, and one that
-    /// has loses its message, so give `select!` or a timeout `&mut request`. Any other call goes on,
-    /// and frees its buffers when it is complete.
+    /// has loses its message, so give `select!` or a timeout `&mut request`. A `send_receive`
+    /// counts as a receive, and its send may be withdrawn with it. Any other call goes on, and frees
+    /// its buffers when it is complete.
     ///
     /// ```
     /// use flintmpi::call::{receive, send};

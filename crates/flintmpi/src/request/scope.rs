@@ -9,7 +9,7 @@ use flint_core as core;
 use super::ledger::Ledger;
 use super::{Keeper, Orphans, Request};
 use crate::call::Aftercare;
-use crate::guard::guarded;
+use crate::guard::{Loan, guarded};
 use crate::{Call, Comm, Result};
 
 /// A stretch of code in which calls may borrow their buffers. See [`Comm::scope`].
@@ -31,7 +31,8 @@ impl<U> Comm<U> {
     /// them that are left. So a request may be waited for, dropped or leaked alike.
     ///
     /// The result is the body's error, or else the first of those calls. If the body fails or
-    /// panics, the sends and receives that have had no effect yet are withdrawn.
+    /// panics, the sends and receives that have had no effect yet are withdrawn. If it calls
+    /// [`exit`](std::process::exit), the job fails, whatever the status.
     ///
     /// ```
     /// use flintmpi::call::{receive, send};
@@ -61,6 +62,7 @@ impl<U> Comm<U> {
             }
         }
 
+        let _loan = Loan::begin();
         let ledger = RefCell::new(Ledger::open());
         let scope = Scope { comm: &self.core, ledger: &ledger, lifetimes: PhantomData };
         let unwinding = Unwinding(&ledger);

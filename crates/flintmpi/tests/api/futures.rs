@@ -2,11 +2,12 @@
 
 use std::future::poll_fn;
 use std::pin::Pin;
-use std::task::{Context, Waker};
+use std::sync::Arc;
+use std::task::{Context, Wake, Waker};
 use std::thread::sleep;
 use std::time::Duration;
 
-use flintmpi::call::{all_reduce, barrier, receive, send, send_receive};
+use flintmpi::call::{all_reduce, barrier, receive, send, send_receive, send_synchronous};
 use flintmpi::{InPlace, wait_any};
 use tokio::runtime::{Builder, Runtime};
 
@@ -64,6 +65,58 @@ fn tasks_await_messages_and_collectives_with_closures() {
         for task in tasks.collect::<Vec<_>>() {
             runtime.block_on(task)??;
         }
+        Ok(())
+    });
+}
+
+/// The receiver lags, so these sends run out of credit, queue, stream and wait for their match.
+#[test]
+fn every_kind_of_send_that_has_to_wait_wakes_its_task() {
+    launch(2, |world| {
+        let lens = [1, 40, 500, 3000, 20_000].repeat(100);
+        if world.rank() == 0 {
+            sleep(Duration::from_millis(200));
+            for &len in lens.iter().chain(&[1]) {
+                assert_same(&world.receive_vec(1, 0)?.0, &pattern(1, len));
+            }
+            return Ok(());
+        }
+        let (runtime, mut tasks) = (tokio(), Vec::new());
+        for len in lens {
+            tasks.push(runtime.spawn(world.start(send(pattern(1, len), 0, 0))?));
+        }
+        tasks.push(runtime.spawn(world.start(send_synchronous(pattern(1, 1), 0, 0))?));
+        tasks.into_iter().try_for_each(|task| Ok(runtime.block_on(task)?.map(drop)?))
+    });
+}
+
+/// Its payload unwinds again when it is dropped.
+struct Spiteful;
+
+impl Wake for Spiteful {
+    fn wake(self: Arc<Self>) {
+        struct Payload;
+        impl Drop for Payload {
+            fn drop(&mut self) {
+                std::panic::resume_unwind(Box::new(()));
+            }
+        }
+        std::panic::resume_unwind(Box::new(Payload));
+    }
+}
+
+#[test]
+fn a_waker_that_unwinds_costs_no_other_task_its_wake_up() {
+    launch(1, |world| {
+        let mut first = world.start(receive(vec![0], 0, 0))?;
+        let waker = Waker::from(Arc::new(Spiteful));
+        assert!(Pin::new(&mut first).poll(&mut Context::from_waker(&waker)).is_pending());
+        world.send(&1, 0, 0)?;
+        let runtime = tokio();
+        let second = runtime.spawn(world.start(receive(vec![0], 0, 1))?);
+        sleep(Duration::from_millis(100));
+        world.send(&2, 0, 1)?;
+        assert_eq!((first.wait()?.0, runtime.block_on(second)??.0), (vec![1], vec![2]));
         Ok(())
     });
 }

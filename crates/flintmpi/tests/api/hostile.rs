@@ -2,9 +2,9 @@
 
 use std::mem::forget;
 
-use flintmpi::call::{all_reduce, broadcast, receive};
+use flintmpi::call::{all_reduce, broadcast, receive, send};
 use flintmpi::op::{Or, Sum};
-use flintmpi::{ErrorClass, InPlace, Queue, StridedMut};
+use flintmpi::{Axis, ErrorClass, InPlace, Queue, StridedMut};
 
 use crate::{Kind, LENS, Particle, UNINITIALISED, assert_fails, launch};
 
@@ -129,6 +129,35 @@ fn a_queue_lends_only_valid_items() {
         queue.round(|round| round.start(flags))?;
         queue.call(move |(), channels| assert_valid(channels.lend(flags)))?;
         assert_fails(queue.wait(), ErrorClass::Type, "bool");
+        Ok(())
+    });
+}
+
+#[test]
+fn a_channel_that_brings_half_an_item_or_too_many_is_an_error() {
+    launch(1, |world| {
+        let mut queue = Queue::new(world, ());
+        for (bytes, class) in [(11, ErrorClass::Type), (24, ErrorClass::Truncate)] {
+            let outbox = queue.channel(world, send(vec![1_u8; bytes], 0, 0))?;
+            let inbox = queue.channel(world, receive(vec![0_u64; 2], 0, 0))?;
+            let (outbox, inbox) = (outbox.matched(), inbox.matched());
+            queue.round(|round| round.start(inbox).and(round.start(outbox)))?;
+            assert_fails(queue.wait(), class, "");
+            assert_fails(queue.status(inbox), class, "");
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_neighbours_block_of_another_size_is_an_error_even_from_the_rank_itself() {
+    launch(1, |world| {
+        let ring = world.grid(&[Axis::periodic(1)])?;
+        for (len, class) in [(1, ErrorClass::Count), (3, ErrorClass::Truncate)] {
+            let mut room = [0_u8; 5];
+            assert_fails(ring.neighbour_all_gather(vec![1; len], &mut room[..4]), class, "");
+            assert_eq!(room[4], 0);
+        }
         Ok(())
     });
 }

@@ -2,6 +2,7 @@
 
 use std::mem::forget;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc::channel;
 use std::sync::{Arc, Weak};
 use std::thread::sleep;
 use std::time::Duration;
@@ -149,11 +150,81 @@ fn a_rank_that_exits_with_calls_under_way_still_serves_the_others() {
         forget(world.start(receive(vec![0], 0, 0))?);
         drop(world.start(send(pattern(1, LONG), 0, 0))?);
         forget(world.start(barrier())?);
-        let lent = pattern(2, LONG);
-        Ok(world.scope(|scope| {
-            scope.start(send(&lent, 0, 0))?;
-            std::process::exit(0)
+        forget(world.start(send(pattern(2, LONG), 0, 0))?);
+        std::process::exit(0)
+    });
+}
+
+/// `exit` drops the thread's locals, borrowed or not, before the library hears of it.
+#[test]
+#[should_panic(expected = "rank 1 called `exit` inside a scope")]
+fn a_rank_that_exits_inside_a_scope_does_not_go_on_with_freed_buffers() {
+    thread_local!(static LENT: Vec<u64> = pattern(1, LONG));
+    launch(2, |world| {
+        if world.rank() == 0 {
+            lag(world)?;
+            assert_same(&world.receive_vec(1, 0)?.0, &pattern(1, LONG));
+            return Ok(());
+        }
+        world.barrier()?;
+        Ok(LENT.with(|lent| {
+            world.scope(|scope| scope.start(send(lent, 0, 0)).map(|_| std::process::exit(0)))
         })?)
+    });
+}
+
+#[test]
+#[should_panic(expected = "or a reduction's closure")]
+fn a_closure_that_exits_ends_the_job() {
+    launch(2, |world| _ = world.all_reduce_value(1, |_: u8, _: u8| std::process::exit(0)));
+}
+
+/// The receiver reads the sender's memory while the sender sleeps, and freed memory is marked.
+#[test]
+fn a_cancelled_send_is_withdrawn_or_arrives_whole() {
+    launch(2, |world| {
+        for (round, len) in [3000, LONG, 8 * LONG].repeat(8).into_iter().enumerate() {
+            let mut room = vec![0; len];
+            world.barrier()?;
+            if world.rank() == 0 {
+                let request = world.start(send(pattern(round, len), 1, 0))?;
+                sleep(Duration::from_micros(20 * round as u64));
+                let (data, is_withdrawn) = request.cancel()?;
+                drop(data);
+                world.send(pattern(0, usize::from(is_withdrawn)), 1, 1)?;
+                continue;
+            }
+            world.scope(|scope| {
+                let request = scope.start(receive(&mut room, 0, 0))?;
+                if world.receive_vec::<u64>(0, 1)?.0.is_empty() {
+                    assert_same(request.wait()?.0, &pattern(round, len));
+                } else {
+                    let ((room, _), is_withdrawn) = request.cancel()?;
+                    assert!(is_withdrawn && room.iter().all(|&item| item == 0));
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_closure_cannot_run_its_own_queue_over_the_buffers_that_it_holds() {
+    launch(1, |world| {
+        let mut queue = Queue::new(world, ());
+        let sum = queue.channel(world, all_reduce(vec![5], vec![0], Sum))?.matched();
+        let ((give, take), (give_back, take_back)) = (channel::<Queue>(), channel());
+        queue.call(move |(), channels| {
+            let (mut own, (_, output)) = (take.recv().unwrap(), channels.lend(sum));
+            own.round(|round| round.start(sum)).unwrap();
+            assert_fails(own.wait(), ErrorClass::Request, "its own queue");
+            assert_eq!(output, [0]);
+            give_back.send(own).unwrap();
+        })?;
+        give.send(queue).unwrap();
+        assert_eq!(take_back.recv()?.wait()?.1.lend(sum).1, [5]);
+        Ok(())
     });
 }
 

@@ -93,6 +93,55 @@ fn derived_types_travel_without_their_padding() {
     });
 }
 
+/// Each name that the derive's code might rely on means something else here.
+#[allow(dead_code, non_camel_case_types, unused_macros)]
+mod shadowed {
+    type u8 = i64;
+    type i8 = u16;
+    type usize = ();
+    struct bool;
+    trait Plain {}
+    mod core {}
+    mod flintmpi {}
+    macro_rules! offset_of {
+        ($($any:tt)*) => {
+            1000
+        };
+    }
+    macro_rules! assert {
+        ($($any:tt)*) => {};
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, ::flintmpi::Plain)]
+    #[repr(i8)]
+    pub enum Sparse {
+        Highest = 127,
+        Lowest = -128,
+        Next,
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, ::flintmpi::Plain)]
+    #[repr(C, packed(2))]
+    pub struct Tight<T: Copy>(pub Sparse, pub T, #[cfg(any())] pub String, pub u8);
+}
+
+#[test]
+fn the_derive_ignores_shadowed_names_and_checks_every_discriminant() {
+    use shadowed::{Sparse, Tight};
+    launch(1, |world| {
+        for byte in i8::MIN..=i8::MAX {
+            world.send(&byte, 0, 0)?;
+            let found = world.receive_value::<Sparse>(0, 0).ok().map(|(value, _)| value as i8);
+            assert_eq!(found, [127, -128, -127].contains(&byte).then_some(byte));
+        }
+        let mut tight = [Tight(Sparse::Next, 'x', 1); 2];
+        world.send(&[0xFF_u8; 26], 0, 0)?;
+        assert_fails(world.receive(&mut tight, 0, 0), ErrorClass::Type, "Tight<char>");
+        assert_eq!(tight, [Tight(Sparse::Highest, '\0', -1); 2]);
+        Ok(())
+    });
+}
+
 #[test]
 fn padding_is_neither_sent_nor_overwritten() {
     #[derive(Clone, Copy, Plain)]

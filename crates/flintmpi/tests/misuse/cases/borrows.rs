@@ -62,3 +62,15 @@ fn two_views_of_one_slice(data: &mut [u8]) {
     let every_third = StridedMut::step_by(data, 3); //~ E0499
     drop(even);
 }
+
+fn buffer_of_an_inner_scope_in_the_outer(world: &Comm) -> Result<()> {
+    world.scope(|outer| {
+        let mut room = [0];
+        world.scope(|_| outer.start(receive(&mut room, 0, 0)).map(drop)) //~ `room`
+    })
+}
+
+fn scope_that_outlives_itself(world: &Comm) {
+    let mut kept = None;
+    world.scope(|scope| Ok(kept = Some(scope))); //~ E0521
+}

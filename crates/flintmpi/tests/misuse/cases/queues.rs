@@ -36,3 +36,7 @@ fn buffers_that_cannot_be_lent(world: &Comm, queue: &mut Queue, room: &'static m
 fn closure_that_borrows(queue: &mut Queue, mut count: u8) {
     queue.call(|_, _| count += 1); //~ E0373
 }
+
+fn rounds_that_change_places(one: &mut Queue, other: &mut Queue) {
+    one.round(|first| other.round(|second| Ok(std::mem::swap(first, second)))); //~ E0521
+}

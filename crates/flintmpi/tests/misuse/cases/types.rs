@@ -47,3 +47,12 @@ fn operations(world: &Comm) {
     world.all_reduce_value(1.0, Xor); //~ E0277
     world.all_reduce_value(Fine(0, true), Max); //~ E0277
 }
+
+// The methods of these traits have types that a program cannot name.
+struct Liar;
+impl flintmpi::Data for Liar { type Item = u8; } //~ E0046
+impl flintmpi::DataMut for &Fine {} //~ E0046
+impl flintmpi::op::Op<u8> for Liar {} //~ E0046
+impl flintmpi::op::Number for Fine {} //~ E0277
+impl flintmpi::Block for Liar {} //~ E0277
+impl flintmpi::Lend for Liar {} //~ E0277
