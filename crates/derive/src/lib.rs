@@ -1,8 +1,11 @@
 //! `#[derive(Plain)]`. Use it through the `flintmpi` crate, which documents it.
+//!
+//! A program can give the names `core` and `flintmpi` to anything. So the code here relies only on
+//! syntax, on the trait that it implements, and on types that the trait's signatures check.
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-use syn::{Data, DataEnum, DeriveInput, Error, Fields, Ident, Result, parse_quote};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Data, DataEnum, DeriveInput, Error, Fields, Ident, LitInt, Result, parse_quote};
 
 /// Lets a struct of `Plain` fields, or an enum without fields, travel in messages.
 #[proc_macro_derive(Plain)]
@@ -52,12 +55,12 @@ fn for_struct(fields: &Fields) -> TokenStream {
                     let _: [#types; 1] = #bindings;
                 )*
             };
-            #(list.add::<#types>(::core::mem::offset_of!(Self, #members), 1);)*
+            #(list.add_field::<Self, #types>(|item| unsafe { &raw const (*item).#members });)*
         }
 
         unsafe fn mend(item: *mut ::core::primitive::u8) -> ::core::primitive::bool {
             true #(& unsafe {
-                <#types as ::flintmpi::Plain>::mend(item.add(::core::mem::offset_of!(Self, #members)))
+                <#types as ::flintmpi::Plain>::mend(&raw mut (*(item as *mut Self)).#members as *mut _)
             })*
         }
     }
@@ -72,21 +75,23 @@ fn for_enum(data: &DataEnum, input: &DeriveInput) -> Result<TokenStream> {
         let message = "a Plain enum needs a variant, and an integer form such as #[repr(u8)]";
         return Err(Error::new_spanned(&input.ident, message));
     };
-    let integer = quote!(::core::primitive::#integer);
+    let zero = LitInt::new(&format!("0{integer}"), Span::call_site());
+    let bytes = match integer.to_string()[1..].parse::<usize>() {
+        Ok(bits) => (bits / 8).to_token_stream(),
+        Err(_) => quote!(<::core::primitive::usize as ::flintmpi::Plain>::BYTES),
+    };
     let (first, variants) = (&first.ident, data.variants.iter().map(|variant| &variant.ident));
     Ok(quote! {
-        const BYTES: ::core::primitive::usize = {
-            ::core::assert!(
-                ::core::mem::size_of::<Self>() == ::core::mem::size_of::<#integer>(),
-                "a Plain enum has the size of its integer, and no padding",
-            );
-            ::core::mem::size_of::<Self>()
-        };
+        const INTEGER_BYTES: ::core::primitive::usize = #bytes;
         const IS_CHECKED: ::core::primitive::bool = true;
 
         unsafe fn mend(item: *mut ::core::primitive::u8) -> ::core::primitive::bool {
-            let value = unsafe { item.cast::<#integer>().read_unaligned() };
-            let is_valid = false #(|| value == Self::#variants as #integer)*;
+            let mut value = #zero;
+            unsafe { item.copy_to(&raw mut value as *mut _, <Self as ::flintmpi::Plain>::BYTES) };
+            let is_valid = false #(|| {
+                let pair = [value, Self::#variants as _];
+                pair[0] == pair[1]
+            })*;
             if !is_valid {
                 unsafe { item.cast::<Self>().write_unaligned(Self::#first) };
             }

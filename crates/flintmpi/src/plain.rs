@@ -45,9 +45,16 @@ use crate::{Error, ErrorClass};
     note = "derive `flintmpi::Plain` for a struct of numbers, or use the `serde` feature"
 )]
 pub unsafe trait Plain: Copy + Send + Sync + 'static {
-    /// The size without padding.
+    /// The size without padding. An enum gives the next constant instead.
     #[doc(hidden)]
-    const BYTES: usize;
+    const BYTES: usize = {
+        let is_unpadded = size_of::<Self>() == Self::INTEGER_BYTES;
+        assert!(is_unpadded, "a Plain enum has the size of its integer, and no padding");
+        Self::INTEGER_BYTES
+    };
+    /// The size of an enum's `repr`.
+    #[doc(hidden)]
+    const INTEGER_BYTES: usize = 0;
     /// Whether some bytes are no value.
     #[doc(hidden)]
     const IS_CHECKED: bool = false;

@@ -15,8 +15,14 @@ pub struct Fields(Vec<(usize, isize, &'static Datatype)>);
 
 impl Fields {
     /// Notes `count` values from byte `offset` on.
-    pub fn add<T: Plain>(&mut self, offset: usize, count: usize) {
+    pub(super) fn add<T: Plain>(&mut self, offset: usize, count: usize) {
         self.0.push((count, offset as isize, datatype_of::<T>()));
+    }
+
+    /// Notes the field that `place` finds in the room for an `S`.
+    pub fn add_field<S, T: Plain>(&mut self, place: fn(*const S) -> *const T) {
+        let room = Box::<S>::new_uninit();
+        self.add::<T>(place(room.as_ptr()).addr() - room.as_ptr().addr(), 1);
     }
 }
 

@@ -71,6 +71,8 @@ fn channels_start_after_a_match_and_lend_between_rounds() {
 /// These show only when code is generated.
 #[test]
 fn items_have_data_and_enums_no_padding() {
-    let report = compile(&case("sizes"));
-    assert!(report.contains("items without data") && report.contains("no padding"), "{report}");
+    for (name, words) in [("sizes", "items without data"), ("padded_enum", "no padding")] {
+        let report = compile(&case(name));
+        assert!(report.contains(words), "{report}");
+    }
 }
