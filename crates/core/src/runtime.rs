@@ -142,8 +142,7 @@ impl Runtime {
 
     /// Serves the other ranks until all have called this, then closes the world model. Call it once.
     pub fn finalize(&'static self) -> Result<()> {
-        let drained = crate::queue::drain_all();
-        self.finish_progress();
+        let drained = self.wind_down_if_last();
         // Freed requests may be under way. First all envelopes leave, then all that they matched ends.
         let steps = [LaneState::has_sent_all_envelopes, LaneState::has_received_all];
         for (step, is_done) in (1..).zip(steps) {
@@ -156,17 +155,23 @@ impl Runtime {
 
     /// Counts one user less. After the last, nothing depends on this process, which may exit.
     pub(crate) fn close(&'static self) -> Result<()> {
-        let is_last = locked(&MEMBERSHIP).open == 1;
-        let drained = if is_last { crate::queue::drain_all() } else { Ok(()) };
-        if is_last {
-            self.finish_progress();
-        }
+        let drained = self.wind_down_if_last();
         let has_no_debts = || self.lanes().all(|lane| lane.lock().has_received_all());
         let closed = self.wait_until(|| {
             let mut membership = locked(&MEMBERSHIP);
             (membership.open > 1 || has_no_debts()).then(|| membership.note_closing())
         });
         closed.map_err(other_error).and(drained)
+    }
+
+    /// Queues and progress threads belong to the process, so only its last user ends them.
+    fn wind_down_if_last(&'static self) -> Result<()> {
+        if locked(&MEMBERSHIP).open > 1 {
+            return Ok(());
+        }
+        let drained = crate::queue::drain_all();
+        self.finish_progress();
+        drained
     }
 
     /// Ends the whole job, and has `message` shown once. Works before [`start`](Self::start) too.

@@ -155,3 +155,22 @@ CASE(a_session_owes_no_credit_to_a_sender_that_has_left, OWN_INIT, RANKS(2), FLI
     MPI_Session_finalize(&session);
     if (world_rank == 0) announce("left");
 }
+
+CASE(finalize_leaves_the_queues_of_an_open_session, OWN_INIT, RANKS(2), FLINT_ONLY(NO_QUEUES)) {
+    MPI_Session session;
+    MPI_Init(NULL, NULL);
+    MPI_Comm comm = open_session(&session);
+    struct lane lane = new_lane(comm);
+    long value = 0;
+    if (world_rank == 0) OK(MPIX_Recv_enqueue(&value, 1, MPI_LONG, 1, 0, lane.comm, MPI_STATUS_IGNORE));
+    MPI_Finalize();
+    if (world_rank == 1) {
+        value = 7;
+        MPI_Send(&value, 1, MPI_LONG, 0, 0, lane.comm);
+    }
+    OK(MPIX_Stream_synchronize(lane.stream));
+    CHECK_EQ(value, 7);
+    free_lane(&lane);
+    MPI_Comm_free(&comm);
+    MPI_Session_finalize(&session);
+}
