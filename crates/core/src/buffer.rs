@@ -109,6 +109,12 @@ impl Buffer {
         self.layout.as_ref()?.shared_device()
     }
 
+    /// Like a clone, but with the same transit.
+    pub(crate) fn share(&self) -> Self {
+        let shared = |data| Self { layout: Some(Layout::device(data)), ..*self };
+        self.shared_device().map_or_else(|| self.clone(), shared)
+    }
+
     pub(crate) fn of_device(data: DeviceData, bytes: usize) -> Self {
         Self { address: std::ptr::null_mut(), bytes, layout: Some(Layout::device(data.into())) }
     }

@@ -3,12 +3,14 @@
 //! Code that holds a lane's lock never calls the driver. It reads and writes a device buffer through
 //! its [`transit`]: pieces in host memory, and a list of the copies that they need. The [`courier`]
 //! makes those copies, on a thread that holds no lock. Collectives and local calls work on whole
-//! [`images`] instead.
+//! [`images`] instead, and so do queues that a GPU's stream drives through a [`gate`].
 
 mod courier;
 mod enqueue;
+mod gate;
 mod images;
 mod memory;
+mod shadow;
 mod transit;
 
 use std::sync::Mutex;
@@ -17,8 +19,11 @@ use flint_gpu::{Allocation, Driver, Items, Kind};
 
 use self::courier::Courier;
 pub use self::enqueue::uses_gpu_kernels;
+pub(crate) use self::gate::Batch;
+pub use self::gate::Gate;
 pub(crate) use self::images::Images;
 pub use self::memory::{allocate_gpu_memory, free_gpu_memory, supports_cuda};
+pub(crate) use self::shadow::{Length, Shadow, has_passed};
 pub(crate) use self::transit::{PIECE, Sequel, Transit};
 use crate::runtime::locked;
 use crate::{Error, ErrorClass, Result};

@@ -1,27 +1,36 @@
 //! Calls that take effect when a stream's queue reaches them, and are then matched like any other.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
+mod gpu;
+
+use self::gpu::Polled;
+pub use self::gpu::Waits;
 use crate::collective::OwnedArguments;
+use crate::device::{Batch, Images};
 use crate::lane::{Extra, LaneState, Owner, Phase, Slot, Task};
 use crate::request::{Held, State};
 use crate::{
-    Arguments, Buffer, Comm, Error, ErrorClass, Rank, Request, Result, SendMode, Status, Stream,
-    Tag,
+    Arguments, Buffer, Comm, Error, ErrorClass, Queue, Rank, Request, Result, SendMode, Status,
+    Stream, Tag,
 };
 
 /// What the request of an enqueued send or receive holds.
-#[derive(Clone, Copy)]
 pub(crate) struct Enqueued {
     /// The operation, which is inactive until the queue starts it.
     pub part: Slot,
     /// How many items the queue had with that start.
     position: u64,
+    /// Present on a GPU's stream.
+    polled: Option<Polled>,
 }
 
 impl Comm {
     /// Enqueues a send on this communicator's stream. It holds later items back until it is complete.
     pub fn send_enqueue(&self, buffer: Buffer, to: Rank, tag: Tag) -> Result<()> {
         self.address(to, tag)?;
+        if let Some(queue) = self.gpu_queue() {
+            return self.send_on_gpu(queue, buffer, to, tag);
+        }
         self.enqueue(move |comm| comm.send(buffer, to, tag, SendMode::Standard))
     }
 
@@ -34,12 +43,18 @@ impl Comm {
         report: impl FnOnce(&Result<Status>) + Send + 'static,
     ) -> Result<()> {
         self.pattern(from, tag)?;
+        if let Some(queue) = self.gpu_queue() {
+            return self.recv_on_gpu(queue, (buffer, from, tag), report);
+        }
         self.enqueue(move |comm| reported(comm.recv(buffer, from, tag), report))
     }
 
     /// Enqueues a collective, which holds later items back until it is complete. Enqueued collectives
     /// have their own sequence, so all members must use this form.
     pub fn collective_enqueue(&self, arguments: Arguments<'_>) -> Result<()> {
+        if let Some(queue) = self.gpu_queue() {
+            return self.collective_on_gpu(queue, arguments);
+        }
         let owned = OwnedArguments::of(arguments)?;
         self.enqueue(move |comm| owned.lend(|arguments| comm.collective(arguments)))
     }
@@ -58,13 +73,30 @@ impl Comm {
         self.stream(0).ok_or_else(no_stream)
     }
 
+    #[inline]
+    fn gpu_queue(&self) -> Option<&Queue> {
+        self.stream(0).map(Stream::queue).filter(|queue| queue.gate().is_some())
+    }
+
     fn enqueue(&self, call: impl FnOnce(&Self) -> Result<()> + Send + 'static) -> Result<()> {
         let (queue, deputy) = (self.own_stream()?.queue(), self.deputy().clone());
         queue.call(move || call(&deputy))
     }
 
     fn start_enqueue(&self, task: Task<'_>) -> Result<Request> {
-        let (queue, lane) = (self.own_stream()?.queue(), self.lane);
+        match self.own_stream()?.queue() {
+            queue if queue.gate().is_some() => self.start_on_gpu(queue, task),
+            queue => self.add_start(queue, task, None),
+        }
+    }
+
+    fn add_start(
+        &self,
+        queue: &Queue,
+        task: Task<'_>,
+        batch: Option<&mut Batch<'_>>,
+    ) -> Result<Request> {
+        let lane = self.lane;
         // The request may be freed before it starts, and then nothing else waits for it.
         let unfinished = task.origin.session().map(crate::Session::note_unfinished);
         let mut state = lane.lock();
@@ -78,7 +110,13 @@ impl Comm {
             Ok(())
         });
         let position = enqueued.inspect_err(|_| state.abandon(part))?;
-        let slot = state.create_watcher(self, Extra::Enqueued(Enqueued { part, position }))?;
+        let polled = batch.map(|batch| {
+            let images = Some(batch.lend().into());
+            state.slots[part].extra = Some(Extra::Entrusted { _hold: None, images }.into());
+            Polled::new(lane.runtime)
+        });
+        let slot =
+            state.create_watcher(self, Extra::Enqueued(Enqueued { part, position, polled }))?;
         Ok(Request::of(slot, &state))
     }
 }
@@ -87,6 +125,14 @@ impl Request {
     /// Enqueues a wait on the stream of the request's communicator, and gives the request up. It
     /// holds later items back until the request is complete and `report` has run.
     pub fn wait_enqueue(self, report: impl FnOnce(&Result<Status>) + Send + 'static) -> Result<()> {
+        Waits::enqueue(Some(self), |waits| waits.add(self, report))
+    }
+
+    /// Gives the images that the request's operation has on a GPU's stream.
+    fn add_wait(
+        self,
+        report: impl FnOnce(&Result<Status>) + Send + 'static,
+    ) -> Result<Option<Box<Images>>> {
         let Held { mut state, slot, .. } = self.hold()?;
         let request = &state.slots[slot];
         if request.owner == Owner::Persistent || request.generalised().is_some() {
@@ -99,23 +145,23 @@ impl Request {
                 return Err(state.blame(slot, no_stream()));
             }
             drop(state);
-            return reported(self.wait().outcome, report);
+            return reported(self.wait().outcome, report).map(|()| None);
         };
         let (lane, awaited) = (stream.lane(), state.enqueued(slot).map_or(slot, |it| it.part));
-        stream.queue().call(move || reported(lane.wait_for(awaited), report))?;
+        stream.queue().call_at(move || reported(lane.wait_for(awaited), report))?;
         state.slots[awaited].owner = Owner::Call;
         if state.slots[slot].extra.take_if(|it| matches!(**it, Extra::Enqueued(_))).is_some() {
             state.abandon(slot);
         }
-        Ok(())
+        Ok(state.take_images(awaited))
     }
 }
 
 impl LaneState {
     #[inline(always)]
-    fn enqueued(&self, slot: Slot) -> Option<Enqueued> {
+    fn enqueued(&self, slot: Slot) -> Option<&Enqueued> {
         match self.slots[slot].extra.as_deref()? {
-            &Extra::Enqueued(enqueued) => Some(enqueued),
+            Extra::Enqueued(enqueued) => Some(enqueued),
             _ => None,
         }
     }
@@ -125,7 +171,7 @@ impl LaneState {
     }
 
     #[inline(always)]
-    fn unfired(&self, slot: Slot) -> Option<Enqueued> {
+    fn unfired(&self, slot: Slot) -> Option<&Enqueued> {
         self.enqueued(slot).filter(|it| self.slots[it.part].phase == Phase::Inactive)
     }
 

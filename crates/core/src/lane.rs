@@ -318,7 +318,8 @@ impl LaneState {
     /// A [`hold`](Self::hold) for as long as a plain send or receive exists.
     pub fn hold_until_released(&mut self, slot: Slot) {
         self.hold();
-        self.slots[slot].extra = Some(Extra::Entrusted { _hold: Hold(self.signs) }.into());
+        let (_hold, images) = (Some(Hold(self.signs)), self.take_images(slot));
+        self.slots[slot].extra = Some(Extra::Entrusted { _hold, images }.into());
     }
 
     /// Whether the peer of an unfinished send or receive is likely to need this lane to poll.

@@ -30,7 +30,7 @@ pub(crate) struct Hooks {
 pub(crate) struct Progress {
     hooks: Hooks,
     threads: Mutex<Vec<ProgressThread>>,
-    /// The generalised requests that waits and tests must poll.
+    /// The generalised requests, and those on GPU streams, that waits and tests must poll.
     pub polled_requests: AtomicUsize,
 }
 

@@ -1,10 +1,12 @@
 //! Queues: starts, waits and host functions that take effect in order while the caller goes on.
 //!
 //! Enqueueing only appends an item. The [`executor`] carries items out, on the queue's [`worker`]
-//! thread or on a thread that waits for the queue, whichever comes first.
+//! thread or on a thread that waits for the queue, whichever comes first. A [`gpu`]'s stream
+//! may say when.
 #![forbid(unsafe_code)]
 
 mod executor;
+mod gpu;
 mod matched;
 mod worker;
 
@@ -20,7 +22,7 @@ pub use self::matched::Matched;
 pub(crate) use self::worker::drain_all;
 use crate::lane::Lane;
 use crate::runtime::locked;
-use crate::{Error, ErrorClass, HostFunction, Result, Runtime};
+use crate::{Error, ErrorClass, Gate, HostFunction, Result, Runtime};
 
 /// How long a waiter that cannot have the turn yields before it sleeps.
 const YIELD_FOR: Duration = Duration::from_micros(100);
@@ -38,6 +40,7 @@ struct Shared {
     runtime: &'static Runtime,
     /// That of its stream, if it has one. A waiter runs its hooks.
     lane: Option<&'static Lane>,
+    gate: Option<Box<Gate>>,
     /// How many items there had been with the last waitall. Written under the relay's adder.
     covered: AtomicU64,
     has_worker: AtomicBool,
@@ -52,14 +55,19 @@ struct Shared {
 impl Queue {
     /// An empty queue. Its thread starts with its first item.
     pub fn new(runtime: &'static Runtime) -> Self {
-        Self::on(runtime, None)
+        Self::on(runtime, None, None)
     }
 
-    pub(crate) fn on(runtime: &'static Runtime, lane: Option<&'static Lane>) -> Self {
+    pub(crate) fn on(
+        runtime: &'static Runtime,
+        lane: Option<&'static Lane>,
+        gate: Option<Gate>,
+    ) -> Self {
         Self(Arc::new(Shared {
             relay: Relay::new(Executor::default()),
             runtime,
             lane,
+            gate: gate.map(Box::new),
             covered: 0.into(),
             has_worker: false.into(),
             is_dropped: false.into(),
@@ -82,32 +90,50 @@ impl Queue {
     /// waitall must cover its last start, and if that was on another queue it must be over.
     #[inline]
     pub fn start(&self, request: &Matched) -> Result<()> {
+        if self.gate().is_some() {
+            return self.start_on_gpu([request].into_iter());
+        }
         let mut adder = self.adder()?;
         request.check_start(&self.0)?;
-        request.note_start(&self.0, adder.add(Item::Start(request.clone())));
+        self.add_start(&mut adder, request);
         Ok(())
     }
 
     /// Enqueues a [`start`](Self::start) of each request in order, or of none.
     #[inline]
     pub fn start_all<'a>(&self, requests: impl Iterator<Item = &'a Matched> + Clone) -> Result<()> {
+        if self.gate().is_some() {
+            return self.start_on_gpu(requests);
+        }
         let mut adder = self.adder()?;
+        self.check_starts(requests.clone())?;
+        requests.for_each(|request| self.add_start(&mut adder, request));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn check_starts<'a>(&self, requests: impl Iterator<Item = &'a Matched> + Clone) -> Result<()> {
         let checked = requests.clone().enumerate().try_for_each(|(index, request)| {
             let about = |error: Error| error.about(format_args!("request {index}"));
             request.check_start(&self.0).and_then(|()| request.list()).map_err(about)
         });
-        for request in requests {
-            request.unlist();
-            if checked.is_ok() {
-                request.note_start(&self.0, adder.add(Item::Start(request.clone())));
-            }
-        }
+        requests.for_each(Matched::unlist);
         checked
+    }
+
+    #[inline(always)]
+    fn add_start(&self, adder: &mut Adder<'_, Item>, request: &Matched) {
+        request.note_start(&self.0, adder.add(Item::Start(request.clone())));
     }
 
     /// Enqueues a waitall, which holds later items back until all starts since the last are complete.
     #[inline]
     pub fn wait_all(&self) -> Result<()> {
+        if self.gate().is_some() { self.wait_all_on_gpu() } else { self.add_wait_all() }
+    }
+
+    #[inline(always)]
+    fn add_wait_all(&self) -> Result<()> {
         let mut adder = self.adder()?;
         self.0.covered.store(adder.add(Item::WaitAll), Relaxed);
         Ok(())
@@ -115,17 +141,26 @@ impl Queue {
 
     /// Enqueues a host function. It may communicate and enqueue, but not wait for this queue.
     pub fn call(&self, function: impl FnOnce() -> Result<()> + Send + 'static) -> Result<()> {
-        self.call_at(function).map(drop)
+        self.add(Item::Call(Box::new(function)))
     }
 
     /// Like [`call`](Self::call), with no allocation.
     #[inline]
     pub fn call_host(&self, function: HostFunction) -> Result<()> {
-        self.adder()?.add(Item::Host(function));
+        self.add(Item::Host(function))
+    }
+
+    #[inline(always)]
+    fn add(&self, item: Item) -> Result<()> {
+        if self.gate().is_some() {
+            return self.add_holding(item);
+        }
+        self.adder()?.add(item);
         Ok(())
     }
 
-    /// Like [`call`](Self::call), and says how many items there have been with this one.
+    /// Like [`call`](Self::call), and says how many items there have been with this one. On a GPU's
+    /// queue, the caller has a batch open.
     pub(crate) fn call_at(
         &self,
         function: impl FnOnce() -> Result<()> + Send + 'static,
@@ -135,10 +170,13 @@ impl Queue {
     }
 
     /// Blocks until all items so far are done, and gives the first failure that no wait has given.
-    /// Starts that no waitall covers may still be under way.
+    /// Starts that no waitall covers may still be under way. A GPU's stream is drained too.
     #[inline]
     pub fn wait(&self) -> Result<()> {
-        self.reach(self.0.relay.added())?;
+        match self.gate() {
+            Some(gate) => self.drain(gate),
+            None => self.reach(self.0.relay.added()),
+        }?;
         self.0.take_failure()
     }
 
@@ -160,6 +198,11 @@ impl Queue {
     }
 }
 
+#[cold]
+fn waits_for_itself() -> Error {
+    Error::new(ErrorClass::Request, "a host function waits for its own queue")
+}
+
 impl Drop for Queue {
     fn drop(&mut self) {
         self.0.is_dropped.store(true, Release);
@@ -171,6 +214,9 @@ impl Shared {
     /// Returns when `goal` items are done. This thread carries them out unless another is at it.
     #[inline]
     fn reach(&self, goal: u64) -> Result<()> {
+        if let Some(gate) = &self.gate {
+            return self.await_proxy(gate, goal);
+        }
         if self.try_reach(goal) { Ok(()) } else { self.await_other_thread(goal) }
     }
 
@@ -183,7 +229,7 @@ impl Shared {
     #[inline(never)]
     fn await_other_thread(&self, goal: u64) -> Result<()> {
         if self.relay.is_own_turn() {
-            return Err(Error::new(ErrorClass::Request, "a host function waits for its own queue"));
+            return Err(waits_for_itself());
         }
         let (start, mut sleep) = (Instant::now(), FIRST_SLEEP);
         while !self.try_reach(goal) {

@@ -237,6 +237,11 @@ impl Request {
             return held.free_generalised();
         }
         held.state.refuse_running(held.slot)?;
+        if held.state.awaits_store(held.slot) {
+            let message =
+                "an enqueued receive into device memory needs a wait, and cannot be freed";
+            return Err(held.state.misuse(held.slot, message));
+        }
         held.state.abandon(held.slot);
         drop(held.state);
         held.lane.advance_copies();

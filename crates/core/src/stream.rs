@@ -8,10 +8,7 @@ use flint_transport::port::{LANES, MOST_POOLED_LANES, pooled_lanes};
 
 use crate::lane::Lane;
 use crate::runtime::locked;
-use crate::{Error, ErrorClass, Face, Info, Queue, Result, Runtime};
-
-/// The values of the hint `type` that name a GPU's stream.
-const GPU_TYPES: [&str; 2] = ["cudaStream_t", "hipStream_t"];
+use crate::{Error, ErrorClass, Face, Gate, Queue, Result, Runtime};
 
 static VACANCIES: Mutex<Vacancies> =
     Mutex::new(Vacancies { freed: BTreeSet::new(), never_used: 0 });
@@ -58,18 +55,16 @@ impl Stream {
         })))
     }
 
-    /// The stream that the hint `type` asks for. An unknown type, or none, is the CPU.
-    pub fn with_hints(runtime: &'static Runtime, hints: &Info) -> Result<Self> {
-        if let Some(kind) = hints.text("type").filter(|kind| GPU_TYPES.contains(kind)) {
-            let message = format!("the hint type is \"{kind}\", but GPU streams are not supported");
-            return Err(Error::new(ErrorClass::UnsupportedOperation, message));
-        }
-        Self::new(runtime)
+    /// A stream whose enqueued calls take effect in the order of a GPU's stream.
+    pub fn on_gpu(runtime: &'static Runtime, gate: Gate) -> Result<Self> {
+        let stream = Self::new(runtime)?;
+        stream.0.queue.get_or_init(|| Queue::on(runtime, Some(stream.0.lane), Some(gate)));
+        Ok(stream)
     }
 
     /// The queue of the calls that are enqueued on this stream.
     pub fn queue(&self) -> &Queue {
-        self.0.queue.get_or_init(|| Queue::on(self.0.lane.runtime, Some(self.0.lane)))
+        self.0.queue.get_or_init(|| Queue::on(self.0.lane.runtime, Some(self.0.lane), None))
     }
 
     /// The place for a face's own data.

@@ -1,7 +1,7 @@
 //! Events, and things that wait for one before they are dropped.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use crate::table::{Handle, is_ready};
 use crate::{Context, Current, Result, Stream};
@@ -12,13 +12,26 @@ pub struct Event {
     handle: Handle,
 }
 
+impl Event {
+    /// The context of its stream.
+    pub fn context(&self) -> &'static Context {
+        self.context
+    }
+
+    /// Keeps `things` until the stream has passed this point; a later allocation drops them.
+    /// Any thread may ask, since this does not call the driver.
+    pub fn keep_until_passed(self: &Arc<Self>, things: impl Send + 'static) {
+        self.context.retired.lock().unwrap().push_back((self.clone(), Box::new(things)));
+    }
+}
+
 impl Drop for Event {
     fn drop(&mut self) {
         self.context.idle_events.lock().unwrap().push(self.handle);
     }
 }
 
-pub(crate) type Retired = Mutex<VecDeque<(Event, Box<dyn Send>)>>;
+pub(crate) type Retired = Mutex<VecDeque<(Arc<Event>, Box<dyn Send>)>>;
 
 impl Current {
     /// The point that a stream's work has been enqueued up to.
@@ -63,8 +76,7 @@ impl Current {
         if !unsafe { self.is_capturing(stream) }? {
             // SAFETY: likewise.
             let event = unsafe { self.record(stream) }?;
-            let things = Box::new(std::mem::ManuallyDrop::into_inner(things));
-            self.context.retired.lock().unwrap().push_back((event, things));
+            Arc::new(event).keep_until_passed(std::mem::ManuallyDrop::into_inner(things));
         }
         Ok(())
     }

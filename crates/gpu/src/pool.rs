@@ -49,6 +49,11 @@ impl Block {
     pub fn size(&self) -> usize {
         self.size
     }
+
+    /// Whether it has the size that the pool would give for `bytes`.
+    pub fn suits(&self, bytes: usize) -> bool {
+        size_for(bytes) == Some(self.size)
+    }
 }
 
 impl Drop for Block {

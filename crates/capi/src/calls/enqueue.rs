@@ -2,7 +2,7 @@
 //!
 //! [`Form`]: super::collective::Form
 
-use flint_core::{self as core, HostFunction, Result, Status};
+use flint_core::{self as core, HostFunction, Result, Status, Waits};
 
 use super::completion::at_index;
 use crate::abi::Abi;
@@ -117,13 +117,26 @@ pub unsafe fn wait_enqueue<A: Abi>(
     request: OutHandle<A, Request>,
     status: OutStatus<A>,
 ) -> Result<()> {
+    // SAFETY: the same contract.
+    Waits::enqueue(request.handle().request().ok(), |waits| unsafe {
+        add_wait(waits, request, status)
+    })
+}
+
+/// # Safety
+/// As for [`report_later`].
+unsafe fn add_wait<A: Abi>(
+    waits: &mut Waits<'_>,
+    request: OutHandle<A, Request>,
+    status: OutStatus<A>,
+) -> Result<()> {
     let handle = request.handle();
     if handle.is_null() {
         return status.set_empty();
     }
     // SAFETY: the same contract.
     let report = unsafe { report_later("MPIX_Wait_enqueue", status) };
-    handle.request()?.wait_enqueue(report).map_err(|error| handle.explain(error))?;
+    waits.add(handle.request()?, report).map_err(|error| handle.explain(error))?;
     request.set_null()
 }
 
@@ -133,9 +146,12 @@ pub unsafe fn waitall_enqueue<A: Abi>(
     requests: Handles<A, Request>,
     statuses: Statuses<A>,
 ) -> Result<()> {
-    requests.indices().try_for_each(|index| {
-        // SAFETY: the same contract.
-        let result = unsafe { wait_enqueue(requests.at(index), statuses.at(index)) };
-        result.map_err(|error| at_index(index, error))
+    let first = requests.iter().find(|handle| !handle.is_null());
+    Waits::enqueue(first.and_then(|handle| handle.request().ok()), |waits| {
+        requests.indices().try_for_each(|index| {
+            // SAFETY: the same contract.
+            let result = unsafe { add_wait(waits, requests.at(index), statuses.at(index)) };
+            result.map_err(|error| at_index(index, error))
+        })
     })
 }

@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use flint_core::{self as core, ErrorClass, Result, StreamIndices};
+use flint_core::{self as core, ErrorClass, Gate, Result, StreamIndices};
 
 use super::environment::info::checked_key;
 use crate::abi::Abi;
@@ -14,8 +14,39 @@ use crate::args::{
 use crate::object::{Comm, Info, Request, Stream};
 use crate::state::runtime;
 
-pub fn stream_create<A: Abi>(info: Handle<A, Info>, stream: OutHandle<A, Stream>) -> Result<()> {
-    stream.set(core::Stream::with_hints(runtime(), &info.hints()?)?.into())
+/// An unknown `type`, or none, is the CPU.
+///
+/// # Safety
+/// The `value` of a `cudaStream_t` suits [`Gate::new`].
+#[allow(unsafe_code, reason = "it takes the application's CUDA stream")]
+pub unsafe fn stream_create<A: Abi>(
+    info: Handle<A, Info>,
+    stream: OutHandle<A, Stream>,
+) -> Result<()> {
+    let hints = info.hints()?;
+    let new = match hints.text("type") {
+        Some("cudaStream_t") => {
+            Gate::require_gpu().map_err(|error| error.about("the hint type is cudaStream_t"))?;
+            let text = hints.text("value");
+            let handle = text.and_then(word_of_hex).ok_or_else(|| {
+                let complaint = "but must be a cudaStream_t as MPIX_Info_set_hex writes it";
+                invalid(
+                    ErrorClass::InfoValue,
+                    "the hint value",
+                    text.unwrap_or("absent"),
+                    complaint,
+                )
+            })?;
+            // SAFETY: by the contract.
+            core::Stream::on_gpu(runtime(), unsafe { Gate::new(handle) }?)
+        }
+        Some(kind @ "hipStream_t") => {
+            let complaint = "but Flint supports only CUDA's streams";
+            Err(invalid(ErrorClass::UnsupportedOperation, "the hint type", kind, complaint))
+        }
+        _ => core::Stream::new(runtime()),
+    };
+    stream.set(new?.into())
 }
 
 /// The stream ends with the last communicator and request that use it.
@@ -146,6 +177,22 @@ fn hex(bytes: &[u8]) -> String {
         };
         text
     })
+}
+
+/// The word whose bytes give this [`hex`], in either case.
+fn word_of_hex(mut text: &str) -> Option<usize> {
+    let (mut bytes, mut len) = ([0; size_of::<usize>()], 0usize);
+    while !text.is_empty() {
+        if let Some(run) = text.strip_prefix('[') {
+            let (zeros, rest) = run.split_once(']')?;
+            (len, text) = (len.checked_add(zeros.parse().ok()?)?, rest);
+        } else {
+            let (digits, rest) = text.split_at_checked(2)?;
+            *bytes.get_mut(len)? = u8::from_str_radix(digits, 16).ok()?;
+            (len, text) = (len + 1, rest);
+        }
+    }
+    (len == bytes.len()).then(|| usize::from_ne_bytes(bytes))
 }
 
 pub fn gpu_query_support<A: Abi>(gpu_type: i32, is_supported: Out<i32>) -> Result<()> {

@@ -24,6 +24,17 @@ impl Comm {
     /// # Safety
     /// The images outlive the collective.
     unsafe fn stage(&self, arguments: Arguments<'_>) -> Result<(OwnedArguments, Images)> {
+        let mut images = Images::default();
+        // SAFETY: the same contract.
+        Ok((unsafe { self.stage_in(&mut images, arguments) }?, images))
+    }
+
+    /// Like [`stage`](Self::stage), and with its contract, for images that the caller has.
+    pub(crate) unsafe fn stage_in(
+        &self,
+        images: &mut Images,
+        arguments: Arguments<'_>,
+    ) -> Result<OwnedArguments> {
         use Collective::{Allreduce, Bcast, Exscan, Reduce, ReduceScatter, Scan};
         let Arguments { collective, root, in_place, .. } = arguments;
         let is_root = root == Root::Here || root == Root::Rank(self.rank()) && !self.is_inter();
@@ -31,14 +42,14 @@ impl Comm {
         // In the others a block may be short or have no sender, and the rest must stay as it was.
         let fills =
             matches!(collective, Bcast | Reduce | Allreduce | ReduceScatter | Scan | Exscan);
-        let (mut owned, mut images) = (OwnedArguments::of(arguments)?, Images::default());
+        let mut owned = OwnedArguments::of(arguments)?;
         // SAFETY: by the contract.
         unsafe {
             owned.change_blocks(0, |blocks| images.replace(blocks, true, false))?;
             let is_loaded = only_reads || in_place || !fills;
             owned.change_blocks(1, |blocks| images.replace(blocks, is_loaded, !only_reads))?;
         }
-        Ok((owned, images))
+        Ok(owned)
     }
 
     #[cold]

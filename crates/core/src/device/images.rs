@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use flint_gpu::{Block, Direction, Place, Reduction};
+use flint_gpu::{Block, Context, Direction, Place, Reduction};
 
 use super::courier::{end_of, wait_until};
 use super::transit::Job;
-use super::{DeviceData, uses_gpu_kernels};
+use super::{DeviceData, Length, uses_gpu_kernels};
 use crate::{Buffer, Reducer, Result};
 
 /// Each image starts on a line of its own.
@@ -24,11 +24,14 @@ pub(super) struct Move {
 /// The host's stand-ins for some device buffers, and the copies before and after their use.
 #[derive(Default)]
 pub(crate) struct Images {
-    blocks: Vec<Block>,
+    pub(super) blocks: Vec<Block>,
+    /// Blocks to take before any of the pool's.
+    pub(super) spare: Vec<Block>,
+    pub(super) length: Option<Length>,
     pub(super) loads: Vec<Move>,
     pub(super) stores: Vec<Move>,
     /// Whether an image is stored without having been loaded.
-    has_blanks: bool,
+    pub(super) has_blanks: bool,
 }
 
 impl Images {
@@ -45,10 +48,7 @@ impl Images {
         let room = |buffer: &Buffer| buffer.bytes().next_multiple_of(ALIGNMENT);
         let Some(context) = buffers.iter().find_map(Buffer::gpu_context) else { return Ok(()) };
         let sizes = buffers.iter().filter(|it| it.is_on_device()).map(room);
-        let block =
-            context.enter()?.allocate(Place::Pinned, sizes.fold(0, usize::saturating_add))?;
-        let mut packed = block.address();
-        self.blocks.push(block);
+        let mut packed = self.allocate(context, sizes.fold(0, usize::saturating_add))?;
         self.has_blanks |= is_stored && !is_loaded;
         for buffer in buffers {
             let Some(data) = buffer.shared_device() else { continue };
@@ -61,6 +61,17 @@ impl Images {
             packed += room(buffer);
         }
         Ok(())
+    }
+
+    /// The address of pinned memory that lasts as long as these images.
+    pub(super) fn allocate(&mut self, context: &'static Context, bytes: usize) -> Result<usize> {
+        let block = match self.spare.iter().rposition(|block| block.suits(bytes)) {
+            Some(index) => self.spare.swap_remove(index),
+            None => context.enter()?.allocate(Place::Pinned, bytes)?,
+        };
+        let address = block.address();
+        self.blocks.push(block);
+        Ok(address)
     }
 
     /// A buffer of no bytes whose transit has these images, unless there are none.

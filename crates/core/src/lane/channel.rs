@@ -29,8 +29,8 @@ use crate::{Result, Status, Tag};
 pub(crate) struct Channels {
     ends: Vec<End>,
     vacant: Vec<u32>,
-    /// Other lanes' sending ends that no receive has joined, and whether each wants credit.
-    offers: Queue<(u32, bool)>,
+    /// Other lanes' sending ends that no receive has joined.
+    offers: Queue<Offer>,
     /// Receiving ends that await an offer. One that is freed keeps its turn.
     seekers: Queue<u32>,
     /// How many ends have started and are not complete.
@@ -39,6 +39,14 @@ pub(crate) struct Channels {
     corked: Vec<u32>,
     /// Room for a copy of the notes that are being read.
     incoming: Vec<u8>,
+}
+
+/// What a sending end says of itself.
+#[derive(Clone, Copy)]
+struct Offer {
+    sender: u32,
+    wants_credit: bool,
+    bytes: usize,
 }
 
 struct End {
@@ -142,7 +150,8 @@ impl LaneState {
         let envelope = self.slots[slot].envelope;
         end.far = Far::Sought;
         if let Side::Sending(sending) = &end.side {
-            let words = [envelope.context, envelope.tag.0 as u64, sending.wants_credit().into()];
+            let (tag, bytes) = (envelope.tag.0 as u64, self.slots[slot].buffer.bytes() as u64);
+            let words = [envelope.context, tag, sending.wants_credit().into(), bytes];
             self.tell(envelope.process, Kind::Open, number, &words);
         } else if let Some(place) = self.channels.offers.find_message(envelope) {
             let (message, offer) = self.channels.offers.remove(place);
@@ -158,10 +167,20 @@ impl LaneState {
         !matches!(self.channels.ends[number as usize].far, Far::Unsought | Far::Sought)
     }
 
-    fn join(&mut self, number: u32, message: Envelope, (sender, wants_credit): (u32, bool)) {
+    /// How many bytes each start of a joined end brings, whether or not they fit.
+    pub fn promised_bytes(&self, number: u32) -> usize {
+        match &self.channels.ends[number as usize].side {
+            Side::Receiving(receiving) => receiving.promised,
+            Side::Sending(_) => 0,
+        }
+    }
+
+    fn join(&mut self, number: u32, message: Envelope, offer: Offer) {
+        let Offer { sender, wants_credit, bytes } = offer;
         let end = &mut self.channels.ends[number as usize];
         (end.far, end.peer) = (Far::Joined(sender), message.process);
         end.receiving().credit = wants_credit.then_some(Kind::Credit);
+        end.receiving().promised = bytes;
         let request = end.request;
         self.tell(message.process, Kind::Joined, sender, &[number.into()]);
         match request {
@@ -266,7 +285,9 @@ impl LaneState {
         let word = |index| note.word(index).expect("the note has its words");
         if note.kind == Kind::Open {
             let message = Envelope { context: word(0), process: peer, tag: Tag(word(1) as i32) };
-            return self.handle_open(message, (note.end, word(2) != 0));
+            let offer =
+                Offer { sender: note.end, wants_credit: word(2) != 0, bytes: word(3) as usize };
+            return self.handle_open(message, offer);
         }
         let end = self.end_mut(note.end);
         let is_freed = end.request.is_none();
@@ -285,7 +306,7 @@ impl LaneState {
         }
     }
 
-    fn handle_open(&mut self, message: Envelope, offer: (u32, bool)) {
+    fn handle_open(&mut self, message: Envelope, offer: Offer) {
         match self.channels.seekers.find_pattern(message) {
             Some(place) => {
                 let (_, number) = self.channels.seekers.remove(place);

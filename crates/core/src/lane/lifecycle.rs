@@ -171,12 +171,15 @@ impl LaneState {
                 let is_complete = naming.parts.iter().rev().all(|&part| self.is_complete(part));
                 is_complete.then(|| naming.deliver()).is_some()
             }
-            _ => self.parts(watcher).all(|part| self.is_complete(part)),
+            _ => {
+                self.parts(watcher).all(|part| self.is_complete(part))
+                    && !self.awaits_store(watcher)
+            }
         }
     }
 
     /// The receive and the send of an exchange, or an enqueued operation, and else nothing.
-    fn parts(&self, slot: Slot) -> impl Iterator<Item = Slot> + use<> {
+    pub fn parts(&self, slot: Slot) -> impl Iterator<Item = Slot> + use<> {
         let parts = match self.slots[slot].extra.as_deref() {
             Some(&Extra::Exchange { send, receive }) => [Some(receive), Some(send)],
             Some(Extra::Enqueued(enqueued)) => [Some(enqueued.part), None],

@@ -11,6 +11,7 @@ use crate::buffered::{Deposit, Flush};
 use crate::collective::Standing;
 use crate::comm::Naming;
 use crate::context::Origin;
+use crate::device::Images;
 use crate::enqueue::Enqueued;
 use crate::envelope::Envelope;
 use crate::request::Generalised;
@@ -80,9 +81,12 @@ pub(crate) enum Extra {
         receive: Slot,
     },
     Enqueued(Enqueued),
-    /// Of an operation that a queue has started, and that the service thread advances.
+    /// Of an operation that a queue starts.
     Entrusted {
-        _hold: Hold,
+        /// Present if the service thread advances it.
+        _hold: Option<Hold>,
+        /// Present on a GPU's stream, until a wait is enqueued.
+        images: Option<Box<Images>>,
     },
     Flush(Flush),
     Collective(Standing),

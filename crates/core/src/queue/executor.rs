@@ -17,6 +17,15 @@ pub(super) enum Item {
     Call(Box<dyn FnOnce() -> Result<()> + Send>),
 }
 
+impl Item {
+    /// Ends an item that will never be carried out.
+    pub fn skip(self) {
+        if let Self::Start(request) = self {
+            request.count_finish();
+        }
+    }
+}
+
 /// What passes from one turn to the next.
 #[derive(Default)]
 pub(super) struct Executor {
@@ -71,7 +80,7 @@ impl Executor {
             self.flush();
         }
         self.corked = Some(request.lane());
-        match request.start_corked() {
+        match request.start_corked(queue) {
             Ok(()) => self.started.push(request),
             Err(error) => {
                 queue.fail(error);

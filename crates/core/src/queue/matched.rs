@@ -7,11 +7,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, Weak};
 
 use super::Shared;
+use super::gpu::await_gpu;
+use crate::device::Shadow;
 use crate::lane::{Lane, LaneState, Phase, Slot, Task, Terms};
 use crate::runtime::locked;
 use crate::{
-    Arguments, Buffer, Comm, Context, Error, ErrorClass, Pace, Rank, Request, Result, SendMode,
-    Status, Tag,
+    Arguments, Buffer, Comm, Context, Error, ErrorClass, Gate, Pace, Rank, Request, Result,
+    SendMode, Status, Tag,
 };
 
 /// A persistent operation that is matched once, and that a [`Queue`](crate::Queue) then starts any
@@ -25,6 +27,8 @@ struct Inner {
     lane: &'static Lane,
     /// None for a collective.
     end: Option<u32>,
+    /// What stands for its device buffers on a GPU's queue.
+    shadow: Option<Arc<Shadow>>,
     /// Whether the caller has seen the match.
     is_matched: AtomicBool,
     /// Up while a list of requests that holds this one is checked.
@@ -50,25 +54,35 @@ impl Context {
     }
 
     fn channel_end(&self, task: Task<'_>, pace: Option<Pace>) -> Result<Matched> {
+        let shadow = Shadow::of_channel(&task.buffer, pace.is_some())?;
         let mut state = self.lane.lock();
         let (slot, end) = state.create_channel(task, Terms { pace, partitions: None })?;
-        Ok(Matched::new(Request::of(slot, &state), self.lane, Some(end)))
+        Ok(Matched::new(Request::of(slot, &state), self.lane, Some(end), shadow))
     }
 }
 
 impl Comm {
     /// A persistent collective for queues. It needs no match.
     pub fn matched_collective(&self, arguments: Arguments<'_>) -> Result<Matched> {
-        Ok(Matched::new(self.prepare_collective(arguments)?, self.lane, None))
+        let request = self.prepare_collective(arguments)?;
+        let shadow =
+            request.hold().map(|it| Shadow::of_collective(&it.state.slots[it.slot].buffer))?;
+        Ok(Matched::new(request, self.lane, None, shadow))
     }
 }
 
 impl Matched {
-    fn new(request: Request, lane: &'static Lane, end: Option<u32>) -> Self {
+    fn new(
+        request: Request,
+        lane: &'static Lane,
+        end: Option<u32>,
+        shadow: Option<Arc<Shadow>>,
+    ) -> Self {
         Self(Arc::new(Inner {
             request,
             lane,
             end,
+            shadow,
             is_matched: end.is_none().into(),
             is_listed: false.into(),
             queue: Mutex::default(),
@@ -109,16 +123,20 @@ impl Matched {
     pub fn wait(&self) -> Result<Status> {
         let queue = locked(&self.0.queue).upgrade();
         let (starts, position) = (self.0.starts.load(Relaxed), self.0.position.load(Relaxed));
-        if let Some(queue) = queue {
-            self.require_cover(&queue)?;
+        if let Some(queue) = &queue {
+            self.require_cover(queue)?;
             // In this order, so that the next item is never one behind the waitall.
             while let done = queue.relay.done()
                 && self.0.finishes.load(Acquire) < starts
             {
                 queue.reach(done.max(position) + 1)?;
             }
-            queue.take_failure()?;
+            queue.gate.as_deref().map_or(Ok(()), Gate::health)?;
         }
+        if let Some(shadow) = self.shadow() {
+            await_gpu(self.0.lane.runtime, || shadow.is_stored())?;
+        }
+        queue.map_or(Ok(()), |queue| queue.take_failure())?;
         if starts == 0 { Ok(Status::EMPTY) } else { self.outcome() }
     }
 
@@ -146,7 +164,9 @@ impl Matched {
             self.require_cover(queue)
         } else if !self.0.is_matched.load(Relaxed) {
             Err(misuse("the request is not matched"))
-        } else if self.0.finishes.load(Acquire) < self.0.starts.load(Relaxed) {
+        } else if self.0.finishes.load(Acquire) < self.0.starts.load(Relaxed)
+            || !self.shadow().map_or(Ok(true), |shadow| shadow.is_stored())?
+        {
             Err(misuse("the request's last start, on another queue, is not over"))
         } else {
             Ok(())
@@ -188,18 +208,31 @@ impl Matched {
     }
 
     #[inline(always)]
+    pub(super) fn shadow(&self) -> Option<&Arc<Shadow>> {
+        self.0.shadow.as_ref()
+    }
+
+    /// The most bytes that a start of a matched request writes to any one buffer.
+    pub(super) fn promised_bytes(&self) -> usize {
+        self.0.end.map_or(usize::MAX, |end| self.0.lane.lock().promised_bytes(end))
+    }
+
+    #[inline(always)]
     fn slot(&self) -> Slot {
         Slot::locate(self.0.request.id()).expect("the request exists").1
     }
 
     /// Starts the request. The lane's channels then need a flush.
     #[inline(always)]
-    pub(super) fn start_corked(&self) -> Result<()> {
+    pub(super) fn start_corked(&self, queue: &Shared) -> Result<()> {
         let (mut state, slot) = (self.0.lane.lock(), self.slot());
+        if state.slots[slot].phase != Phase::Inactive {
+            return Err(misuse("the request was enqueued on two queues at once"));
+        }
+        if let Some(shadow) = self.shadow() {
+            state.slots[slot].buffer = shadow.buffer(queue.gate.is_some());
+        }
         match self.0.end {
-            _ if state.slots[slot].phase != Phase::Inactive => {
-                return Err(misuse("the request was enqueued on two queues at once"));
-            }
             Some(end) => state.start_channel(slot, end),
             None => state.start(slot),
         }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use super::Shared;
 use crate::runtime::locked;
 use crate::wait::Room;
-use crate::{Error, ErrorClass, Result};
+use crate::{Error, ErrorClass, Gate, Result, Runtime};
 
 const SHORTEST_NAP: Duration = Duration::from_micros(50);
 const LONGEST_NAP: Duration = Duration::from_millis(1);
@@ -29,9 +29,16 @@ static STAFFED: Mutex<Vec<Arc<Shared>>> = Mutex::new(Vec::new());
 #[cold]
 pub(super) fn start(queue: &Arc<Shared>) -> Result<()> {
     let (mut staffed, own) = (locked(&STAFFED), queue.clone());
-    flint_os::process::spawn_without_signals("flint-queue", move || work(own)).map_err(
-        |error| Error::new(ErrorClass::Other, format!("cannot start the queue's thread: {error}")),
-    )?;
+    flint_os::process::spawn_without_signals("flint-queue", move || {
+        match &own.gate {
+            Some(gate) => super::gpu::serve(&own, gate),
+            None => work(&own),
+        }
+        retire(&own);
+    })
+    .map_err(|error| {
+        Error::new(ErrorClass::Other, format!("cannot start the queue's thread: {error}"))
+    })?;
     staffed.push(queue.clone());
     queue.has_worker.store(true, Relaxed);
     Ok(())
@@ -41,12 +48,12 @@ pub(super) fn start(queue: &Arc<Shared>) -> Result<()> {
 pub(crate) fn drain_all() -> Result<()> {
     loop {
         let queues = locked(&STAFFED).clone();
-        let mut busy = queues.iter().filter(|queue| queue.has_items()).peekable();
+        let mut busy = queues.iter().filter(|queue| queue.is_busy()).peekable();
         if busy.peek().is_none() {
             break;
         }
         // A host function may enqueue more, anywhere.
-        busy.try_for_each(|queue| queue.reach(queue.relay.added()))?;
+        busy.try_for_each(|queue| queue.finish())?;
     }
     let queues = locked(&STAFFED).clone();
     let failures = queues.iter().filter_map(|queue| queue.take_failure().err());
@@ -55,7 +62,27 @@ pub(crate) fn drain_all() -> Result<()> {
 }
 
 impl Shared {
-    fn has_items(&self) -> bool {
+    /// A GPU's failure is known only once a call has reported it.
+    fn is_busy(&self) -> bool {
+        let is_open = |gate: &Gate| !gate.is_broken() && gate.released() < self.relay.added();
+        self.gate.as_deref().map_or_else(|| self.has_items(), is_open)
+    }
+
+    fn finish(&self) -> Result<()> {
+        let reached = self.reach(self.relay.added());
+        if let Err(error) = &reached
+            && self.gate.as_deref().is_some_and(Gate::is_broken)
+        {
+            // Other ranks may wait for its items, and so would never finalise.
+            Runtime::abort(
+                1,
+                &format!("enqueued communication cannot finish: {}", error.message()),
+            );
+        }
+        reached
+    }
+
+    pub(super) fn has_items(&self) -> bool {
         self.relay.done() < self.relay.added()
     }
 
@@ -63,7 +90,7 @@ impl Shared {
         self.relay.is_free() && (self.has_items() || self.has_loose_ends.load(Relaxed))
     }
 
-    fn is_over(&self) -> bool {
+    pub(super) fn is_over(&self) -> bool {
         self.is_dropped.load(Acquire) && !self.has_items()
     }
 
@@ -94,7 +121,7 @@ impl Shared {
     }
 }
 
-fn work(queue: Arc<Shared>) {
+fn work(queue: &Shared) {
     let has_spare_core = flint_os::cpus::allowed().len() > 1;
     let (mut seen, mut nap, mut idle_looks) = (0, SHORTEST_NAP, 0);
     while !queue.is_over() {
@@ -124,7 +151,6 @@ fn work(queue: Arc<Shared>) {
             nap = LONGEST_NAP.min(2 * nap);
         }
     }
-    retire(&queue);
 }
 
 /// Ends a queue that is dropped and has no items. Nobody can ask how starts went that no waitall

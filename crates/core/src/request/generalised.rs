@@ -98,7 +98,7 @@ impl Request {
             let pending = state.slots[slot].generalised().filter(|it| !it.is_complete)?;
             pending.callbacks.is_polled().then(|| pending.callbacks.clone())
         });
-        callbacks.map_or(Ok(false), |callbacks| callbacks.poll().map(|()| true))
+        callbacks.map_or_else(|| self.poll_on_gpu(), |callbacks| callbacks.poll().map(|()| true))
     }
 }
 

@@ -163,7 +163,7 @@ impl Runtime {
 
     /// Looks at a few lanes other than `own`, and says whether anything moved.
     #[inline]
-    pub(super) fn help(&'static self, own: Option<&Lane>) -> bool {
+    pub(crate) fn help(&'static self, own: Option<&Lane>) -> bool {
         self.has_others(own) && self.help_some(own)
     }
 

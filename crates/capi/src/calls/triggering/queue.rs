@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use flint_core::{self as core, ErrorClass, Result};
+use flint_core::{self as core, ErrorClass, Gate, Result};
 
 use super::request::{communication, mpis_match};
 use crate::abi::{Abi, Wide};
@@ -17,13 +17,30 @@ const THREAD: i32 = 0;
 const GPU_MEM_OPS: i32 = 3;
 const CXI: i32 = 4;
 
-pub fn mpis_queue_init(queue: OutHandle<Wide, Queue>, kind: i32, _stream: Address) -> Result<()> {
+/// # Safety
+/// For `GPU_MEM_OPS`, `stream` is null or points to a `cudaStream_t` that suits [`Gate::new`].
+pub unsafe fn mpis_queue_init(
+    queue: OutHandle<Wide, Queue>,
+    kind: i32,
+    stream: Address,
+) -> Result<()> {
     let refusal = |class, complaint| Err(invalid(class, "queue_type", kind, complaint));
-    match kind {
-        THREAD => queue.set(Queue(Arc::new(core::Queue::new(runtime())))),
-        GPU_MEM_OPS | CXI => refusal(ErrorClass::UnsupportedOperation, "but Flint has only THREAD"),
-        _ => refusal(ErrorClass::Arg, "which is not a type of queue"),
-    }
+    let new = match kind {
+        THREAD => core::Queue::new(runtime()),
+        GPU_MEM_OPS => {
+            Gate::require_gpu()?;
+            if stream.pointer.is_null() {
+                let complaint = "but it must point to a cudaStream_t";
+                return Err(invalid(ErrorClass::Arg, stream.name, "NULL", complaint));
+            }
+            // SAFETY: by the contract.
+            let gate = unsafe { Gate::new(stream.pointer.cast::<usize>().read_unaligned()) }?;
+            core::Queue::on_gpu(runtime(), gate)
+        }
+        CXI => return refusal(ErrorClass::UnsupportedOperation, "but Flint has no CXI queues"),
+        _ => return refusal(ErrorClass::Arg, "which is not a type of queue"),
+    };
+    queue.set(Queue(Arc::new(new)))
 }
 
 pub fn mpis_queue_free(queue: OutHandle<Wide, Queue>) -> Result<()> {

@@ -18,6 +18,8 @@ const KEPT_ROOM: usize = 4 << 10;
 pub(super) struct Receiving {
     /// The note that tells the sender of each start, if it wants one.
     pub credit: Option<Kind>,
+    /// The size of the sender's buffer.
+    pub promised: usize,
     /// The bytes that this start has received.
     received: usize,
     early: Early,
