@@ -138,7 +138,7 @@ CASE(trigger_a_thousand_steps, RANKS(2)) {
     stop_driving(&on);
 }
 
-CASE(trigger_sizes_and_memory, RANKS(3), BOTH_ABIS, WITH_KERNELS) {
+CASE(trigger_sizes_and_memory, RANKS(3), BOTH_ABIS, ALSO_WITH("FLINT_GPU_KERNELS=1")) {
     gpu_start(0);
     struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);
     EACH(form, FORMS) {
@@ -171,7 +171,7 @@ static MPI_Datatype comb(int teeth) {
 }
 
 /* In the last form, the host waits or tests. */
-CASE(trigger_short_and_truncated, RANKS(2), WITH_KERNELS) {
+CASE(trigger_short_and_truncated, RANKS(2), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
     enum { TEETH = 40, ROOM = 3 * TEETH, SPAN = 5 * TEETH + 20 };
     gpu_start(0);
     struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);
@@ -179,7 +179,7 @@ CASE(trigger_short_and_truncated, RANKS(2), WITH_KERNELS) {
     const int sizes[] = {0, 31, ROOM, ROOM + 5};
     MPI_Datatype gaps = comb(TEETH);
     EACH(form, FORMS + 1) EACH(has_gaps, 2) EACH(size, COUNT_OF(sizes)) {
-        int sent = sizes[size], seed = 100 * form + 10 * size + has_gaps, code;
+        int sent = sizes[size], seed = 100 * form + 10 * size + has_gaps, code = MPI_SUCCESS;
         note("form %d, gaps %d, %d bytes", form, has_gaps, sent);
         struct side room = has_gaps ? (struct side){in, 1, gaps} : BYTES(in, ROOM);
         MPI_Status statuses[2];
@@ -223,7 +223,7 @@ CASE(trigger_short_and_truncated, RANKS(2), WITH_KERNELS) {
 
 static void copy_word(void *words) { ((long long *)words)[1] = ((long long *)words)[0]; }
 
-CASE(trigger_mixes_with_the_host, RANKS(2), WITH_KERNELS) {
+CASE(trigger_mixes_with_the_host, RANKS(2), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
     enum { SIZE = 300 };
     gpu_start(0);
     struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);

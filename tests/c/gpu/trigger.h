@@ -6,7 +6,6 @@
 
 #include "gpu.h"
 
-#define WITH_KERNELS ALSO_WITH("FLINT_GPU_KERNELS=1")
 #define EACH(variable, end) for (int variable = 0; variable < (end); variable++)
 #define LEFT ((world_rank + world_size - 1) % world_size)
 #define RIGHT ((world_rank + 1) % world_size)

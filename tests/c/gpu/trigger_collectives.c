@@ -45,7 +45,7 @@ static int run(int which, enum form form, bool in_place, void *in, void *out, MP
     }
 }
 
-CASE(trigger_collectives, RANKS(3), WITH_KERNELS) {
+CASE(trigger_collectives, RANKS(3), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
     gpu_start(0);
     MPI_Comm line;
     MPI_Cart_create(MPI_COMM_WORLD, 1, &world_size, (int[]){false}, false, &line);
