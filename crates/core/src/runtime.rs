@@ -150,6 +150,8 @@ impl Runtime {
             self.arena.start_leaving();
             self.wait_until(|| self.arena.all_are_leaving(step).then_some(()));
         }
+        // A channel's data may have left since this rank last looked, and now all of it is here.
+        self.lanes().for_each(|lane| while lane.lock().poll_thoroughly() {});
         locked(&MEMBERSHIP).note_closing().map_err(other_error).and(drained)
     }
 
