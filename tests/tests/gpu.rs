@@ -24,7 +24,9 @@ fn the_gpu_benchmark_hands_off_every_round() {
 fn the_gpu_benchmark_exchanges_the_right_data() {
     if require_standin() {
         for ranks in [1, 2] {
-            assert_eq!(benchmark(ranks, "", &["usual", "8", "200000"]), ["8", "200000"]);
+            for way in ["usual", "enqueue", "queue"] {
+                assert_eq!(benchmark(ranks, "", &[way, "8", "200000"]), ["8", "200000"]);
+            }
         }
     }
 }

@@ -20,10 +20,9 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 KERNELS = "FLINT_GPU_KERNELS=1"
-DIRECT = f"{KERNELS} FLINT_GPU_DIRECT=1"
 ONE_QUEUE = "CUDA_DEVICE_MAX_CONNECTIONS=1"
 # In the order in which they are given up, last first, when time runs out.
-TEST_SETTINGS = ["", KERNELS, DIRECT, ONE_QUEUE, f"{DIRECT} {ONE_QUEUE}"]
+TEST_SETTINGS = ["", KERNELS, ONE_QUEUE, f"{KERNELS} {ONE_QUEUE}"]
 
 KB, MB = 1 << 10, 1 << 20
 SIZES = [8, KB, 32 * KB, 256 * KB, MB, 8 * MB, 64 * MB]
@@ -162,10 +161,10 @@ class Benchmark:
             return self.run(ranks, loop, list(map(str, sizes)), settings).numbers()
 
         floors = self.run(ranks, "handoff", ["host", "values", "kernel"]).numbers()
-        usual = [times("usual", settings) for settings in ["", DIRECT]]
+        usual = [times("usual", settings) for settings in ["", KERNELS]]
         columns = {
             loop + suffix: times(loop, settings)
-            for suffix, settings in [("", ""), (", direct", DIRECT)]
+            for suffix, settings in [("", ""), (", kernels", KERNELS)]
             for loop in ["enqueue", "queue"]
         }
         rows = [["size", "usual loop", *columns]]
@@ -266,7 +265,7 @@ def main() -> int:
     if options.only != "benchmark":
         runner.deadline = end
         # The stand-in cannot run a program that uses CUDA's runtime.
-        for settings in [] if options.rehearsal else ["", DIRECT]:
+        for settings in [] if options.rehearsal else ["", KERNELS]:
             runner.mpi("halo_cuda", 2, [built("halo_cuda")], settings)
         run_tests(runner, options.filter, options.jobs)
 
