@@ -74,7 +74,8 @@ static void receive_all(enum verb verb, enum amount amount) {
             seen[i] = true;
             CHECK_STATUS(&r.statuses[k], 0, i, protocol_sizes[i]);
             if (amount <= ANY && verb != GET_STATUS) CHECK_EQ(r.statuses[k].MPI_ERROR, UNTOUCHED);
-            if (amount == ALL && verb != GET_STATUS) CHECK_EQ(r.statuses[k].MPI_ERROR, MPI_SUCCESS);
+            if (amount == ALL && verb == WAIT) CHECK_EQ(r.statuses[k].MPI_ERROR, MPI_SUCCESS);
+            if (amount == ALL && verb == TEST) CHECK_EQ(r.statuses[k].MPI_ERROR, UNTOUCHED);
             CHECK_PAYLOAD(buffers[i], protocol_sizes[i], i);
             if (verb == GET_STATUS) {
                 /* The request is still there to be completed. */

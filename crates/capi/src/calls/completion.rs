@@ -141,29 +141,27 @@ pub fn request_get_status<A: Abi>(
 
 /// Reports `count` requests in consecutive statuses.
 ///
-/// If a request fails, the others are still completed. Every status gets its code in `MPI_ERROR`.
-/// The standard has that only after a failure, but MPICH always does it, and programs rely on that.
+/// `MPI_ERROR` is left alone unless a request fails. Then the others are still completed, and every
+/// status gets its code.
 #[inline(always)]
 fn collect_each<A: Abi>(
     how: Completion,
     requests: &Handles<A, Request>,
     count: usize,
     index_at: impl Fn(usize) -> usize,
-    statuses: Statuses<A>,
+    statuses: &Statuses<A>,
 ) -> Result<()> {
     let (mut place, mut first_failure) = (0, None);
     loop {
-        if how != Completion::Peek {
-            place += collect_complete(requests, place..count, &index_at, &statuses);
+        if how != Completion::Peek && first_failure.is_none() {
+            place += collect_complete(requests, place..count, &index_at, statuses);
         }
         if place == count {
             return first_failure.map_or(Ok(()), Err);
         }
-        match collect_one(how, requests.at(index_at(place)), statuses.at(place)) {
-            Ok(()) => statuses.at(place).write(A::F_ERROR, A::SUCCESS),
-            Err(error) => {
-                note_failure(statuses.at(place), index_at(place), error, &mut first_failure)?
-            }
+        let result = collect_one(how, requests.at(index_at(place)), statuses.at(place));
+        if result.is_err() || first_failure.is_some() {
+            note_result(statuses, place, index_at(place), result, &mut first_failure)?;
         }
         place += 1;
     }
@@ -182,7 +180,6 @@ fn collect_complete<A: Abi>(
         places.map_while(|place| request_at(place).handle().as_request()),
         #[inline(always)]
         |offset, status, gone| {
-            statuses.at(first + offset).write(A::F_ERROR, A::SUCCESS);
             // Storing a status or a handle cannot fail.
             drop(settle(
                 &request_at(first + offset),
@@ -203,17 +200,25 @@ fn collect_one<A: Abi>(
 
 #[cold]
 #[inline(never)]
-fn note_failure<A: Abi>(
-    status: OutStatus<A>,
+fn note_result<A: Abi>(
+    statuses: &Statuses<A>,
+    place: usize,
     index: usize,
-    error: Error,
+    result: Result<()>,
     first_failure: &mut Option<Error>,
 ) -> Result<()> {
-    // A bad handle is an error of the call, not of an operation.
-    if first_failure.is_none() && error.class() == ErrorClass::Request {
-        return Err(at_index(index, error));
+    let Err(error) = result else {
+        statuses.at(place).write(A::F_ERROR, A::SUCCESS);
+        return Ok(());
+    };
+    if first_failure.is_none() {
+        // A bad handle is an error of the call, not of an operation.
+        if error.class() == ErrorClass::Request {
+            return Err(at_index(index, error));
+        }
+        (0..place).for_each(|earlier| statuses.at(earlier).write(A::F_ERROR, A::SUCCESS));
     }
-    status.write(A::F_ERROR, codes::issue::<A>(&format!("request {index}"), &error));
+    statuses.at(place).write(A::F_ERROR, codes::issue::<A>(&format!("request {index}"), &error));
     first_failure.get_or_insert_with(|| at_index(index, error).among_several());
     Ok(())
 }
@@ -253,7 +258,10 @@ fn find_complete<A: Abi>(how: Completion, requests: &Handles<A, Request>) -> Res
 
 #[inline(always)]
 pub fn waitall<A: Abi>(requests: Handles<A, Request>, statuses: Statuses<A>) -> Result<()> {
-    collect_each(Completion::Wait, &requests, requests.indices().len(), |place| place, statuses)
+    collect_each(Completion::Wait, &requests, requests.indices().len(), |place| place, &statuses)?;
+    // The standard leaves `MPI_ERROR` alone here. MPICH does not, and its programs read it.
+    requests.indices().for_each(|place| statuses.at(place).write(A::F_ERROR, A::SUCCESS));
+    Ok(())
 }
 
 pub fn look_at_all<A: Abi>(
@@ -265,7 +273,7 @@ pub fn look_at_all<A: Abi>(
     let none_pending = search(&requests, |requests| request::test_all(in_core(requests)))?;
     flag.set(none_pending)?;
     if none_pending {
-        collect_each(how, &requests, requests.indices().len(), |place| place, statuses)
+        collect_each(how, &requests, requests.indices().len(), |place| place, &statuses)
     } else {
         Ok(())
     }
@@ -332,5 +340,5 @@ pub fn complete_some<A: Abi>(
         }
     }
     count.set(found as i32)?;
-    collect_each(how, &requests, found, |place| indices.get(place) as usize, statuses)
+    collect_each(how, &requests, found, |place| indices.get(place) as usize, &statuses)
 }
