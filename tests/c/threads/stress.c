@@ -6,6 +6,9 @@
  */
 #include "threads.h"
 
+/* The other cases of this program are also built for MPICH. */
+#if __has_include(<stream-triggering.h>)
+
 #include <stdatomic.h>
 #include <stream-triggering.h>
 #include <unistd.h>
@@ -288,3 +291,5 @@ CASE(threads_under_stress, RANKS(2, 3), MULTIPLE, FLINT_ONLY("MPICH has no queue
     if (case_arguments[0] && world_rank == 0)
         printf("%ld steps in %.0f s\n", (long)steps_done, MPI_Wtime() - start);
 }
+
+#endif
