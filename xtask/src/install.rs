@@ -82,7 +82,7 @@ pub fn install(prefix: &Path, profile: Profile) -> Result<()> {
 
     let mut build = cargo();
     build.args(["build", "--profile", profile.name(), "--package", "flint-cli"]);
-    build.arg("--features=flint-cli/wrappers");
+    build.arg("--features=wrappers");
     build.args(LIBRARIES.map(|library| format!("--package=flint-capi-{}", library.abi)));
     workspace::run(&mut build)?;
     thread::scope(|scope| {
