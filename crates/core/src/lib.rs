@@ -17,6 +17,7 @@ mod envelope;
 mod error;
 mod group;
 mod host_function;
+mod hosts;
 mod info;
 mod lane;
 pub mod launch;

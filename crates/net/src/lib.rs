@@ -1,0 +1,10 @@
+//! Frames between processes that share no memory.
+//!
+//! A [`Carrier`] delivers each [`Frame`] once and whole, in any order, and may read a peer's
+//! memory. What a frame means, and whether to trust it, is the caller's business.
+
+mod carrier;
+mod frame;
+
+pub use carrier::{Carrier, Error, Event, Location, Rest, Route};
+pub use frame::Frame;
