@@ -12,7 +12,7 @@ use crate::lane::fragment;
 
 #[derive(Default)]
 pub(super) struct Edges {
-    /// By peer, and by whether this rank receives. `None` where the host had no room for a pipe.
+    /// By peer, and by whether this rank receives. `None` for a far peer, or where the host had no room.
     places: FxHashMap<(u32, bool), Option<usize>>,
     edges: Vec<Edge>,
     /// The edges that have transfers under way.
@@ -65,8 +65,9 @@ impl Team {
         let (arena, ends) =
             (&self.origin.lane.runtime.arena, [from, to].map(|it| self.process(it)));
         let key = self.key(u64::from(ends[0]) << 32 | u64::from(ends[1]));
+        let pipe = self.is_near(peer).then(|| Pipe::open(arena, key, ends, receives)).flatten();
         let Edges { places, edges, busy } = &mut **self.edges.as_mut()?;
-        let place = Pipe::open(arena, key, ends, receives).map(|pipe| {
+        let place = pipe.map(|pipe| {
             let transfers = VecDeque::new();
             edges.push(Edge {
                 pipe,

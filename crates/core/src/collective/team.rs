@@ -39,6 +39,9 @@ pub(super) struct Charter {
     /// The id and the ports of the hidden context.
     context: u64,
     ports: Group,
+    /// Whether it has processes of other jobs. Their numbers differ from rank to rank, so the ranks
+    /// could not agree on the name of anything in shared memory.
+    spans_jobs: bool,
 }
 
 pub(super) struct Team {
@@ -69,8 +72,9 @@ impl Comm {
     fn form_team(&self) -> TeamId {
         let (context, layout) = (self.hidden(), self.layout());
         let table = super::components::chosen().table(&layout);
-        let charter =
-            Charter { layout, table, context: context.id().0, ports: context.ports().clone() };
+        let spans_jobs = context.group().processes().any(|it| it >= self.lane.runtime.job_size());
+        let ports = context.ports().clone();
+        let charter = Charter { layout, table, context: context.id().0, ports, spans_jobs };
         let mut state = self.lane.lock();
         let origin = context.origin.share(&mut state.slots);
         state.collectives.enrol(Team::new(charter.into(), origin, 0))
@@ -80,7 +84,10 @@ impl Comm {
         let (context, runtime) = (self.hidden(), self.lane.runtime);
         let ranks =
             |ranks: Vec<Rank>| ranks.into_iter().map(|rank| rank.0.try_into().ok()).collect();
-        let caches = context.group().processes().map(|it| runtime.place_of(it).domain(Unit::Cache));
+        // Of a far process, a rank knows only the host.
+        let is_on_one_host = runtime.is_on_one_host(context.group());
+        let near = context.group().processes().filter(|_| is_on_one_host);
+        let caches = near.map(|it| runtime.place_of(it).domain(Unit::Cache));
         let mut last = None;
         let starts = (0..)
             .zip(caches)
@@ -94,7 +101,7 @@ impl Comm {
                 destinations: ranks(topology.destinations(self.rank())),
                 is_cartesian: topology.is_cartesian(),
             }),
-            is_on_one_host: true,
+            is_on_one_host,
             domain_starts: starts.map(|(rank, _)| rank).collect(),
         }
     }
@@ -156,7 +163,8 @@ impl Team {
 
     /// Whether the team has a board with slots of this size. Every rank gets the same answer.
     pub fn has_slots_of(&mut self, bytes: usize) -> bool {
-        if !std::mem::replace(&mut self.has_sought_seat, true) {
+        if !std::mem::replace(&mut self.has_sought_seat, true) && self.charter.layout.is_on_one_host
+        {
             let (arena, members) = (
                 &self.origin.lane.runtime.arena,
                 self.charter.ports.processes().map(port::process),
@@ -174,6 +182,11 @@ impl Team {
     #[inline(always)]
     pub fn seat(&mut self) -> &mut Seat {
         self.seat.as_mut().expect("a plan with rounds has been granted slots")
+    }
+
+    /// Whether this rank can share memory with `rank`. Both get the same answer.
+    pub fn is_near(&self, rank: u32) -> bool {
+        !self.charter.spans_jobs && self.origin.lane.runtime.is_near(self.process(rank))
     }
 
     /// Names one of the team's boards. The parts of a split share their context id, but no process.
