@@ -6,7 +6,7 @@ use std::os::fd::BorrowedFd;
 use crate::identity::{self, Identity};
 use crate::socket::Socket;
 use crate::wire::{self, field};
-use crate::{Error, MAX_KEY_LEN, MAX_VALUE_LEN};
+use crate::{Error, MAX_BYTES_LEN, MAX_KEY_LEN, MAX_VALUE_LEN, mapping};
 
 /// A rank's connection to its launcher.
 #[derive(Debug)]
@@ -130,6 +130,41 @@ impl Client {
         value.ok_or_else(|| Error(format!("the launcher has no value for `{key}`")))
     }
 
+    /// Like [`put`](Self::put), for any bytes up to [`MAX_BYTES_LEN`]. No two ranks use one key,
+    /// which has at most [`MAX_KEY_LEN`] - 4 characters.
+    pub fn put_bytes(&mut self, key: &str, bytes: &[u8]) -> Result<(), Error> {
+        check_word("key", key, MAX_KEY_LEN - 4)?;
+        if bytes.len() > MAX_BYTES_LEN {
+            return Err(Error(format!("the value of `{key}` is over {MAX_BYTES_LEN} bytes")));
+        }
+        let mut pieces = wire::pieces(bytes).enumerate();
+        pieces.try_for_each(|(index, piece)| self.put(&format!("{key}.{index}"), &piece))
+    }
+
+    /// What rank `from` has given to [`put_bytes`](Self::put_bytes) before the last barrier.
+    pub fn get_bytes(&mut self, key: &str, from: u32) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::new();
+        for index in 0..=MAX_BYTES_LEN / wire::PIECE_LEN {
+            match wire::add_piece(&self.get(&format!("{key}.{index}"))?, &mut bytes) {
+                Some(wire::Piece::Last) => return Ok(bytes),
+                Some(wire::Piece::More) => {}
+                None => break,
+            }
+        }
+        Err(Error(format!("the value of `{key}` from rank {from} is malformed")))
+    }
+
+    /// The launcher's number for the host of each rank, if it says. Only equality has a meaning.
+    pub fn hosts(&mut self) -> Result<Option<Vec<u32>>, Error> {
+        if self.is_flint() || identity::all_are_here(self.size) {
+            return Ok(Some(vec![0; self.size as usize]));
+        }
+        self.send(&format!("get kvsname={} key=PMI_process_mapping", self.store))?;
+        let reply = self.next_line()?;
+        let text = field(&reply, "value").filter(|_| wire::is_success(&reply, "get_result"));
+        Ok(text.and_then(|text| mapping::parse(text, self.size)))
+    }
+
     /// Tells the launcher that this rank may now exit. No request works afterwards.
     pub fn finalize(&mut self) -> Result<(), Error> {
         self.ask("finalize", "finalize_ack")?;
@@ -193,18 +228,21 @@ impl Client {
         self.reply_to(request, expected)
     }
 
-    fn reply_to(&mut self, request: &str, expected: &str) -> Result<String, Error> {
-        let reply = loop {
+    fn next_line(&mut self) -> Result<String, Error> {
+        loop {
             if let Some(line) = wire::take_line(&mut self.input) {
-                break line;
+                return Ok(line);
             }
             if self.input.len() > wire::MAX_LINE_LEN {
                 return Err(Error("the launcher's reply is not PMI-1".into()));
             }
             self.socket.receive(&mut self.input).map_err(lost)?;
-        };
-        if field(&reply, "cmd") == Some(expected) && matches!(field(&reply, "rc"), None | Some("0"))
-        {
+        }
+    }
+
+    fn reply_to(&mut self, request: &str, expected: &str) -> Result<String, Error> {
+        let reply = self.next_line()?;
+        if wire::is_success(&reply, expected) {
             return Ok(reply);
         }
         Err(Error(format!("the launcher answered `{request}` with `{reply}`")))

@@ -75,6 +75,14 @@ pub fn spans_hosts(size: u32) -> bool {
     }
 }
 
+/// Whether the launcher's variables say that all `size` ranks are on this host.
+pub fn all_are_here(size: u32) -> bool {
+    match number("MPI_LOCALNRANKS") {
+        Some(here) => here == size,
+        None => number("SLURM_STEP_NUM_NODES") == Some(1),
+    }
+}
+
 fn offer() -> Result<Option<Identity>, Error> {
     let descends_from_rank = getrlimit(Resource::Locks).current == Some(digest_of_variables());
     let socket = number("PMI_FD").and_then(|fd| Socket::inherited(fd.try_into().ok()?));

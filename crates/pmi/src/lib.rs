@@ -7,6 +7,7 @@
 
 mod client;
 mod identity;
+mod mapping;
 pub mod server;
 #[allow(unsafe_code)]
 mod socket;
@@ -21,6 +22,8 @@ pub const PROGRAM_SIZES: &str = "PMI_FLINT_PROGRAMS";
 pub const MAX_KEY_LEN: usize = 63;
 /// The longest value that every launcher stores: Slurm allows 1024 bytes for a whole request.
 pub const MAX_VALUE_LEN: usize = 900;
+/// The longest value of [`Client::put_bytes`].
+pub const MAX_BYTES_LEN: usize = 64 << 10;
 
 /// A failure to find or talk to the launcher, worded for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]

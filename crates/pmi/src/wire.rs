@@ -25,15 +25,54 @@ pub fn take_line(input: &mut Vec<u8>) -> Option<String> {
     Some(line)
 }
 
+/// Whether `reply` is an `expected` that reports no failure.
+pub fn is_success(reply: &str, expected: &str) -> bool {
+    field(reply, "cmd") == Some(expected) && matches!(field(reply, "rc"), None | Some("0"))
+}
+
 /// Encodes as much of `text` as leaves a line within its limit.
 pub fn to_hex(text: &str) -> String {
-    text.bytes().take(MAX_LINE_LEN / 4).map(|byte| format!("{byte:02x}")).collect()
+    encode(&text.as_bytes()[..text.len().min(MAX_LINE_LEN / 4)])
 }
 
 pub fn from_hex(hex: &str) -> Option<String> {
-    let byte_at = |at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok();
-    let bytes: Vec<u8> = (0..hex.len()).step_by(2).map(byte_at).collect::<Option<_>>()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    Some(String::from_utf8_lossy(&decode(hex)?).into_owned())
+}
+
+pub fn encode(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn decode(hex: &str) -> Option<Vec<u8>> {
+    let digit = |at| char::from(*hex.as_bytes().get(at)?).to_digit(16);
+    (0..hex.len()).step_by(2).map(|at| Some((digit(at)? << 4 | digit(at + 1)?) as u8)).collect()
+}
+
+/// The bytes in one piece of a long value.
+pub const PIECE_LEN: usize = (crate::MAX_VALUE_LEN - 1) / 2;
+
+pub enum Piece {
+    More,
+    Last,
+}
+
+/// Splits `bytes` into values that every launcher stores: hex, then `+`, or `.` in the last.
+pub fn pieces(bytes: &[u8]) -> impl Iterator<Item = String> {
+    let last = bytes.len() / PIECE_LEN;
+    (0..=last).map(move |index| match &bytes[index * PIECE_LEN..] {
+        rest if index == last => encode(rest) + ".",
+        rest => encode(&rest[..PIECE_LEN]) + "+",
+    })
+}
+
+/// Appends one of the [`pieces`] to `bytes`.
+pub fn add_piece(piece: &str, bytes: &mut Vec<u8>) -> Option<Piece> {
+    let (hex, place) = match piece.strip_suffix('+') {
+        Some(hex) => (hex, Piece::More),
+        None => (piece.strip_suffix('.')?, Piece::Last),
+    };
+    bytes.extend(decode(hex)?);
+    Some(place)
 }
 
 #[cfg(test)]
