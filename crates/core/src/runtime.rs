@@ -98,6 +98,7 @@ impl Runtime {
             None => Self::join(&mut membership)?,
         };
         membership.note_opening().map_err(other_error)?;
+        runtime.arena.set_present(true);
         runtime.is_threaded.fetch_or(level == ThreadLevel::Multiple, Relaxed);
         Ok((runtime, duty))
     }
@@ -173,6 +174,7 @@ impl Runtime {
         }
         let drained = crate::queue::drain_all();
         self.finish_progress();
+        self.arena.set_present(false);
         drained
     }
 

@@ -7,6 +7,7 @@ mod doorbell;
 pub mod handover;
 pub mod hardware;
 mod latch;
+pub mod life;
 pub mod memory;
 pub mod process;
 mod relay;

@@ -12,7 +12,7 @@ use flint_os::hardware::Unit;
 use flint_os::process::Identity;
 use flint_os::sync::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use flint_os::sync::{AtomicU32, AtomicU64, back_off};
-use flint_os::{Segment, Shared, Switchboard, cpus};
+use flint_os::{Segment, Shared, Switchboard, cpus, life};
 
 use crate::port::{self, LANES, PROCESSES};
 use crate::registry::{Registry, body_budget};
@@ -50,6 +50,8 @@ struct Process {
     place: [AtomicU32; Unit::ALL.len()],
     /// Rises once `place` is written.
     is_placed: AtomicU32,
+    /// Its PID namespace while others may depend on it, and else 0.
+    presence: AtomicU64,
 }
 
 /// The inboxes of one lane lie together, so that unused lanes cost no pages.
@@ -129,6 +131,22 @@ impl Arena {
         let words = &self.process(rank).identity;
         let [pid, token_address, token] = words.each_ref().map(|word| word.load(Relaxed));
         Identity { pid, token_address, token }
+    }
+
+    /// Says whether other processes may depend on this one from now on.
+    pub fn set_present(&self, is_present: bool) {
+        let namespace = if is_present { life::namespace() } else { 0 };
+        self.process(self.rank).presence.store(namespace, Release);
+    }
+
+    /// A rank of this PID namespace that has ended while it was present. Each costs system calls.
+    pub fn find_dead(&self) -> Option<u32> {
+        let namespace = life::namespace();
+        let is_present = |rank| self.process(rank).presence.load(Acquire) == namespace;
+        (0..self.ranks).filter(|_| namespace != 0).find(|&rank| {
+            // It may have left in good order meanwhile.
+            is_present(rank) && life::has_ended(self.identity(rank).pid) && is_present(rank)
+        })
     }
 
     /// Says where this process runs. Call it once, at start-up.

@@ -6,7 +6,7 @@
 //!
 //! Longer data lies in a chunk. If it has one reader, the chunk is then that reader's, as on a link.
 
-mod layout;
+pub(crate) mod layout;
 
 use std::ops::Range;
 use std::ptr::NonNull;

@@ -17,6 +17,7 @@ mod record;
 mod registry;
 mod ring;
 mod stock;
+mod tally;
 #[cfg(test)]
 #[cfg_attr(loom, path = "models.rs")]
 mod tests;
@@ -31,4 +32,5 @@ pub use pool::{Piece, Pool};
 pub use record::{Header, LINE_PAYLOAD};
 pub use registry::BoardKey;
 pub use stock::{BOARD_DEPTH, CHUNK, SMALL_CHUNK};
+pub use tally::Tally;
 pub use ticket::{Ticket, Tickets};
