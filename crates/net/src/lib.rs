@@ -4,7 +4,9 @@
 //! memory. What a frame means, and whether to trust it, is the caller's business.
 
 mod carrier;
+mod fabric;
 mod frame;
 
 pub use carrier::{Carrier, Error, Event, Location, Rest, Route};
+pub use fabric::{Candidate, Fabric, Wishes};
 pub use frame::Frame;
