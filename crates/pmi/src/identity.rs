@@ -12,7 +12,7 @@ use std::ops::Range;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::socket::Socket;
-use crate::{Error, PROGRAM_SIZES};
+use crate::{Error, PROGRAM_SIZES, pmix};
 
 /// A launcher that is started by a rank changes at least one of these, or offers a new socket.
 const IDENTITY_VARIABLES: [&str; 9] = [
@@ -27,8 +27,14 @@ const IDENTITY_VARIABLES: [&str; 9] = [
     "SLURM_STEP_NUM_TASKS",
 ];
 
+pub enum Offer {
+    Pmi1(Socket),
+    /// Only the server knows the job's size, so this is connected already.
+    Pmix(&'static pmix::Connection),
+}
+
 pub struct Identity {
-    pub socket: Socket,
+    pub offer: Offer,
     pub rank: u32,
     pub size: u32,
 }
@@ -36,7 +42,9 @@ pub struct Identity {
 /// Takes the identity that a launcher offers. `None` is a job of one.
 pub fn claim() -> Result<Option<Identity>, Error> {
     let Some(identity) = offer()? else { return Ok(None) };
-    identity.socket.claim().map_err(|cause| Error(format!("cannot take over PMI_FD: {cause}")))?;
+    if let Offer::Pmi1(socket) = &identity.offer {
+        socket.claim().map_err(|cause| Error(format!("cannot take over PMI_FD: {cause}")))?;
+    }
     // If the mark is refused, children get an error from `check_alone`, never a wrong identity.
     let mark = Rlimit { current: Some(digest_of_variables()), ..getrlimit(Resource::Locks) };
     let _ = setrlimit(Resource::Locks, mark);
@@ -87,13 +95,22 @@ fn offer() -> Result<Option<Identity>, Error> {
     let descends_from_rank = getrlimit(Resource::Locks).current == Some(digest_of_variables());
     let socket = number("PMI_FD").and_then(|fd| Socket::inherited(fd.try_into().ok()?));
     let Some(socket) = socket.filter(|it| !descends_from_rank || it.is_foreign_pair()) else {
-        return if descends_from_rank { Ok(None) } else { check_alone().map(|()| None) };
+        return if descends_from_rank { Ok(None) } else { offer_without_socket() };
     };
     let place = number("PMI_RANK").zip(number("PMI_SIZE")).filter(|(rank, size)| rank < size);
     let Some((rank, size)) = place else {
         return Err(Error("PMI_FD is set, but PMI_RANK and PMI_SIZE do not name a rank".into()));
     };
-    Ok(Some(Identity { socket, rank, size }))
+    Ok(Some(Identity { offer: Offer::Pmi1(socket), rank, size }))
+}
+
+fn offer_without_socket() -> Result<Option<Identity>, Error> {
+    // Beside PMI_FD, PMIx's variables are those of what started the launcher, as srun starts Hydra.
+    if is_set("PMI_FD") || !pmix::is_offered() {
+        return check_alone().map(|()| None);
+    }
+    let server = pmix::connection()?;
+    Ok(Some(Identity { offer: Offer::Pmix(server), rank: server.rank(), size: server.size }))
 }
 
 /// For launchers: the processes started from now on do not count as children of a rank.
@@ -119,7 +136,8 @@ fn is_set(name: &str) -> bool {
 
 /// Refuses to run as a job of one where a launcher has started, or may have started, several.
 fn check_alone() -> Result<(), Error> {
-    const USE_OURS: &str = "start the program with Flint's mpiexec, MPICH's, or `srun --mpi=pmi2`";
+    const USE_OURS: &str = "start the program with Flint's mpiexec, MPICH's, prterun, \
+                            `srun --mpi=pmi2` or `srun --mpi=pmix`";
     const KEEP_FD: &str = "a wrapper between the launcher and the program must leave that \
                            descriptor open (in Python, pass close_fds=False)";
     let refuse = |finding: String, advice: &str| Err(Error(format!("{finding}; {advice}")));
@@ -137,12 +155,12 @@ fn check_alone() -> Result<(), Error> {
         return if name == "PMI_SIZE" && is_set("PMI_FD") {
             refuse(format!("{finding} PMI_FD is not an open connection to the launcher"), KEEP_FD)
         } else {
-            refuse(format!("{finding} the launcher offers no PMI-1 connection"), USE_OURS)
+            refuse(format!("{finding} the launcher offers no PMI-1 or PMIx"), USE_OURS)
         };
     }
     match ["PMI_PORT", "PMIX_RANK", "PMI_RANK"].into_iter().find(|name| is_set(name)) {
         Some(name) if !stated && slurm.is_some() => {
-            refuse(format!("{name} is set, but the launcher offers no PMI-1 connection"), USE_OURS)
+            refuse(format!("{name} is set, but the launcher offers no PMI-1 or PMIx"), USE_OURS)
         }
         _ => Ok(()),
     }

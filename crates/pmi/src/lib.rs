@@ -1,13 +1,17 @@
-//! PMI-1, the protocol by which ranks learn who they are and find each other.
+//! PMI-1 and PMIx, the protocols by which ranks learn who they are and find each other.
 //!
-//! [`Client`] is a rank's side and works under any launcher that offers `PMI_FD`.
-//! [`server`] is the launcher's side, as a state machine with no input or output of its own.
+//! [`Client`] is a rank's side and works under any launcher that offers `PMI_FD` or a PMIx server.
+//! [`server`] is the launcher's side of PMI-1, as a state machine with no input or output of its own.
 
 #![deny(unsafe_code)]
 
 mod client;
+#[cfg(test)]
+mod fuzz;
 mod identity;
 mod mapping;
+mod pmi1;
+mod pmix;
 pub mod server;
 #[allow(unsafe_code)]
 mod socket;
