@@ -5,6 +5,7 @@ mod conformance;
 mod demo;
 mod generate;
 mod gpu_check;
+mod hosts;
 mod install;
 mod peers;
 mod ptx;
@@ -26,6 +27,8 @@ enum Task {
     Bench(bench::Args),
     /// Run other projects' programs and test suites on Flint
     Conformance(conformance::Args),
+    /// Run a command or a shell on several hosts made from network namespaces
+    Hosts(hosts::Args),
     /// Rewrite the files that come from the API table
     Generate(generate::Args),
     /// Rewrite the PTX of the GPU kernels, and assemble it
@@ -41,6 +44,7 @@ fn main() -> anyhow::Result<()> {
         Task::Install(args) => install::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Conformance(args) => conformance::run(&args),
+        Task::Hosts(args) => hosts::run(&args),
         Task::Generate(args) => generate::run(&args),
         Task::Ptx(args) => ptx::run(&args),
         Task::GpuCheck(args) => gpu_check::run(&args),

@@ -110,7 +110,13 @@ impl Hosts {
     /// Likewise `prterun` or Open MPI's `mpiexec`. The ranks get only the variables named with `-x`.
     pub fn prterun(&self, prterun: &Path, ranks_each: usize) -> Command {
         let mut command = self.on(0, prterun);
-        command.args(["--allow-run-as-root", "--bind-to", "none", "--host", &self.list(ranks_each)]);
+        command.args([
+            "--allow-run-as-root",
+            "--bind-to",
+            "none",
+            "--host",
+            &self.list(ranks_each),
+        ]);
         command.args(["-n", &(ranks_each * self.count()).to_string()]);
         command
     }
@@ -141,7 +147,10 @@ fn is_root() -> bool {
 
 fn write_files(folder: &Path, count: usize) -> io::Result<()> {
     let addresses = (0..count).map(|host| format!("10.77.0.{} {}\n", host + 1, name(host)));
-    fs::write(folder.join("hosts"), format!("127.0.0.1 localhost\n{}", String::from_iter(addresses)))?;
+    fs::write(
+        folder.join("hosts"),
+        format!("127.0.0.1 localhost\n{}", String::from_iter(addresses)),
+    )?;
     fs::write(folder.join("nsswitch.conf"), "passwd: files\ngroup: files\nhosts: files\n")?;
     fs::create_dir(folder.join("bin"))?;
     for (name, text) in [("bin/on", include_str!("on.sh")), ("bin/ssh", include_str!("ssh.sh"))] {

@@ -78,6 +78,11 @@ fn a_ranks_children_are_separate_programs() {
 }
 
 #[test]
+fn long_values_and_hosts_come_from_the_launcher() {
+    prints("mpiexec -n 2 rank bytes=a bytes=b hosts finalize", &"Some([0, 0])\n".repeat(2));
+}
+
+#[test]
 fn bad_keys_and_values_are_errors() {
     for (step, message) in [("get=absent", "key_not_found"), ("'put=a b'", "no spaces")] {
         prints(&format!("mpiexec rank {step} 2>&1 | grep -c '{message}' || :"), "1\n");

@@ -41,6 +41,16 @@ fn act<'a>(steps: impl Iterator<Item = &'a str>) -> Result<(), Error> {
                 let next = (rank + 1) % size;
                 assert_eq!(client.get(&format!("key{next}"))?, value_of(next));
             }
+            "bytes" => {
+                let bytes_of = |rank| (0..5000 * rank).map(|at| (at % 251 + rank) as u8).collect();
+                let own: Vec<u8> = bytes_of(rank);
+                client.put_bytes(&format!("{value}{rank}"), &own)?;
+                client.barrier()?;
+                for from in 0..size {
+                    assert!(client.get_bytes(&format!("{value}{from}"), from)? == bytes_of(from));
+                }
+            }
+            "hosts" => println!("{:?}", client.hosts()?),
             "put" => client.put("key", value)?,
             "get" => println!("{}", client.get(value)?),
             "barrier" => client.barrier()?,

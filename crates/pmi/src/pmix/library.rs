@@ -12,6 +12,7 @@ pub const WHOLE_JOB: u32 = u32::MAX - 1;
 const DONE_AT_ONCE: Status = -157;
 const GLOBAL_SCOPE: u8 = 3;
 const BOOL: u16 = 1;
+const STRING: u16 = 3;
 const INT: u16 = 6;
 const UINT32: u16 = 14;
 const BYTES: u16 = 27;
@@ -39,6 +40,7 @@ struct Value {
 union Data {
     flag: bool,
     number: u32,
+    string: *const c_char,
     bytes: Bytes,
     whole: [u64; 3],
 }
@@ -87,6 +89,7 @@ impl Info {
 /// A copy of a stored value.
 pub enum Found {
     Number(u32),
+    Text(String),
     Bytes(Vec<u8>),
     Other,
 }
@@ -205,6 +208,7 @@ impl Library {
             let Some(Value { kind, data }) = value.as_ref() else { return Ok(Found::Other) };
             let found = match *kind {
                 UINT32 => Found::Number(data.number),
+                STRING => Found::Text(text(data.string)),
                 BYTES if data.bytes.start.is_null() => Found::Bytes(Vec::new()),
                 BYTES => Found::Bytes(
                     std::slice::from_raw_parts(data.bytes.start, data.bytes.len).into(),

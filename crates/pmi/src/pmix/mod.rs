@@ -3,6 +3,7 @@
 #[allow(unsafe_code)]
 mod library;
 
+use std::collections::HashMap;
 use std::ffi::{CString, c_void};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::OnceLock;
@@ -57,7 +58,7 @@ impl Connection {
         let barrier_end = eventfd(0, EventfdFlags::CLOEXEC).map_err(failed("wait for"))?;
         let own = library.init().map_err(failed("reach"))?;
         let mut it = Connection { library, own, size: 0, barrier_end, barrier_status: 0.into() };
-        let size = it.fact(WHOLE_JOB, "pmix.job.size").filter(|&size| it.rank() < size);
+        let size = it.number(WHOLE_JOB, "pmix.job.size").filter(|&size| it.rank() < size);
         it.size = size.ok_or_else(|| Error("the PMIx server gives no size for the job".into()))?;
         Ok(it)
     }
@@ -71,26 +72,34 @@ impl Connection {
     }
 
     pub fn appnum(&self) -> Option<u32> {
-        self.fact(self.rank(), "pmix.appnum")
+        self.number(self.rank(), "pmix.appnum")
     }
 
     pub fn universe_size(&self) -> Option<u32> {
-        self.fact(WHOLE_JOB, "pmix.univ.size")
+        self.number(WHOLE_JOB, "pmix.univ.size")
     }
 
     pub fn hosts(&self) -> Option<Vec<u32>> {
-        if self.fact(WHOLE_JOB, "pmix.local.size") == Some(self.size) {
+        if self.number(WHOLE_JOB, "pmix.local.size") == Some(self.size) {
             return Some(vec![0; self.size as usize]);
         }
-        (0..self.size).map(|rank| self.fact(rank, "pmix.nodeid")).collect()
+        // For remote ranks, `pmix.nodeid` is missing with PMIx 4.2, and wrong with 5.0 under Slurm.
+        let mut numbers = HashMap::new();
+        let host_of = |rank| {
+            let Found::Text(name) = self.fact(rank, "pmix.hname")? else { return None };
+            let next = numbers.len() as u32;
+            Some(*numbers.entry(name).or_insert(next))
+        };
+        (0..self.size).map(host_of).collect()
     }
 
-    /// A number that came with the connection. The server is not asked.
-    fn fact(&self, rank: u32, key: &str) -> Option<u32> {
-        match self.library.get(&self.own, rank, key, &[Info::flag("pmix.optional")]) {
-            Ok(Found::Number(number)) => Some(number),
-            _ => None,
-        }
+    /// What came with the connection. The server is not asked.
+    fn fact(&self, rank: u32, key: &str) -> Option<Found> {
+        self.library.get(&self.own, rank, key, &[Info::flag("pmix.optional")]).ok()
+    }
+
+    fn number(&self, rank: u32, key: &str) -> Option<u32> {
+        if let Found::Number(number) = self.fact(rank, key)? { Some(number) } else { None }
     }
 
     pub fn put(&self, key: &str, bytes: &[u8]) -> Result<(), Error> {
