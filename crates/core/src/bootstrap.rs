@@ -4,8 +4,11 @@
 //! arena. Each later one connects, and is given the arena and the listening socket itself: the
 //! **door**. So whoever is there can let the next one in, whichever ranks have left or never come.
 //! If all have left, the next one starts afresh, which loses no message: a communicator exists only
-//! once all its members have come.
+//! once all its members have come. A job that [spans hosts](span) does wait for all its ranks.
 #![forbid(unsafe_code)]
+
+mod placement;
+mod span;
 
 use std::error::Error;
 use std::time::Duration;
@@ -13,16 +16,16 @@ use std::time::Duration;
 use flint_os::handover::{Door, Entry};
 use flint_os::process;
 use flint_pmi::Client;
-use flint_transport::Arena;
+use flint_transport::{Arena, Roster};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
+pub(crate) use self::placement::Placement;
 use crate::Runtime;
 use crate::membership::MEMBERSHIP;
 use crate::runtime::locked;
 
 const TOKEN_KEY: &str = "flint-token";
-const ONE_HOST: &str = "all ranks must run as one user on one host, in one network namespace";
 /// Between looks for what rings no doorbell.
 const NAP: Duration = Duration::from_millis(1);
 
@@ -34,25 +37,23 @@ pub(crate) struct Duty {
     is_first: bool,
 }
 
-pub(crate) fn enter(launcher: Option<&Client>) -> Result<(Arena, Option<Duty>)> {
-    let Some(launcher) = launcher.filter(|launcher| launcher.size() > 1) else {
+pub(crate) fn enter(launcher: Option<(&Client, &Placement)>) -> Result<(Arena, Option<Duty>)> {
+    let Some((launcher, placement)) = launcher else {
         return Ok((Arena::create(0, 1)?.0, None));
     };
-    let (rank, size) = (launcher.rank(), launcher.size());
-    if flint_pmi::spans_hosts(size) {
-        return Err(format!("the launcher has placed ranks on several hosts; {ONE_HOST}").into());
-    }
+    let (rank, host) = (launcher.rank(), placement.hosts[launcher.rank() as usize]);
+    let roster = Roster::from_iter(placement.hosts.iter().map(|&it| it == host));
     if let Some(pid) = launcher.launcher_pid() {
         process::admit_readers(pid);
     }
-    let entry = Door::enter(&launcher.job_name())
-        .map_err(|error| format!("rank {rank} cannot reach the others ({error}); {ONE_HOST}"))?;
+    let entry = Door::enter(&format!("{}-{host}", launcher.job_name()))
+        .map_err(|error| format!("rank {rank} cannot reach the others on its host: {error}"))?;
     let (arena, door, is_first) = match entry {
         Entry::First(doorway) => {
-            let (arena, file) = Arena::create(rank, size)?;
+            let (arena, file) = Arena::create(rank, roster)?;
             (arena, doorway.offer(file), true)
         }
-        Entry::Later(door) => (Arena::join(door.file(), rank, size)?, door, false),
+        Entry::Later(door) => (Arena::join(door.file(), rank, roster)?, door, false),
     };
     if arena.all_have_joined() {
         door.shut();
@@ -71,12 +72,17 @@ impl Duty {
 }
 
 impl Runtime {
-    /// Waits for all ranks in the launcher's barrier, where the launcher notices one that never comes.
+    /// Waits for all ranks in the launcher's barrier, where the launcher notices one that never
+    /// comes. Opens the network if they do not all share the arena.
     pub(crate) fn meet_all(&'static self, duty: Option<Duty>) -> Result<()> {
-        let rank = self.process();
+        let (rank, placement) =
+            (self.process(), self.placement.as_ref().expect("it has a launcher"));
+        let first = placement.hosts[rank as usize];
+        let token_key = format!("{TOKEN_KEY}-{first}");
+        let token = || self.arena.identity(first).token.to_ne_bytes();
         let socket = with_launcher(|launcher| {
-            if rank == 0 && !launcher.is_flint() {
-                launcher.put(TOKEN_KEY, &self.arena.identity(0).token.to_string())?;
+            if rank == first && !launcher.is_flint() {
+                launcher.put_bytes(&token_key, &token())?;
             }
             launcher.enter_barrier()
         })?;
@@ -90,20 +96,19 @@ impl Runtime {
         while retry_on_intr(|| poll(&mut watched, nap.as_ref()))? == 0 {
             while self.poll_thoroughly() {}
         }
-        let shares_arena = with_launcher(|launcher| -> Result<bool> {
+        with_launcher(|launcher| {
             launcher.leave_barrier()?;
+            let is_whole = self.arena.all_have_joined();
             // Another launcher's name for the job may not be unique among containers.
-            let is_own_job = launcher.is_flint()
-                || launcher.get(TOKEN_KEY)? == self.arena.identity(0).token.to_string();
-            Ok(is_own_job && self.arena.all_have_joined())
-        })?;
-        if !shares_arena {
-            return Err(format!("rank {rank} cannot reach all others; {ONE_HOST}").into());
-        }
-        Ok(())
+            if is_whole && !launcher.is_flint() && launcher.get_bytes(&token_key, first)? != token()
+            {
+                return Err(format!("rank {rank} has met another job of the same name").into());
+            }
+            if is_whole && placement.is_one_host() { Ok(()) } else { self.span_hosts(launcher) }
+        })
     }
 }
 
 fn with_launcher<T>(action: impl FnOnce(&mut Client) -> T) -> T {
-    action(locked(&MEMBERSHIP).launcher.as_mut().expect("a job of several ranks has a launcher"))
+    action(locked(&MEMBERSHIP).launcher())
 }

@@ -81,7 +81,7 @@ impl Comm {
 
     /// `MPI_COMM_WORLD`. Make it once.
     pub fn world(runtime: &'static Runtime) -> Self {
-        let everyone = Group::consecutive(0, runtime.arena.ranks());
+        let everyone = Group::consecutive(0, runtime.job_size());
         Self::intra(runtime, Name::predefined(ContextId::WORLD), everyone, runtime.process())
     }
 

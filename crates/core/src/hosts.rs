@@ -6,12 +6,20 @@ use crate::{Group, Runtime};
 impl Runtime {
     /// The number of ranks in this process's job. Processes of other jobs have numbers from here on.
     pub fn job_size(&self) -> u32 {
-        self.arena.ranks()
+        self.arena.job_size()
+    }
+
+    /// Whether the job's ranks are on several hosts.
+    pub fn spans_hosts(&self) -> bool {
+        self.hosts.get().is_some()
     }
 
     /// The lowest process that shares memory with `process`: the same answer on all ranks of a job.
     pub fn host_of(&self, process: u32) -> u32 {
-        if process < self.job_size() { 0 } else { process }
+        if process >= self.job_size() {
+            return process;
+        }
+        self.hosts.get().map_or(0, |hosts| hosts[process as usize])
     }
 
     /// Whether `process` shares the arena with this one.

@@ -3,9 +3,11 @@
 //! All of a lane's state is behind one biased lock. [`outbound`] and [`inbound`] are the two halves
 //! of the protocols, whose records [`wire`] defines.
 
+mod burst;
 mod channel;
 mod counted;
 mod device;
+mod far;
 mod inbound;
 mod lifecycle;
 mod matching;
@@ -27,6 +29,7 @@ pub use self::channel::Pace;
 pub(crate) use self::channel::Terms;
 pub(crate) use self::counted::{OwnedOrigin, SharedOrigin};
 use self::device::Traffic;
+use self::far::FarFlow;
 use self::inbound::Inflow;
 use self::matching::Queue;
 pub(crate) use self::operation::{Extra, Owner, Phase, Role, Task};
@@ -34,7 +37,7 @@ use self::outbound::Outflow;
 pub(crate) use self::outbound::fragment;
 pub(crate) use self::slots::{Slot, Slots};
 use self::unexpected::Arrival;
-pub(crate) use self::wire::Offer;
+pub(crate) use self::wire::{Offer, credit_window};
 use crate::Runtime;
 use crate::collective::Engine;
 use crate::progress::Hooks;
@@ -64,6 +67,10 @@ struct Signs {
     held: AtomicUsize,
     /// Whether a collective needs [`Lane::call_back`], or a device buffer its copies.
     callbacks_due: AtomicBool,
+    /// Odd while sends to far peers wait for company. It rises with each change.
+    gathering: AtomicU32,
+    /// Whether a far peer's news may let something go on.
+    awaits_far: AtomicBool,
     attention: Attention,
 }
 
@@ -93,6 +100,7 @@ struct Flow {
     outbound: Outflow,
     inbound: Inflow,
     is_busy: bool,
+    far: Option<Box<FarFlow>>,
 }
 
 /// The peers whose flows need a turn in each poll.
@@ -122,10 +130,10 @@ impl Lane {
             unexpected: Queue::default(),
             weed_at: 0,
             busy: Busy { peers: Vec::new(), bell },
-            collectives: Engine::new(runtime.arena.ranks()),
+            collectives: Engine::new(runtime.job_size()),
             channels: Channels::default(),
             shortcuts: 0,
-            credit_window: wire::credit_window(runtime.arena.ranks()),
+            credit_window: credit_window(runtime.job_size()),
             runtime,
             signs,
         };
@@ -178,6 +186,15 @@ impl Lane {
 
     pub fn holds_work(&self) -> bool {
         self.signs.held.load(Relaxed) > 0
+    }
+
+    /// While sends wait for company, a number that tells this time from the next.
+    pub fn gathering(&self) -> Option<u32> {
+        Some(self.signs.gathering.load(Relaxed)).filter(|count| count % 2 == 1)
+    }
+
+    pub fn awaits_far(&self) -> bool {
+        self.signs.awaits_far.load(Relaxed)
     }
 
     #[inline(always)]
@@ -303,6 +320,9 @@ impl LaneState {
             }
         }
         self.flush_channels();
+        if self.endpoint.peers.has_far() {
+            self.note_far_served();
+        }
         moved
     }
 

@@ -50,7 +50,7 @@ pub fn launched_size() -> Result<Option<u32>> {
 /// The contents of `MPI_INFO_ENV`, for this command line or else the process's own.
 pub fn describe(command_line: Option<Vec<Vec<u8>>>) -> Info {
     let words = command_line.unwrap_or_else(|| env::args_os().map(OsStringExt::into_vec).collect());
-    let joined = Runtime::get().map(|runtime| (runtime.process(), runtime.arena.ranks()));
+    let joined = Runtime::get().map(|runtime| (runtime.process(), runtime.job_size()));
     let (rank, size) = joined.unwrap_or_else(flint_pmi::offered_place);
     let program = flint_pmi::programs(size).into_iter().find(|ranks| ranks.contains(&rank));
     let size = program.unwrap_or(0..size).len();

@@ -22,6 +22,7 @@ mod info;
 mod lane;
 pub mod launch;
 mod membership;
+mod network;
 mod partitioned;
 mod probe;
 mod progress;

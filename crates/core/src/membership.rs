@@ -2,7 +2,7 @@
 //!
 //! A rank may exit whenever neither a session nor the world model is open. Flint's launcher hears of
 //! each such change. Any other can be told only once, which happens when MPI is closed and
-//! `MPI_Init` can no longer come: after it, or at exit.
+//! `MPI_Init` can no longer come: after it, or at exit. On several hosts it is always at exit.
 #![forbid(unsafe_code)]
 
 use std::sync::Mutex;
@@ -10,17 +10,23 @@ use std::sync::Mutex;
 use flint_pmi::{Client, Error};
 
 pub(crate) static MEMBERSHIP: Mutex<Membership> =
-    Mutex::new(Membership { launcher: None, open: 0, may_meet_all: true });
+    Mutex::new(Membership { launcher: None, open: 0, may_meet_all: true, is_in_barrier: false });
 
 pub(crate) struct Membership {
     pub launcher: Option<Client>,
     /// The open sessions, of which the world model is one.
     pub open: usize,
-    /// Whether the launcher's barrier may still be needed.
+    /// Whether the launcher may still be needed: for its barrier, or for the cards of far ranks.
     pub may_meet_all: bool,
+    /// Whether the launcher takes no request now.
+    pub is_in_barrier: bool,
 }
 
 impl Membership {
+    pub fn launcher(&mut self) -> &mut Client {
+        self.launcher.as_mut().expect("a job of several ranks has a launcher")
+    }
+
     pub fn note_opening(&mut self) -> Result<(), Error> {
         self.launcher.as_mut().map_or(Ok(()), Client::resume)?;
         self.open += 1;

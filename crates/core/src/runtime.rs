@@ -11,7 +11,7 @@ use flint_pmi::Client;
 use flint_transport::Arena;
 use flint_transport::port::LANES;
 
-use crate::bootstrap::Duty;
+use crate::bootstrap::{Duty, Placement};
 use crate::lane::{Lane, LaneState};
 use crate::membership::{self, MEMBERSHIP, Membership};
 use crate::progress::Progress;
@@ -54,6 +54,12 @@ impl ThreadLevel {
 /// Everything that a process shares among its communicators. It lives until the process ends.
 pub struct Runtime {
     pub(crate) arena: Arena,
+    /// Present if the job has several ranks.
+    pub(crate) placement: Option<Placement>,
+    /// For each rank the lowest of its host, once the job is known to have several hosts.
+    pub(crate) hosts: OnceLock<Box<[u32]>>,
+    /// How the meeting of all ranks went, which happens once at most.
+    meeting: OnceLock<std::result::Result<(), String>>,
     /// No lane from here on is open.
     lanes_in_reach: AtomicUsize,
     pub(crate) service: Service,
@@ -76,18 +82,26 @@ impl Runtime {
     /// process alone. Call it once.
     pub fn start(level: ThreadLevel) -> Result<&'static Self> {
         let (runtime, duty) = Self::enter(level)?;
-        if runtime.arena.ranks() > 1 {
-            runtime.meet_all(duty).map_err(other_error)?;
+        if runtime.job_size() > 1 {
+            runtime.meet_once(duty)?;
         }
-        locked(&MEMBERSHIP).may_meet_all = false;
+        locked(&MEMBERSHIP).may_meet_all = runtime.spans_hosts();
         Ok(runtime)
     }
 
-    /// Counts one more user until [`close`](Self::close), and waits for no other rank.
+    /// Counts one more user until [`close`](Self::close), and on one host waits for no other rank.
     pub(crate) fn open(level: ThreadLevel) -> Result<&'static Self> {
         let (runtime, duty) = Self::enter(level)?;
         duty.map_or(Ok(()), Duty::delegate).map_err(other_error)?;
+        if runtime.placement.as_ref().is_some_and(|it| !it.is_one_host()) {
+            runtime.meet_once(None)?;
+        }
         Ok(runtime)
+    }
+
+    fn meet_once(&'static self, duty: Option<Duty>) -> Result<()> {
+        let meet = || self.meet_all(duty).map_err(|error| error.to_string());
+        self.meeting.get_or_init(meet).as_ref().copied().map_err(other_error)
     }
 
     fn enter(level: ThreadLevel) -> Result<(&'static Self, Option<Duty>)> {
@@ -108,7 +122,9 @@ impl Runtime {
         if membership.launcher.is_none() {
             membership.launcher = Client::from_environment().map_err(other_error)?;
         }
-        let launcher = membership.launcher.as_ref();
+        let placement = membership.launcher.as_mut().filter(|it| it.size() > 1).map(Placement::of);
+        let (placement, launcher) =
+            (placement.transpose().map_err(other_error)?, membership.launcher.as_ref());
         if launcher.is_some() {
             // The launcher's pipe would hold back what a rank prints, and a crash would lose it.
             process::buffer_stdout_by_line();
@@ -116,11 +132,15 @@ impl Runtime {
         }
         launch::initial_reaction()?;
         let may_read_peers = settings::CROSS_PROCESS_COPY.is_on()?.into();
-        let (arena, duty) = bootstrap::enter(launcher).map_err(other_error)?;
+        let (arena, duty) =
+            bootstrap::enter(launcher.zip(placement.as_ref())).map_err(other_error)?;
         let runtime = Self {
             may_read_peers,
-            programs: flint_pmi::programs(arena.ranks()),
+            programs: flint_pmi::programs(arena.job_size()),
             arena,
+            placement,
+            hosts: OnceLock::new(),
+            meeting: OnceLock::new(),
             lanes_in_reach: AtomicUsize::new(0),
             service: Service::default(),
             patrol: Patrol::default(),
@@ -148,8 +168,12 @@ impl Runtime {
         let steps = [LaneState::has_sent_all_envelopes, LaneState::has_received_all];
         for (step, is_done) in (1..).zip(steps) {
             self.wait_until(|| self.lanes().all(|lane| is_done(&mut lane.lock())).then_some(()));
-            self.arena.start_leaving();
-            self.wait_until(|| self.arena.all_are_leaving(step).then_some(()));
+            if self.spans_hosts() {
+                self.meet_across_hosts()?;
+            } else {
+                self.arena.start_leaving();
+                self.wait_until(|| self.arena.all_are_leaving(step).then_some(()));
+            }
         }
         // A channel's data may have left since this rank last looked, and now all of it is here.
         self.lanes().for_each(|lane| while lane.lock().poll_thoroughly() {});
@@ -160,6 +184,10 @@ impl Runtime {
     pub(crate) fn close(&'static self) -> Result<()> {
         let drained = self.wind_down_if_last();
         let has_no_debts = || self.lanes().all(|lane| lane.lock().has_received_all());
+        if locked(&MEMBERSHIP).open == 1 {
+            self.wait_until(|| has_no_debts().then_some(()));
+            self.confirm_delivery(|_| true, true);
+        }
         let closed = self.wait_until(|| {
             let mut membership = locked(&MEMBERSHIP);
             (membership.open > 1 || has_no_debts()).then(|| membership.note_closing())
@@ -254,6 +282,6 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn other_error(cause: impl ToString) -> Error {
+pub(crate) fn other_error(cause: impl ToString) -> Error {
     Error::new(ErrorClass::Other, cause.to_string())
 }

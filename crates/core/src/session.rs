@@ -67,7 +67,7 @@ impl Session {
     pub fn process_sets(&self) -> Vec<(String, Group)> {
         let runtime = self.0.runtime;
         let mut sets = vec![
-            ("mpi://WORLD".into(), Group::consecutive(0, runtime.arena.ranks())),
+            ("mpi://WORLD".into(), Group::consecutive(0, runtime.job_size())),
             ("mpi://SELF".into(), Group::consecutive(runtime.process(), 1)),
         ];
         sets.extend(runtime.programs.iter().enumerate().map(|(number, ranks)| {

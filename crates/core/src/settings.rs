@@ -25,6 +25,12 @@ pub(crate) const CACHE_DOMAINS: Setting = Setting {
     description: "which ranks share a last-level cache: 8 for blocks of 8, or a list that repeats, like 0,1",
 };
 
+pub(crate) const PRETEND_HOSTS: Setting = Setting {
+    name: "FLINT_PRETEND_HOSTS",
+    default: "auto",
+    description: "for tests, which ranks share memory: 2 for blocks of 2, or a list that repeats, like 0,1",
+};
+
 /// Chooses among the collective components.
 pub const COLLECTIVES: Setting = Setting {
     name: "FLINT_COLLECTIVES",
@@ -78,11 +84,52 @@ pub const TABLE: &[Setting] = &[
     GPU_KERNELS,
     INITIAL_ERRHANDLER,
     MEMORY_ALLOC_KINDS,
+    PRETEND_HOSTS,
     REDUCTIONS,
     REORDER,
 ];
 
+/// A way to deal ranks into numbered groups.
+pub(crate) enum Grouping {
+    Blocks(u32),
+    Repeating(Vec<u32>),
+}
+
+impl Grouping {
+    pub fn parse(text: &str) -> Option<Self> {
+        let numbers =
+            text.split(',').map(|number| number.trim().parse::<u16>().ok().map(u32::from));
+        let numbers = numbers.collect::<Option<Vec<_>>>()?;
+        match numbers[..] {
+            [0] => None,
+            [each] => Some(Self::Blocks(each)),
+            _ => Some(Self::Repeating(numbers)),
+        }
+    }
+
+    pub fn of(&self, rank: u32) -> u32 {
+        match self {
+            Self::Blocks(each) => rank / each,
+            Self::Repeating(list) => list[rank as usize % list.len()],
+        }
+    }
+}
+
 impl Setting {
+    /// The grouping that the value gives, unless that is the default.
+    pub(crate) fn grouping(&self) -> Result<Option<Grouping>> {
+        let value = self.value();
+        let refuse = || {
+            let message = format!(
+                "{} is {value:?}; use auto, the ranks in each group (1 to 65535), \
+                 or each rank's group, as in 0,0,1,1",
+                self.name
+            );
+            Error::new(ErrorClass::Arg, message)
+        };
+        (value != self.default).then(|| Grouping::parse(&value).ok_or_else(refuse)).transpose()
+    }
+
     /// The value in force.
     pub fn value(&self) -> String {
         let value = std::env::var_os(self.name).filter(|value| !value.is_empty());

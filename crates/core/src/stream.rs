@@ -79,7 +79,7 @@ impl Stream {
 }
 
 fn first_lane(runtime: &Runtime) -> usize {
-    pooled_lanes(runtime.arena.ranks())
+    pooled_lanes(runtime.job_size())
 }
 
 impl PartialEq for Stream {

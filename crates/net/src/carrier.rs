@@ -1,6 +1,6 @@
 //! What every way of moving frames offers.
 
-use std::os::fd::RawFd;
+use std::os::fd::{BorrowedFd, RawFd};
 use std::ptr::NonNull;
 
 use crate::Frame;
@@ -37,6 +37,14 @@ pub enum Rest {
     Until(RawFd),
     /// Nothing will tell: poll at intervals.
     Briefly,
+}
+
+impl Rest {
+    /// The descriptor to wait for, if there is one. Use it only while its carrier lives.
+    pub fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        // SAFETY: a carrier keeps it open, and a process never closes a carrier that it waits for.
+        if let Self::Until(fd) = *self { Some(unsafe { BorrowedFd::borrow_raw(fd) }) } else { None }
+    }
 }
 
 /// A failure, worded for the user.

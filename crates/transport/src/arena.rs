@@ -9,11 +9,12 @@ use std::ptr::NonNull;
 use std::sync::OnceLock;
 
 use flint_os::hardware::Unit;
-use flint_os::process::Identity;
+use flint_os::process::{Identity, random_word};
 use flint_os::sync::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use flint_os::sync::{AtomicU32, AtomicU64, back_off};
-use flint_os::{Segment, Shared, Switchboard, cpus, life};
+use flint_os::{LaneBell, Segment, Shared, Switchboard, cpus, life};
 
+use crate::network::{Charter, Network, Secret};
 use crate::port::{self, LANES, PROCESSES};
 use crate::registry::{Registry, body_budget};
 use crate::ring::Geometry;
@@ -25,11 +26,18 @@ pub type PlaceWords = [u32; Unit::ALL.len()];
 /// Processors fetch lines in pairs, so words with different writers lie this far apart.
 pub(crate) const SPACING: usize = 128;
 
+/// In an inbox, beside the offset of a ring: the network has mail for the lane.
+pub(crate) const HAS_MAIL: u64 = 1;
+/// In place of a seat.
+const ABSENT: u32 = u32::MAX;
+
 /// Room for tickets: 16 million for the host, and another million for each rank.
 const TICKET_BYTES: usize = 256 << 20;
 const TICKET_BYTES_PER_RANK: usize = 16 << 20;
 /// Room for narrow links, beside a link between all twins of the furnished lanes.
 const NARROW_LINKS_PER_RANK: usize = 4096;
+/// Room for the control words of about 8 links to each far rank.
+const FAR_BYTES_PER_PEER: usize = 6 << 10;
 
 #[repr(C, align(128))]
 pub(crate) struct Apart<T>(pub T);
@@ -39,8 +47,17 @@ struct Job {
     heap_used: AtomicU64,
     joined: AtomicU32,
     leaving: AtomicU32,
+    /// Zero until it is drawn.
+    secret: [AtomicU64; 2],
     /// The union of the ranks' affinity masks.
     cpus: [AtomicU64; cpus::LIMIT / 64],
+}
+
+/// Never written after start-up.
+#[repr(C, align(128))]
+struct Constants {
+    raised: AtomicU64,
+    never_armed: Switchboard,
 }
 
 #[repr(C, align(128))]
@@ -61,46 +78,96 @@ struct Inbox(AtomicU64);
 // SAFETY: `repr(C)` atomics only.
 unsafe impl Shared for Job {}
 // SAFETY: `repr(C)` atomics only.
+unsafe impl Shared for Constants {}
+// SAFETY: `repr(C)` atomics only.
 unsafe impl Shared for Process {}
 // SAFETY: an atomic.
 unsafe impl Shared for Inbox {}
 
-/// One process's view of the shared memory.
+/// Which ranks of a job share an arena.
+#[derive(Clone)]
+pub struct Roster {
+    /// By rank, its place among the members or `ABSENT`. None are listed if the whole job is here.
+    seats: Option<Box<[u32]>>,
+    members: u32,
+}
+
+/// One process's view of the shared memory. Its methods name processes by their ranks in the job.
 pub struct Arena {
     segment: Segment,
     rank: u32,
-    ranks: u32,
+    roster: Roster,
+    /// How many have joined, once it is known that the others never will.
+    only_present: OnceLock<u32>,
     regions: [Region; 2],
     cpus_per_rank: OnceLock<u32>,
+    network: OnceLock<Network>,
+}
+
+impl From<u32> for Roster {
+    /// All ranks of a job of this size.
+    fn from(members: u32) -> Self {
+        Self { seats: None, members }
+    }
+}
+
+impl FromIterator<bool> for Roster {
+    /// The ranks for which the item is true.
+    fn from_iter<I: IntoIterator<Item = bool>>(are_members: I) -> Self {
+        let mut members = 0;
+        let seat = |is_member: bool| {
+            members += u32::from(is_member);
+            if is_member { members - 1 } else { ABSENT }
+        };
+        let seats: Box<[u32]> = are_members.into_iter().map(seat).collect();
+        Self { seats: Some(seats).filter(|seats| seats.len() > members as usize), members }
+    }
+}
+
+impl Roster {
+    #[inline(always)]
+    fn seat(&self, rank: u32) -> Option<u32> {
+        let seat = self.seats.as_ref().map_or(Some(rank), |it| it.get(rank as usize).copied());
+        seat.filter(|&seat| seat < self.members)
+    }
+
+    fn job_size(&self) -> u32 {
+        self.seats.as_ref().map_or(self.members, |seats| seats.len() as u32)
+    }
 }
 
 impl Arena {
-    /// Makes the arena for `ranks` processes, as the first to come. The others [`join`](Self::join) it.
-    pub fn create(rank: u32, ranks: u32) -> io::Result<(Self, OwnedFd)> {
-        if ranks > PROCESSES {
-            return Err(io::Error::other(format!("{ranks} ranks exceed the limit of {PROCESSES}")));
+    /// Makes the arena, as the first to come. The others [`join`](Self::join) it.
+    pub fn create(rank: u32, roster: impl Into<Roster>) -> io::Result<(Self, OwnedFd)> {
+        let roster = roster.into();
+        let (ranks, job_size) = (roster.members, roster.job_size());
+        if job_size > PROCESSES {
+            let message = format!("{job_size} ranks exceed the limit of {PROCESSES}");
+            return Err(io::Error::other(message));
         }
         let (count, wide) = (ranks as usize, Geometry::for_job(ranks));
         let rings = port::furnished_lanes(ranks) * count * wide.footprint()
-            + NARROW_LINKS_PER_RANK.min(LANES * count) * wide.narrowed().footprint();
+            + NARROW_LINKS_PER_RANK.min(LANES * count) * wide.narrowed().footprint()
+            + (job_size - ranks) as usize * FAR_BYTES_PER_PEER;
         let heap = TICKET_BYTES + count * (TICKET_BYTES_PER_RANK + rings) + body_budget(ranks);
         let len = regions(ranks)[1].end() + heap;
         let (segment, file) = Segment::create(len).map_err(|error| {
             io::Error::other(format!("cannot reserve {} MB of address space for shared memory, which ulimit -v and ulimit -f must allow: {error}", len >> 20))
         })?;
-        Ok((Self::enter(segment, rank, ranks)?, file))
+        Ok((Self::enter(segment, rank, roster)?, file))
     }
 
     /// Maps the arena that another rank made.
-    pub fn join(file: BorrowedFd<'_>, rank: u32, ranks: u32) -> io::Result<Self> {
-        Self::enter(Segment::map(file)?, rank, ranks)
+    pub fn join(file: BorrowedFd<'_>, rank: u32, roster: impl Into<Roster>) -> io::Result<Self> {
+        Self::enter(Segment::map(file)?, rank, roster.into())
     }
 
-    fn enter(segment: Segment, rank: u32, ranks: u32) -> io::Result<Self> {
-        let arena =
-            Self { segment, rank, ranks, regions: regions(ranks), cpus_per_rank: OnceLock::new() };
+    fn enter(segment: Segment, rank: u32, roster: Roster) -> io::Result<Self> {
+        let (only_present, cpus_per_rank, network) = Default::default();
+        let regions = regions(roster.members);
+        let arena = Self { segment, rank, roster, only_present, regions, cpus_per_rank, network };
         let Identity { pid, token_address, token } = Identity::own()?;
-        // Peers read these only after a record from this process.
+        // Peers read these only after a record from this process, or a barrier.
         for (word, value) in arena.process(rank).identity.iter().zip([pid, token_address, token]) {
             word.store(value, Relaxed);
         }
@@ -116,9 +183,62 @@ impl Arena {
         self.rank
     }
 
-    /// The number of processes.
+    /// The number of processes that it has room for.
     pub fn ranks(&self) -> u32 {
-        self.ranks
+        self.roster.members
+    }
+
+    /// The number of ranks on all hosts.
+    pub fn job_size(&self) -> u32 {
+        self.roster.job_size()
+    }
+
+    /// Whether a process shares the arena, or will.
+    pub fn has(&self, process: u32) -> bool {
+        self.roster.seat(process).is_some()
+            && (self.only_present.get().is_none() || self.identity(process).pid != 0)
+    }
+
+    /// Gives up on the members that have not joined. Call it only when no more will.
+    pub fn close_to_absent(&self) {
+        self.only_present.get_or_init(|| self.job().joined.load(Acquire));
+    }
+
+    fn present(&self) -> u32 {
+        self.only_present.get().copied().unwrap_or(self.roster.members)
+    }
+
+    /// Random words, which are the same for all who share the arena.
+    pub fn secret(&self) -> io::Result<Secret> {
+        let draw = |word: &AtomicU64| -> io::Result<u64> {
+            let fresh = random_word()?.max(1);
+            Ok(word.compare_exchange(0, fresh, Relaxed, Relaxed).err().unwrap_or(fresh))
+        };
+        let [job, key] = &self.job().secret;
+        Ok(Secret { job: draw(job)?, key: draw(key)? })
+    }
+
+    /// The way to all other processes, which the first call makes.
+    pub fn open_network(&'static self, charter: Charter) -> &'static Network {
+        self.network.get_or_init(|| Network::new(self, charter))
+    }
+
+    /// That way, if there is one.
+    #[inline]
+    pub fn network(&self) -> Option<&Network> {
+        self.network.get()
+    }
+
+    /// A word that is never zero.
+    pub(crate) fn raised_word(&self) -> &AtomicU64 {
+        let word = &self.get::<Constants>(size_of::<Job>()).raised;
+        word.store(1, Relaxed);
+        word
+    }
+
+    /// A bell that wakes nobody.
+    pub(crate) fn idle_bell(&self) -> LaneBell<'_> {
+        self.get::<Constants>(size_of::<Job>()).never_armed.lane(0)
     }
 
     /// The bells on which the threads of `rank` sleep.
@@ -143,7 +263,7 @@ impl Arena {
     pub fn find_dead(&self) -> Option<u32> {
         let namespace = life::namespace();
         let is_present = |rank| self.process(rank).presence.load(Acquire) == namespace;
-        (0..self.ranks).filter(|_| namespace != 0).find(|&rank| {
+        (0..self.job_size()).filter(|&rank| namespace != 0 && self.has(rank)).find(|&rank| {
             // It may have left in good order meanwhile.
             is_present(rank) && life::has_ended(self.identity(rank).pid) && is_present(rank)
         })
@@ -165,7 +285,7 @@ impl Arena {
 
     /// Whether every process has the arena.
     pub fn all_have_joined(&self) -> bool {
-        self.job().joined.load(Acquire) >= self.ranks
+        self.job().joined.load(Acquire) >= self.present()
     }
 
     /// The whole CPUs that a rank has, of the ranks' masks and their quota. 0 until all have started.
@@ -183,37 +303,37 @@ impl Arena {
             let cpus: u32 = self.job().cpus.iter().map(|set| set.load(Relaxed).count_ones()).sum();
             // The masks are empty on a host with too many CPUs for them.
             let cpus = if cpus == 0 { u32::MAX } else { cpus };
-            cpus::quota().map_or(cpus, |quota| cpus.min(quota as u32)) / self.ranks
+            cpus::quota().map_or(cpus, |quota| cpus.min(quota as u32)) / self.present()
         })
     }
 
     /// Says that this process has taken one more step towards leaving, after all took the one
-    /// before. The last one wakes the others.
+    /// before. The last one wakes the others. It is for a job that is all here.
     pub fn start_leaving(&self) {
-        if (self.job().leaving.fetch_add(1, AcqRel) + 1).is_multiple_of(self.ranks) {
-            (0..self.ranks).for_each(|rank| self.doorbell(rank).ring());
+        if (self.job().leaving.fetch_add(1, AcqRel) + 1).is_multiple_of(self.ranks()) {
+            (0..self.ranks()).for_each(|rank| self.doorbell(rank).ring());
         }
     }
 
     /// Whether every process has called [`start_leaving`](Self::start_leaving) `steps` times.
     pub fn all_are_leaving(&self, steps: u32) -> bool {
-        self.job().leaving.load(Acquire) >= steps * self.ranks
+        self.job().leaving.load(Acquire) >= steps * self.ranks()
     }
 
     /// The sizes of a link between two lanes. Only two furnished ones have a wide link.
     pub(crate) fn geometry(&self, lanes: [usize; 2]) -> Geometry {
-        let wide = Geometry::for_job(self.ranks);
+        let wide = Geometry::for_job(self.ranks());
         if lanes.into_iter().all(|lane| self.is_furnished(lane)) { wide } else { wide.narrowed() }
     }
 
     pub(crate) fn is_furnished(&self, lane: usize) -> bool {
-        lane < port::furnished_lanes(self.ranks)
+        lane < port::furnished_lanes(self.ranks())
     }
 
     /// The top of the stack of rings that ask an endpoint to poll them, or 0.
     pub(crate) fn inbox(&self, rank: u32, lane: usize) -> &AtomicU64 {
-        assert!(rank < self.ranks && lane < LANES);
-        &self.get::<Inbox>(inbox_offset(self.ranks, lane, rank)).0
+        assert!(lane < LANES);
+        &self.get::<Inbox>(inbox_offset(self.ranks(), lane, self.seat(rank))).0
     }
 
     #[inline(always)]
@@ -250,7 +370,7 @@ impl Arena {
     }
 
     pub(crate) fn registry(&self) -> &Registry {
-        self.get(process_offset(self.ranks))
+        self.get(process_offset(self.ranks()))
     }
 
     fn job(&self) -> &Job {
@@ -258,8 +378,12 @@ impl Arena {
     }
 
     fn process(&self, rank: u32) -> &Process {
-        assert!(rank < self.ranks);
-        self.get(process_offset(rank))
+        self.get(process_offset(self.seat(rank)))
+    }
+
+    #[inline(always)]
+    fn seat(&self, rank: u32) -> u32 {
+        self.roster.seat(rank).expect("the process is on this host")
     }
 }
 
@@ -274,5 +398,5 @@ fn inbox_offset(ranks: u32, lane: usize, rank: u32) -> usize {
 }
 
 fn process_offset(rank: u32) -> usize {
-    size_of::<Job>() + rank as usize * size_of::<Process>()
+    size_of::<Job>() + size_of::<Constants>() + rank as usize * size_of::<Process>()
 }

@@ -5,8 +5,9 @@ use flint_os::sync::AtomicU64;
 use flint_os::sync::Ordering::{Acquire, Relaxed};
 use rustc_hash::FxHashMap;
 
-use crate::arena::Arena;
+use crate::arena::{Arena, HAS_MAIL};
 use crate::link::Link;
+use crate::network::Mail;
 use crate::pool::Pool;
 use crate::port::PROCESSES;
 use crate::ring::Control;
@@ -41,7 +42,11 @@ pub struct Peers<S> {
     watched: Vec<u32>,
     unwatched: Vec<u32>,
     polls_to_sweep: u32,
+    /// Not zero when there may be news beside the watched links: the inbox itself, until the lane
+    /// has a far link, and must poll the network each time.
+    signal: &'static AtomicU64,
     inbox: &'static AtomicU64,
+    mail: Vec<Mail>,
     lane: usize,
     arena: &'static Arena,
 }
@@ -84,7 +89,9 @@ impl<S: Default> Endpoint<S> {
             watched: Vec::new(),
             unwatched: Vec::new(),
             polls_to_sweep: POLLS_PER_SWEEP,
+            signal: arena.inbox(arena.rank(), lane),
             inbox: arena.inbox(arena.rank(), lane),
+            mail: Vec::new(),
             lane,
             arena,
         };
@@ -110,14 +117,23 @@ impl<S: Default> Peers<S> {
 
     #[cold]
     fn link(&mut self, port: u32) {
-        let link = Link::new(self.arena, self.lane, port);
+        let mut link = Link::new(self.arena, self.lane, port);
+        if link.far().is_some() {
+            self.signal = self.arena.raised_word();
+        }
         self.known.insert(port, Box::new(Peer { link, state: S::default() }));
+    }
+
+    /// Whether any peer is far, so that only a poll brings its records.
+    #[inline(always)]
+    pub fn has_far(&self) -> bool {
+        !std::ptr::eq(self.signal, self.inbox)
     }
 
     /// Starts a round of polling, and returns how many peers are [`watched`](Self::watched) in it.
     #[inline(always)]
     pub fn start_poll(&mut self) -> usize {
-        if self.inbox.load(Relaxed) != 0 {
+        if self.signal.load(Relaxed) != 0 {
             self.open_inbox();
         }
         self.polls_to_sweep -= 1;
@@ -135,15 +151,41 @@ impl<S: Default> Peers<S> {
 
     #[cold]
     fn open_inbox(&mut self) {
-        let mut offset = self.inbox.swap(0, Acquire) as usize;
+        let top = if self.inbox.load(Relaxed) == 0 { 0 } else { self.inbox.swap(0, Acquire) };
+        if top & HAS_MAIL != 0 || self.has_far() {
+            self.fetch_mail(top & HAS_MAIL != 0);
+        }
+        let mut offset = (top & !HAS_MAIL) as usize;
         while offset != 0 {
             let notice = &self.arena.get::<Control>(offset).notice.0;
             let port = notice.writer.load(Relaxed);
             self.get(port).link.attach(offset);
-            self.unwatched.retain(|&other| other != port);
-            self.watched.push(port);
+            self.watch(port);
             offset = notice.next.load(Relaxed) as usize;
         }
+    }
+
+    fn watch(&mut self, port: u32) {
+        self.unwatched.retain(|&other| other != port);
+        self.watched.push(port);
+    }
+
+    fn fetch_mail(&mut self, has_mail: bool) {
+        let mut mail = std::mem::take(&mut self.mail);
+        self.arena.network().expect("it has brought mail").fetch(self.lane, has_mail, &mut mail);
+        for item in mail.drain(..) {
+            match item {
+                Mail::Frame { port, parcel } => {
+                    if self.get(port).link.receive(parcel) {
+                        self.watch(port);
+                    }
+                }
+                Mail::Read { port, token } => {
+                    self.get(port).link.far().expect("it has read").note_read(token);
+                }
+            }
+        }
+        self.mail = mail;
     }
 
     #[cold]

@@ -7,6 +7,9 @@
 //! Baton and ring keep one order. Ring records carry a parity that flips with each use of the
 //! baton, so a record of the wrong parity tells the reader that the baton comes first. One bit is
 //! enough, because nobody can use the baton twice before the other side has read it.
+//!
+//! A [far](Far) link has hollow rings and no baton, so that each of its records takes the paths
+//! that other links take only at the end of a ring.
 
 use std::hint::spin_loop;
 use std::mem::MaybeUninit;
@@ -16,8 +19,10 @@ use flint_os::memory::{LINE, Store, prefetch_for_write};
 use flint_os::sync::Ordering::{AcqRel, Relaxed, Release, SeqCst};
 use flint_os::sync::{AtomicU64, fence, light_fence};
 
-use crate::arena::Arena;
+use crate::arena::{Arena, HAS_MAIL};
+use crate::far::Far;
 use crate::hold_off::HoldOff;
+use crate::network::Parcel;
 use crate::pool::{Piece, Pool};
 use crate::port;
 use crate::record::{Header, LINE_PAYLOAD, Place, Stamp, span};
@@ -50,6 +55,7 @@ pub struct Link {
     outbound_offset: usize,
     geometry: Geometry,
     is_higher: bool,
+    far: Option<Box<Far>>,
     arena: &'static Arena,
 }
 
@@ -69,6 +75,9 @@ impl Link {
     pub(crate) fn new(arena: &'static Arena, lane: usize, to: u32) -> Self {
         let (peer, peer_lane) = (port::process(to), port::lane(lane, to));
         let geometry = arena.geometry([lane, peer_lane]);
+        if !arena.has(peer) {
+            return Self::new_far(arena, lane, to, geometry);
+        }
         let outbound_offset = arena.allocate(geometry.footprint());
         let outbound = Ring::open(arena, geometry, outbound_offset);
         outbound.control.notice.0.writer.store(port::new(peer_lane, arena.rank(), lane), Relaxed);
@@ -96,8 +105,53 @@ impl Link {
             outbound_offset,
             geometry,
             is_higher: order.is_gt(),
+            far: None,
             arena,
         }
+    }
+
+    fn new_far(arena: &'static Arena, lane: usize, to: u32, geometry: Geometry) -> Self {
+        let network = arena.network().expect("only the network makes far processes known");
+        let rings = [Ring::hollow(arena), Ring::hollow(arena)];
+        let credits = rings.each_ref().map(|ring| &ring.control.returns.0.credit);
+        let [inbound, outbound] = rings;
+        Self {
+            baton: outbound.next,
+            outbound,
+            outbound_flags: Stamp::FROM_LOWER,
+            inbound: Some(inbound),
+            inbound_parity: 0,
+            baton_room: 0,
+            baton_awaited: 0,
+            hold_off: HoldOff::default(),
+            longest_inline: CHUNK,
+            chunks_sent: [0; 2],
+            credit_spent: 0,
+            credit_returned: 0,
+            heard: false,
+            doorbell: arena.idle_bell(),
+            inbox: arena.inbox(arena.rank(), lane),
+            outbound_offset: 0,
+            geometry,
+            is_higher: false,
+            far: Some(Box::new(Far::new(network, (lane, to), credits))),
+            arena,
+        }
+    }
+
+    /// What the link has if its peer is not in the arena.
+    #[inline(always)]
+    pub fn far(&mut self) -> Option<&mut Far> {
+        self.far.as_deref_mut()
+    }
+
+    /// Takes in a frame for a far link. Says whether the link must be watched again.
+    pub(crate) fn receive(&mut self, parcel: Parcel) -> bool {
+        let (far, inbound) = self.far.as_mut().zip(self.inbound.as_mut()).expect("it is far");
+        if far.receive(parcel) {
+            inbound.show(far.records());
+        }
+        !inbound.control.notice.0.watched.swap(true, Relaxed)
     }
 
     /// Takes note of the peer's ring, unless that is known.
@@ -183,8 +237,8 @@ impl Link {
             return Some(self.baton);
         }
         let place = self.outbound.next;
-        if !(self.outbound.try_advance(len) || self.outbound.advance_if_room(len)) {
-            return None;
+        if !self.outbound.try_advance(len) {
+            return self.reserve_beyond_limit(len);
         }
         self.outbound.next.clear();
         // Further ahead than this, the reader's hardware prefetcher would take the lines back.
@@ -196,8 +250,18 @@ impl Link {
         Some(place)
     }
 
+    #[cold]
+    #[inline(never)]
+    fn reserve_beyond_limit(&mut self, len: usize) -> Option<Place> {
+        if let Some(far) = self.far() {
+            return far.reserve(len);
+        }
+        let place = self.outbound.next;
+        self.outbound.advance_if_room(len).then(|| self.outbound.next.clear()).map(|()| place)
+    }
+
     #[inline(always)]
-    fn notify(&self) {
+    fn notify(&mut self) {
         // This load may overtake the record's store. `Peers` makes up for that by looking again.
         light_fence();
         if !self.outbound.control.notice.0.watched.load(Relaxed) {
@@ -208,12 +272,15 @@ impl Link {
 
     /// Puts the outbound ring into the peer's inbox. Whoever raises `watched` owes that.
     #[cold]
-    fn announce(&self) {
+    fn announce(&mut self) {
+        if let Some(far) = self.far() {
+            return far.commit();
+        }
         let notice = &self.outbound.control.notice.0;
         if !notice.watched.swap(true, AcqRel) {
             let push = |top| {
-                notice.next.store(top, Relaxed);
-                Some(self.outbound_offset as u64)
+                notice.next.store(top & !HAS_MAIL, Relaxed);
+                Some(self.outbound_offset as u64 | top & HAS_MAIL)
             };
             // Pairs with the acquire in `Peers::open_inbox`.
             let _ = self.inbox.fetch_update(Release, Relaxed, push);
@@ -241,6 +308,9 @@ impl Link {
     fn spin(&mut self, patience: usize) -> Option<Found> {
         if self.baton_awaited != 0 {
             (0..self.hold_off.spins().min(patience)).for_each(|_| spin_loop());
+        } else if self.far.is_some() {
+            // Only a poll brings its records.
+            return None;
         }
         for misses in 0..patience {
             spin_loop();
@@ -270,7 +340,12 @@ impl Link {
 
     #[cold]
     fn report(&mut self, len: usize) {
-        self.inbound.as_mut().expect("a record came through it").advance_and_report(len);
+        let inbound = self.inbound.as_mut().expect("a record came through it");
+        if let Some(far) = &mut self.far {
+            far.finish_frame();
+            return inbound.show(far.records());
+        }
+        inbound.advance_and_report(len);
         self.doorbell.ring();
     }
 
@@ -305,6 +380,7 @@ impl Link {
             let credit = &inbound.control.returns.0.credit;
             credit.store(credit.load(Relaxed) + bytes, Relaxed);
         }
+        self.far().into_iter().for_each(Far::report_if_due);
     }
 
     /// Wakes the peer for news that no record brings.

@@ -62,11 +62,25 @@ pub(crate) fn span(len: usize) -> usize {
     (HEAD + len + GRAIN - 1) & !(GRAIN - 1)
 }
 
-/// A place for a record in shared memory.
+/// Whether these bytes from outside are one or more whole records, each with its payload in it.
+pub(crate) fn are_whole(mut bytes: &[u8]) -> bool {
+    while let Some(stamp) = bytes.first_chunk().map(|&word| Stamp(u32::from_ne_bytes(word)))
+        && stamp.flags(u32::MAX << 24) == Stamp::FROM_LOWER
+        && let Some(rest) = bytes.get(span(stamp.len())..)
+    {
+        if rest.is_empty() {
+            return true;
+        }
+        bytes = rest;
+    }
+    false
+}
+
+/// A place for a record, in shared memory or in a frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Place(NonNull<u8>);
 
-// SAFETY: a place is only an address in the arena, which all threads can reach.
+// SAFETY: a place is only an address, which all threads can reach.
 unsafe impl Send for Place {}
 
 #[repr(C, align(32))]
@@ -78,7 +92,7 @@ struct Head {
 
 impl Place {
     /// # Safety
-    /// `address` is a multiple of [`GRAIN`] in memory that stays mapped.
+    /// `address` is a multiple of [`GRAIN`] in memory that outlives all use of the place.
     #[inline(always)]
     pub unsafe fn at(address: NonNull<u8>) -> Self {
         Self(address)

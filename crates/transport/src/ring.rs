@@ -110,6 +110,19 @@ impl Ring {
         }
     }
 
+    /// A ring with no room and no record, for a link whose records lie in frames.
+    pub fn hollow(arena: &'static Arena) -> Self {
+        let offset = arena.allocate(size_of::<Control>() + LINE);
+        // SAFETY: aligned, and the arena is never unmapped.
+        let first = unsafe { Place::at(arena.bytes(offset + size_of::<Control>(), LINE)) };
+        Self { next: first, limit: 0, first, lap: 0, size: 0, control: arena.get(offset) }
+    }
+
+    /// Has a hollow ring show the records from a place up to an address, or else none.
+    pub fn show(&mut self, records: Option<(Place, usize)>) {
+        (self.next, self.limit) = records.unwrap_or((self.first, 0));
+    }
+
     /// The baton that lies with the ring at `offset`.
     pub fn baton(arena: &'static Arena, geometry: Geometry, offset: usize) -> Place {
         assert!(offset.is_multiple_of(SPACING));

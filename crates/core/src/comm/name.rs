@@ -119,14 +119,14 @@ fn spread(runtime: &Runtime) -> usize {
         return 1;
     }
     let cpus = runtime.arena.cpus_per_rank().max(1) as usize;
-    pooled_lanes(runtime.arena.ranks()).min(LANES_PER_CPU * cpus)
+    pooled_lanes(runtime.job_size()).min(LANES_PER_CPU * cpus)
 }
 
 /// The first of `count` consecutive numbers for ids. The job's size decides how many bits name the
 /// process, and the serial number has the rest.
 pub(super) fn fresh_numbers(runtime: &Runtime, count: u64) -> Result<u64> {
     static NEXT_SERIAL: AtomicU64 = AtomicU64::new(ContextId::RESERVED);
-    let serial_bits = ContextId::NUMBER_BITS - runtime.arena.ranks().next_power_of_two().ilog2();
+    let serial_bits = ContextId::NUMBER_BITS - runtime.job_size().next_power_of_two().ilog2();
     let serial = NEXT_SERIAL.fetch_add(count, Relaxed);
     if (serial + count) >> serial_bits != 0 {
         let message = format!("this process has named 2^{serial_bits} communicators, the limit");

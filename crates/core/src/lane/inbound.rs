@@ -27,11 +27,13 @@ pub(super) struct Inflow {
     assembly: Assembly,
     /// Accepted offers, in the order in which their data comes.
     pub awaited: VecDeque<Awaited>,
+    /// Offers whose data is being read from a far peer.
+    pub reads: usize,
 }
 
 impl Inflow {
     pub fn awaits_data(&self) -> bool {
-        !self.awaited.is_empty()
+        self.awaited.len() + self.reads > 0
     }
 }
 
@@ -134,7 +136,9 @@ impl LaneState {
             None => return,
         };
         let is_all = self.posted.len() + self.channels.active() == 1
-            || self.endpoint.peers.start_poll() == 1 && self.endpoint.peers.watched(0) == peer;
+            || !self.endpoint.peers.has_far()
+                && self.endpoint.peers.start_poll() == 1
+                && self.endpoint.peers.watched(0) == peer;
         if !self.owes_poll()
             && is_all
             && self.is_quiet()
@@ -148,7 +152,7 @@ impl LaneState {
     /// The first of a few polled peers from which a record comes soon. They take turns at being asked first.
     #[inline(never)]
     fn next_sender(&mut self) -> Option<u32> {
-        let peers = &mut self.endpoint.peers;
+        let peers = Some(&mut self.endpoint.peers).filter(|peers| !peers.has_far())?;
         let count = Some(peers.start_poll()).filter(|count| (1..=DIRECT_LINKS).contains(count))?;
         if count == 1 {
             return Some(peers.watched(0));
@@ -206,6 +210,9 @@ impl LaneState {
     /// Says whether that ended an operation.
     #[inline(never)]
     fn handle_record(&mut self, process: u32, kind: u8) -> bool {
+        if kind != wire::EAGER && self.is_far(process) && self.intercept_far(process) {
+            return false;
+        }
         match kind {
             wire::PART | wire::LAST => return self.handle_part(process),
             wire::OFFER => return self.handle_offer(process),
@@ -259,9 +266,11 @@ impl LaneState {
     }
 
     fn handle_offer(&mut self, process: u32) -> bool {
+        let from_afar = self.is_far(process).then(|| self.adopt_offer(process));
         let (record, _) = oldest(&mut self.endpoint.peers, process);
         let message = wire::envelope(record.header(), process);
         let (offer, data) = Offer::decode(record.payload());
+        let offer = from_afar.unwrap_or(offer);
         let Some(place) = self.posted.find_pattern(message) else {
             let data = data.to_vec();
             record.consume(&mut self.endpoint.pool);
@@ -318,6 +327,9 @@ impl LaneState {
 
     /// Answers an offer that `slot` has taken, with `carried` bytes already stored.
     pub(super) fn answer(&mut self, slot: Slot, process: u32, offer: &Offer, carried: usize) {
+        if self.is_far(process) && self.take_far_offer(slot, process, offer) {
+            return;
+        }
         if carried == offer.bytes {
             self.reply(process, wire::DONE, offer);
             return self.finish_receive(slot, process, carried);

@@ -7,7 +7,7 @@ use std::ops::Range;
 use flint_gpu::Export;
 use flint_os::memory::LINE;
 use flint_transport::{
-    CHUNK, Endpoint, Header, LINE_PAYLOAD, Link, Peer, Peers, Pool, SMALL_CHUNK,
+    CHUNK, Endpoint, Haste, Header, LINE_PAYLOAD, Link, Peer, Peers, Pool, SMALL_CHUNK,
 };
 
 use super::channel::Outbox;
@@ -30,6 +30,8 @@ pub(super) struct Outflow {
     backlog: VecDeque<Option<Slot>>,
     /// How many have left the front of the backlog.
     backlog_start: u64,
+    /// Whether a send may skip the backlog, which is then empty. Sends to a far peer never do.
+    is_clear: bool,
     accepted: VecDeque<Slot>,
     replies: VecDeque<Header>,
     pub outbox: Outbox,
@@ -69,9 +71,13 @@ impl LaneState {
         operation.phase = Phase::Queued;
         operation.position = flow.outbound.backlog_start + flow.outbound.backlog.len() as u64;
         flow.outbound.backlog.push_back(Some(slot));
+        flow.outbound.is_clear = false;
         if operation.buffer.is_on_device() {
             // Its copy need not wait for its turn.
             self.slots.may_leave(slot, false);
+        }
+        if self.is_far(process) {
+            return self.start_far_send(slot, process);
         }
         self.send_backlog(process);
         let flow = &mut self.endpoint.peers.get(process).state;
@@ -89,16 +95,28 @@ impl LaneState {
                 flow.backlog[(operation.position - flow.backlog_start) as usize] = None;
                 true
             }
-            Phase::Offered => operation.ticket.is_some_and(|ticket| ticket.withdraw()),
+            Phase::Offered => {
+                let (process, id, ticket) =
+                    (operation.envelope.process, operation.id, operation.ticket);
+                if self.is_far(process) {
+                    // The peer decides.
+                    self.send_reply(process, Header { kind: wire::WITHDRAW, word: id, long: 0 });
+                    return false;
+                }
+                ticket.is_some_and(|ticket| ticket.withdraw())
+            }
             _ => false,
         }
     }
 
     /// Sends an `ACCEPT` or a `DONE`, now or as soon as there is room.
     pub(super) fn reply(&mut self, process: u32, kind: u8, offer: &Offer) {
-        let header = Header { kind, word: offer.send, long: 0 };
+        self.send_reply(process, Header { kind, word: offer.send, long: 0 });
+    }
+
+    pub(super) fn send_reply(&mut self, process: u32, header: Header) {
         let Peer { link, state } = self.endpoint.peers.get(process);
-        if !(state.outbound.replies.is_empty() && link.try_send(header, 0, |_| ())) {
+        if !(state.outbound.replies.is_empty() && try_reply(link, header)) {
             state.outbound.replies.push_back(header);
             state.mark_busy(process, &mut self.busy);
             self.hold();
@@ -106,6 +124,9 @@ impl LaneState {
     }
 
     pub(super) fn handle_reply(&mut self, process: u32, header: Header) {
+        if self.is_far(process) && !self.note_far_reply(process, header) {
+            return;
+        }
         let slot = self.slots.named(header.word);
         if header.kind == wire::DONE {
             return self.complete_send(slot);
@@ -118,27 +139,26 @@ impl LaneState {
 
     /// Sends what waits for this peer, and says whether anything left.
     pub(super) fn send_to(&mut self, process: u32) -> bool {
+        if self.is_far(process) { self.serve_far(process) } else { self.send_all_kinds(process) }
+    }
+
+    pub(super) fn send_all_kinds(&mut self, process: u32) -> bool {
         let moved = self.send_replies(process) | self.send_notes(process);
         let moved = moved | self.send_backlog(process) | self.send_accepted(process);
         moved | self.send_channels(process)
     }
 
-    fn send_replies(&mut self, process: u32) -> bool {
+    pub(super) fn send_replies(&mut self, process: u32) -> bool {
         let Peer { link, state } = self.endpoint.peers.get(process);
         let mut moved = false;
-        while state
-            .outbound
-            .replies
-            .pop_front_if(|reply| link.try_send(*reply, 0, |_| ()))
-            .is_some()
-        {
+        while state.outbound.replies.pop_front_if(|reply| try_reply(link, *reply)).is_some() {
             self.signs.let_go();
             moved = true;
         }
         moved
     }
 
-    fn send_backlog(&mut self, process: u32) -> bool {
+    pub(super) fn send_backlog(&mut self, process: u32) -> bool {
         let mut moved = false;
         while let Some(&front) = self.endpoint.peers.get(process).state.outbound.backlog.front() {
             if let Some(slot) = front {
@@ -157,6 +177,8 @@ impl LaneState {
             flow.backlog.pop_front();
             flow.backlog_start += 1;
         }
+        let Peer { link, state } = self.endpoint.peers.get(process);
+        state.outbound.is_clear = state.outbound.backlog.is_empty() && link.far().is_none();
         moved
     }
 
@@ -255,11 +277,17 @@ pub(super) fn send_at_once(
         .is_some_and(|link| send_whole(link, &mut endpoint.pool, window, header, buffer))
 }
 
-/// The link to a known peer for which no send is waiting.
+/// The link to a near peer for which no send is waiting.
 #[inline(always)]
 fn clear_link(peers: &mut Peers<Flow>, process: u32) -> Option<&mut Link> {
     let Peer { link, state } = peers.known(process)?;
-    state.outbound.backlog.is_empty().then_some(link)
+    state.outbound.is_clear.then_some(link)
+}
+
+fn try_reply(link: &mut Link, header: Header) -> bool {
+    let haste = if header.kind == wire::WITHDRAW { Haste::Urgent } else { Haste::Reply };
+    link.far().into_iter().for_each(|far| far.hasten(haste));
+    link.try_send(header, 0, |_| ())
 }
 
 /// Takes the send at the front of a backlog as far as it goes, and says whether anything left.
@@ -274,9 +302,14 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
             0..=wire::ALWAYS_EAGER => link.has_credit(wire::cost(bytes), share),
             _ => {
                 let piece = longest_piece(&send.buffer);
-                bytes <= wire::EAGER_LIMIT
-                    && link.has_credit(bytes, share)
-                    && pool.has_room(bytes.div_ceil(piece), piece)
+                link.has_credit(bytes, share)
+                    && match link.far() {
+                        Some(far) => bytes <= wire::FAR_EAGER_LIMIT && far.has_window_for(bytes),
+                        None => {
+                            bytes <= wire::EAGER_LIMIT
+                                && pool.has_room(bytes.div_ceil(piece), piece)
+                        }
+                    }
             }
         };
         if !may_be_eager {
@@ -308,7 +341,7 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
 }
 
 fn send_offer(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation) -> bool {
-    let link = &mut endpoint.peers.get(send.envelope.process).link;
+    let Peer { link, state } = endpoint.peers.get(send.envelope.process);
     let bytes = send.buffer.bytes();
     let carries_data = bytes <= wire::OFFER_DATA_LIMIT
         && send.buffer.is_readable()
@@ -317,13 +350,19 @@ fn send_offer(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation
     if send.ticket.is_none() && !(carries_data && send.owner == Owner::Call) {
         send.ticket = Some(endpoint.tickets.issue());
     }
-    let offer = Offer {
+    let mut offer = Offer {
         bytes,
         send: send.id,
         address: send.buffer.dense_address().map(|address| address.expose_provenance() as u64),
         ticket: send.ticket.map(|ticket| endpoint.tickets.name(ticket)),
         export: send.buffer.device().and_then(|data| data.transit().known_export()),
+        location: None,
     };
+    if let Some(far) = link.far()
+        && !state.far().prepare_offer(far, &mut offer, &send.buffer, carried)
+    {
+        return false;
+    }
     let header = wire::header(wire::OFFER, send.envelope);
     let behind = if offer.export.is_some() { Export::LEN } else { carried };
     let sent = link.try_send(header, Offer::LEN + behind, |room| {

@@ -38,6 +38,11 @@ impl Awaited {
         Self { receive, bytes, missing: bytes, ticket, address, quiet_since: None }
     }
 
+    /// Whether so many bytes can still come.
+    pub fn lacks(&self, bytes: usize) -> bool {
+        bytes <= self.missing
+    }
+
     /// How to write the receive's buffer.
     pub fn store(&self) -> Store {
         if self.bytes < BEYOND_CACHES { Store::Cached } else { Store::Streaming }

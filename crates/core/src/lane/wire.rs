@@ -6,6 +6,7 @@
 //! | small synchronous | `OFFER` with the data; back comes `DONE` | on `DONE` |
 //! | rendezvous | `OFFER`; back comes `ACCEPT`; then `DATA`s | when the ticket's cursor is at the end |
 //! | between devices | `OFFER` with an export; back comes `DONE`, or else `ACCEPT` | on `DONE` |
+//! | between hosts | `OFFER` with a location, which the receiver reads; back comes `DONE`, or else `ACCEPT` | on `DONE` |
 //!
 //! All records to a peer take its one link, which keeps
 //! envelopes in order. No other envelope comes between the parts of a message. Accepted offers are
@@ -16,6 +17,7 @@
 #![forbid(unsafe_code)]
 
 use flint_gpu::Export;
+use flint_net::Location;
 use flint_transport::{Header, LINE_PAYLOAD};
 
 use crate::Tag;
@@ -39,6 +41,10 @@ pub const DONE: u8 = 6;
 pub const NOTES: u8 = 7;
 /// Data for the end of a channel whose number is `word`. `long` says where it lies.
 pub const PIECE: u8 = 8;
+/// `word` is the id of a send that was offered to a far peer, and is cancelled if not yet matched.
+pub const WITHDRAW: u8 = 9;
+/// `word` is the id of such a send that was not matched.
+pub const WITHDRAWN: u8 = 10;
 
 /// The sender could not read its buffer.
 pub const BROKEN: u32 = 1;
@@ -48,6 +54,8 @@ pub const BROKEN: u32 = 1;
 pub const ALWAYS_EAGER: usize = 32 << 10;
 /// Up to here a send is eager if it can leave at once, and credit is plentiful.
 pub const EAGER_LIMIT: usize = 512 << 10;
+/// The same, to a far peer. Beyond it two copies take longer than the round trip of a read.
+pub const FAR_EAGER_LIMIT: usize = 256 << 10;
 /// The most data in an `OFFER`.
 pub const OFFER_DATA_LIMIT: usize = 256;
 
@@ -92,6 +100,8 @@ pub struct Offer {
     pub ticket: Option<[u64; 2]>,
     /// How to reach data that is on a device. It follows the offer in place of the data.
     pub export: Option<Export>,
+    /// Where a far receiver can read the data. It travels in place of address and ticket.
+    pub location: Option<Location>,
 }
 
 impl Offer {
@@ -99,21 +109,27 @@ impl Offer {
 
     pub fn encode(&self) -> [[u8; 8]; 5] {
         let [ticket, serial] = self.ticket.unwrap_or_default();
-        let send = u64::from(self.send) | u64::from(self.export.is_some()) << 32;
-        [self.bytes as u64, send, self.address.unwrap_or(0), ticket, serial].map(u64::to_ne_bytes)
+        let (address, serial) = match self.location {
+            Some(Location { address, key }) => (address, key),
+            None => (self.address.unwrap_or(0), serial),
+        };
+        let flags = u64::from(self.export.is_some()) | u64::from(self.location.is_some()) << 1;
+        [self.bytes as u64, u64::from(self.send) | flags << 32, address, ticket, serial]
+            .map(u64::to_ne_bytes)
     }
 
     /// The offer at the start of a payload, and the data behind it.
     pub fn decode(payload: &[u8]) -> (Self, &[u8]) {
         let (words, data) = payload.split_at(Self::LEN);
         let word = |index: usize| u64::from_ne_bytes(words.as_chunks().0[index]);
-        let exported = data.first_chunk().filter(|_| word(1) >> 32 != 0);
+        let exported = data.first_chunk().filter(|_| word(1) >> 32 & 1 != 0);
         let offer = Self {
             export: exported.map(Export::decode),
             bytes: word(0) as usize,
             send: word(1) as u32,
             address: Some(word(2)).filter(|&address| address != 0),
             ticket: (word(3) != 0).then(|| [word(3), word(4)]),
+            location: (word(1) >> 33 != 0).then(|| Location { address: word(2), key: word(4) }),
         };
         (offer, if exported.is_some() { &[] } else { data })
     }

@@ -137,9 +137,8 @@ impl Comm {
     /// The first `size` ranks, if reordering them may gain something.
     fn machine(&self, size: u32) -> Option<Machine> {
         // Start-up has checked the setting.
-        let processes =
-            REORDER.is_on().ok()?.then(|| self.group().processes().take(size as usize))?;
-        Machine::new(processes.map(|process| self.lane.runtime.place_of(process)))
+        let places = REORDER.is_on().ok()?.then(|| self.lane.runtime.places_of(self.group()))?;
+        Machine::new(places.take(size as usize))
     }
 
     fn cast_grid(&self, grid: &Cartesian) -> Option<Cast> {

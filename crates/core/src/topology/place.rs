@@ -6,7 +6,7 @@ use flint_os::hardware::{SYSTEM, Unit};
 use flint_transport::{Arena, PlaceWords};
 
 use crate::settings::{CACHE_DOMAINS, REORDER};
-use crate::{Error, ErrorClass, Result, Runtime};
+use crate::{Group, Result, Runtime};
 
 /// The unit of each kind that holds a process's whole affinity mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,8 +30,10 @@ impl Place {
 
     /// Where the calling thread may run now. `process` is its rank in the job.
     pub fn current(process: u32) -> Result<Self> {
-        let (cpus, cache) = (cpus::allowed(), chosen_cache(&CACHE_DOMAINS.value(), process)?);
-        Ok(Self::new(0, |unit| {
+        // Chosen numbers lie above those of CPUs, in case only some ranks have the setting.
+        let cache = CACHE_DOMAINS.grouping()?.map(|it| cpus::LIMIT as u32 + it.of(process));
+        let (cpus, host) = (cpus::allowed(), Runtime::get().map_or(0, |it| it.host_of(process)));
+        Ok(Self::new(host, |unit| {
             let found = || unit.enclosing(SYSTEM.as_ref(), &cpus).map(|cpu| cpu as u32);
             cache.filter(|_| unit == Unit::Cache).or_else(found)
         }))
@@ -62,52 +64,42 @@ impl Place {
 }
 
 impl Runtime {
-    /// Where `process` was bound when it started: the same answer for everyone, always.
+    /// Where `process` was bound when it started. Of a far one only the host is known.
     ///
     /// It sends nothing. If that process is still starting, it waits for that, which needs no
     /// help from this one.
     pub fn place_of(&self, process: u32) -> Place {
-        Place(self.arena.place(process))
+        let words = self.is_near(process).then(|| self.arena.place(process));
+        Place::new(self.host_of(process), |unit| Place(words?).number(unit))
     }
-}
 
-/// The cache domain that `setting` gives `process`, or none if it leaves that to the hardware.
-fn chosen_cache(setting: &str, process: u32) -> Result<Option<u32>> {
-    if setting == CACHE_DOMAINS.default {
-        return Ok(None);
-    }
-    let numbers = setting.split(',').map(|number| number.trim().parse::<u16>().ok().map(u32::from));
-    // Chosen numbers lie above those of CPUs, in case only some ranks have the setting.
-    let chosen = |number| Ok(Some(cpus::LIMIT as u32 + number));
-    match numbers.collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[each @ 1..=u32::MAX]) => chosen(process / each),
-        Some(list @ [_, _, ..]) => chosen(list[process as usize % list.len()]),
-        _ => {
-            let message = format!(
-                "{} is {setting:?}; use auto, the ranks in each domain (1 to 65535), \
-                 or each rank's domain, as in 0,0,1,1",
-                CACHE_DOMAINS.name
-            );
-            Err(Error::new(ErrorClass::Arg, message))
-        }
+    /// The places of a group that holds this process, as far as all its members know them.
+    pub(super) fn places_of(&self, group: &Group) -> impl Iterator<Item = Place> {
+        let is_on_one_host = self.is_on_one_host(group);
+        let is_one_job = group.processes().all(|process| process < self.job_size());
+        group.processes().map(move |process| match (is_on_one_host, is_one_job) {
+            (true, _) => self.place_of(process),
+            (_, true) => Place::new(self.host_of(process), |_| None),
+            _ => Place::new(0, |_| None),
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::settings::Grouping;
 
     #[test]
     fn the_setting_gives_blocks_or_a_repeating_list() {
         let domains = |setting| {
-            let domain = |process| chosen_cache(setting, process).unwrap().unwrap();
-            (0..7).map(|process| domain(process) - cpus::LIMIT as u32).collect::<Vec<_>>()
+            let grouping = Grouping::parse(setting).unwrap();
+            (0..7).map(|process| grouping.of(process)).collect::<Vec<_>>()
         };
         assert_eq!(domains("3"), [0, 0, 0, 1, 1, 1, 2]);
         assert_eq!(domains("0,5, 5"), [0, 5, 5, 0, 5, 5, 0]);
-        assert_eq!(chosen_cache("auto", 1).unwrap(), None);
         for bad in ["0", "-1", "1,", "many", "65536"] {
-            assert_eq!(chosen_cache(bad, 0).unwrap_err().class(), ErrorClass::Arg, "{bad}");
+            assert!(Grouping::parse(bad).is_none(), "{bad}");
         }
     }
 

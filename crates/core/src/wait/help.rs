@@ -104,7 +104,7 @@ impl Attention {
         self.polls() << 8 | u32::from(self.shortcuts.load(Relaxed))
     }
 
-    fn has_waiter(&self) -> bool {
+    pub fn has_waiter(&self) -> bool {
         self.waiters.load(Relaxed) > 0
     }
 }

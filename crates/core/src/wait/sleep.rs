@@ -60,6 +60,7 @@ impl<'a> Sleep<'a> {
     }
 
     pub fn sleep(&self) {
+        crate::network::hand_over();
         self.sleeper.sleep(self.limit);
     }
 

@@ -1,0 +1,111 @@
+//! The start of a job whose ranks do not all share an arena.
+//!
+//! After the barrier in which all have entered their arenas there are three more. Each host's first
+//! rank reports whether all of its ranks met. Rank 0 sums that up, with the job's secret. Then each
+//! rank publishes its card, which others fetch only when they first write to it. So a rank makes a
+//! few requests whatever the job's size, and rank 0 one more for each host.
+#![forbid(unsafe_code)]
+
+use flint_net::{Fabric, Wishes};
+use flint_pmi::Client;
+use flint_transport::{Medium, Secret, WIRE_VERSION, check_wire_version};
+
+use super::Result;
+use super::placement::Placement;
+use crate::Runtime;
+use crate::network::card_key;
+
+const SUMMARY_KEY: &str = "flint-job";
+
+fn report_key(rank: u32) -> String {
+    format!("flint-host-{rank}")
+}
+
+/// What all ranks learn from rank 0.
+struct Summary {
+    secret: Secret,
+    /// The ranks that could not join their hosts' first, each with the lowest that it did meet.
+    strays: Vec<(u32, u32)>,
+}
+
+impl Runtime {
+    pub(super) fn span_hosts(&'static self, launcher: &mut Client) -> Result<()> {
+        let (rank, placement) =
+            (self.process(), self.placement.as_ref().expect("it has a launcher"));
+        let host = placement.hosts[rank as usize];
+        let is_whole = self.arena.all_have_joined();
+        self.arena.close_to_absent();
+        if rank == host || !is_whole {
+            let lowest = placement.ranks_of(host).find(|&it| self.arena.has(it)).unwrap_or(rank);
+            let report = [WIRE_VERSION, is_whole.into(), lowest].map(u64::from);
+            put_words(launcher, &report_key(rank), &report)?;
+        }
+        launcher.barrier()?;
+
+        if rank == 0 {
+            let summary = Summary::gather(launcher, placement, self.arena.secret()?)?;
+            put_words(launcher, SUMMARY_KEY, &summary.words())?;
+        }
+        launcher.barrier()?;
+
+        let Summary { secret, strays } = Summary::read(&get_words(launcher, SUMMARY_KEY, 0)?)?;
+        let mut hosts = placement.hosts.clone();
+        strays.into_iter().for_each(|(rank, lowest)| hosts[rank as usize] = lowest);
+        self.hosts.get_or_init(|| hosts.into());
+        let wishes = Wishes { loopback: placement.is_one_machine && is_whole, ..Wishes::default() };
+        let fabric = Fabric::open(&wishes)?;
+        let network = self.open_network_with(secret)?;
+        network.add_carrier(Medium::Fabric, Box::new(fabric));
+        launcher.put_bytes(&card_key(rank), &network.card())?;
+        Ok(launcher.barrier()?)
+    }
+}
+
+impl Summary {
+    fn gather(launcher: &mut Client, placement: &Placement, secret: Secret) -> Result<Self> {
+        let mut report_of = |rank| -> Result<_> {
+            match *versioned(&get_words(launcher, &report_key(rank), rank)?, rank)? {
+                [is_whole, lowest] => Ok((is_whole != 0, lowest as u32)),
+                _ => Err(format!("the report of rank {rank} is damaged").into()),
+            }
+        };
+        let mut strays = Vec::new();
+        for host in placement.firsts() {
+            if !report_of(host)?.0 {
+                for rank in placement.ranks_of(host) {
+                    strays.extend(Some((rank, report_of(rank)?.1)).filter(|it| it.1 != host));
+                }
+            }
+        }
+        Ok(Self { secret, strays })
+    }
+
+    fn words(&self) -> Vec<u64> {
+        let strays = self.strays.iter().map(|&(rank, it)| u64::from(rank) << 32 | u64::from(it));
+        [WIRE_VERSION.into(), self.secret.job, self.secret.key].into_iter().chain(strays).collect()
+    }
+
+    fn read(words: &[u64]) -> Result<Self> {
+        let &[job, key, ref strays @ ..] = versioned(words, 0)? else {
+            return Err("the job's summary is damaged".into());
+        };
+        let strays = strays.iter().map(|&word| ((word >> 32) as u32, word as u32)).collect();
+        Ok(Self { secret: Secret { job, key }, strays })
+    }
+}
+
+/// The words behind the first, which in every release is the wire version of rank `from`.
+fn versioned(words: &[u64], from: u32) -> Result<&[u64]> {
+    let (&version, rest) = words.split_first().unwrap_or((&0, words));
+    check_wire_version(version as u32).map_err(|it| format!("rank {from} is refused: {it}"))?;
+    Ok(rest)
+}
+
+fn put_words(launcher: &mut Client, key: &str, words: &[u64]) -> Result<()> {
+    Ok(launcher.put_bytes(key, &Vec::from_iter(words.iter().flat_map(|it| it.to_le_bytes())))?)
+}
+
+fn get_words(launcher: &mut Client, key: &str, from: u32) -> Result<Vec<u64>> {
+    let bytes = launcher.get_bytes(key, from)?;
+    Ok(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
+}

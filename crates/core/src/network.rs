@@ -1,0 +1,95 @@
+//! This process's part in the network: opening it, and leaving it with nothing lost.
+#![forbid(unsafe_code)]
+
+mod attendant;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::time::{Duration, Instant};
+
+use flint_os::process;
+use flint_transport::{Charter, Network, Secret};
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
+
+pub(crate) use self::attendant::{hand_over, watch_gathering};
+use crate::lane::credit_window;
+use crate::membership::MEMBERSHIP;
+use crate::runtime::{locked, other_error};
+use crate::{Result, Runtime};
+
+/// A process that leaves alone waits no longer for a peer, which may be gone without a word.
+const FAREWELL_LIMIT: Duration = Duration::from_secs(60);
+
+/// Where the launcher keeps a rank's card.
+pub(crate) fn card_key(rank: u32) -> String {
+    format!("flint-card-{rank}")
+}
+
+fn look_up_card(rank: u32) -> std::result::Result<Option<Vec<u8>>, flint_net::Error> {
+    // This thread may hold the lock itself.
+    let Some(mut membership) = MEMBERSHIP.try_lock().ok().filter(|it| !it.is_in_barrier) else {
+        return Ok(None);
+    };
+    let card = membership.launcher.as_mut().map(|it| it.get_bytes(&card_key(rank), rank));
+    card.transpose().map_err(|error| flint_net::Error(error.to_string()))
+}
+
+impl Runtime {
+    /// The way to far processes. That of a job on one host has no carrier until one is added.
+    pub fn network(&'static self) -> Result<&'static Network> {
+        match self.arena.network() {
+            Some(network) => Ok(network),
+            None => self.open_network_with(self.arena.secret().map_err(other_error)?),
+        }
+    }
+
+    pub(crate) fn open_network_with(&'static self, secret: Secret) -> Result<&'static Network> {
+        let job_size = self.job_size();
+        let credit_slack = (credit_window(job_size) / 8).min(1 << 20) as u32;
+        let (directory, summon) = (look_up_card, attendant::summon);
+        let network =
+            self.arena.open_network(Charter { secret, job_size, credit_slack, directory, summon });
+        attendant::start(self, network).map_err(other_error)?;
+        Ok(network)
+    }
+
+    /// Waits until the far ones of these processes have all that has left for them. With
+    /// `is_leaving` they learn that this process needs nothing more from them, and may exit.
+    pub(crate) fn confirm_delivery(&'static self, to: impl Fn(u32) -> bool, is_leaving: bool) {
+        let Some(network) = self.arena.network() else { return };
+        let deadline = is_leaving.then(|| Instant::now() + FAREWELL_LIMIT);
+        self.wait_until(|| {
+            // Answering what arrives meanwhile may send more.
+            network.seek_confirmation(&to, is_leaving);
+            let is_late = deadline.is_some_and(|deadline| Instant::now() > deadline);
+            (network.is_confirmed(&to) || is_late).then_some(())
+        });
+    }
+
+    /// Serves the other ranks until all of the job's are here, with all that they have sent.
+    pub(crate) fn meet_across_hosts(&'static self) -> Result<()> {
+        self.confirm_delivery(|process| process < self.job_size(), false);
+        let mut membership = locked(&MEMBERSHIP);
+        membership.is_in_barrier = true;
+        let news = membership.launcher().enter_barrier().map_err(other_error)?;
+        drop(membership);
+        let is_over = Arc::new(AtomicBool::new(false));
+        let watch = {
+            let is_over = is_over.clone();
+            move || {
+                let mut watched = [PollFd::from_borrowed_fd(news, PollFlags::IN)];
+                // After a failure `leave_barrier` waits instead.
+                _ = retry_on_intr(|| poll(&mut watched, None));
+                is_over.store(true, Release);
+                self.doorbell().ring();
+            }
+        };
+        process::spawn_without_signals("flint-barrier", watch).map_err(other_error)?;
+        self.wait_until(|| is_over.load(Acquire).then_some(()));
+        let mut membership = locked(&MEMBERSHIP);
+        membership.is_in_barrier = false;
+        membership.launcher().leave_barrier().map_err(other_error)
+    }
+}

@@ -1,0 +1,136 @@
+//! What this process knows of one far process, over all lanes.
+#![forbid(unsafe_code)]
+
+use std::collections::VecDeque;
+
+use flint_net::{Carrier, Error, Frame, Route};
+
+use super::card::{Card, Medium};
+use super::head::{Head, Kind, lead};
+
+/// With so many frames waiting for the carrier, links send no more.
+const CONGESTED: usize = 16;
+
+/// The carriers, at the indices of their media.
+#[derive(Default)]
+pub(super) struct Carriers([Option<Box<dyn Carrier>>; 2]);
+
+#[derive(Default)]
+pub(super) struct Contact {
+    pub card: Option<Card>,
+    pub way: Option<(Medium, Route)>,
+    /// Frames that the carrier has not taken yet. The lent ones are of this contact's carrier.
+    pub waiting: VecDeque<Frame>,
+    /// Whether it has been sent this process's card.
+    pub is_introduced: bool,
+    /// Counts frames of records, like the next two.
+    pub sent: u32,
+    pub confirmed: u32,
+    pub arrived: u32,
+    /// What it was asked last, and the counts then.
+    pub asked: Option<(Kind, u32, u32)>,
+    /// The count of arrivals at which it wants an answer.
+    pub question: Option<u32>,
+    /// The count of arrivals at which it needs nothing more.
+    pub farewell: Option<u32>,
+    pub reads: usize,
+    /// The carrier has lost something for it, and so nothing more is sent.
+    pub is_lost: bool,
+}
+
+impl Carriers {
+    pub fn add(&mut self, medium: Medium, carrier: Box<dyn Carrier>) {
+        self.0[medium as usize].get_or_insert(carrier);
+    }
+
+    pub fn has(&self, medium: Medium) -> bool {
+        self.0[medium as usize].is_some()
+    }
+
+    pub fn get(&mut self, medium: Medium) -> &mut dyn Carrier {
+        self.0[medium as usize].as_deref_mut().expect("a carrier is never closed")
+    }
+
+    pub fn media(&self) -> impl Iterator<Item = Medium> + use<> {
+        [Medium::Local, Medium::Fabric].map(|it| self.has(it).then_some(it)).into_iter().flatten()
+    }
+
+    pub fn recycle(&mut self, medium: Medium, frame: Frame) {
+        if frame.is_lent() {
+            self.get(medium).recycle(frame);
+        }
+    }
+
+    /// The first way to a card's owner that works.
+    fn admit(&mut self, card: &Card) -> Result<(Medium, Route), Error> {
+        let mut failure = Error("it has no network in common with this process".into());
+        for medium in self.media() {
+            for (_, address) in card.addresses.iter().filter(|(it, _)| *it == medium) {
+                match self.get(medium).admit(address) {
+                    Ok(route) => return Ok((medium, route)),
+                    Err(error) => failure = error,
+                }
+            }
+        }
+        Err(failure)
+    }
+}
+
+impl Contact {
+    pub fn is_congested(&self) -> bool {
+        self.waiting.len() >= CONGESTED
+    }
+
+    pub fn has_left(&self) -> bool {
+        self.farewell.is_some_and(|count| lead(self.arrived, count) == 0)
+    }
+
+    /// Whether it may still need something that is on its way.
+    pub fn is_owed(&self) -> bool {
+        self.sent != self.confirmed && !self.has_left()
+    }
+
+    /// Finds the way, if the card is known.
+    pub fn find_way(&mut self, carriers: &mut Carriers) -> Result<Option<(Medium, Route)>, Error> {
+        if let (None, Some(card)) = (self.way, &self.card) {
+            self.way = Some(carriers.admit(card)?);
+        }
+        Ok(self.way)
+    }
+
+    /// An empty frame, from the carrier if that is known.
+    pub fn frame(&self, carriers: &mut Carriers) -> Result<Frame, Error> {
+        match self.way {
+            Some((medium, _)) => carriers.get(medium).frame(),
+            None => Ok(Frame::with_capacity(Frame::CAPACITY)),
+        }
+    }
+
+    /// Gives the carrier as many of the waiting frames as it takes.
+    pub fn send_waiting(&mut self, carriers: &mut Carriers) -> Result<(), Error> {
+        let Some((medium, route)) = self.find_way(carriers)? else { return Ok(()) };
+        let (carrier, key) = (carriers.get(medium), self.card.as_ref().map_or(0, |it| it.key));
+        while let Some(mut frame) = self.waiting.pop_front() {
+            if !frame.is_lent() {
+                let own = std::mem::replace(&mut frame, carrier.frame()?);
+                frame.set_len(own.len());
+                frame.bytes_mut().copy_from_slice(own.bytes());
+            }
+            Head::write_key(key, frame.bytes_mut());
+            if let Some(refused) = carrier.try_send(route, frame)? {
+                self.waiting.push_front(refused);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn drop_waiting(&mut self, carriers: &mut Carriers) {
+        for frame in self.waiting.drain(..) {
+            self.way
+                .into_iter()
+                .zip([frame])
+                .for_each(|((it, _), frame)| carriers.recycle(it, frame));
+        }
+    }
+}
