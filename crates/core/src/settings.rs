@@ -45,6 +45,42 @@ pub const REDUCTIONS: Setting = Setting {
     description: "the highest reduction component to use, such as avx2, or a list of components",
 };
 
+const FABRIC_INTERFACE: Setting = Setting {
+    name: "FLINT_FABRIC_INTERFACE",
+    default: "auto",
+    description: "the interface or device between hosts: its name, or its subnet as `flint info` shows it",
+};
+
+const FABRIC_LIBRARY: Setting = Setting {
+    name: "FLINT_FABRIC_LIBRARY",
+    default: "libfabric.so.1",
+    description: "the file of libfabric, which is loaded only by a job on several hosts",
+};
+
+const FABRIC_PROVIDER: Setting = Setting {
+    name: "FLINT_FABRIC_PROVIDER",
+    default: "auto",
+    description: "libfabric's provider, such as tcp, verbs or cxi",
+};
+
+const FABRIC_STRICT: Setting = Setting {
+    name: "FLINT_FABRIC_STRICT",
+    default: "0",
+    description: "1 makes any provider demand and check all that hardware does; slow, and for tests",
+};
+
+/// What the settings ask of the network.
+pub fn fabric_wishes() -> Result<flint_net::Wishes> {
+    let chosen = |setting: Setting| Some(setting.value()).filter(|value| value != setting.default);
+    Ok(flint_net::Wishes {
+        library: chosen(FABRIC_LIBRARY),
+        provider: chosen(FABRIC_PROVIDER),
+        interface: chosen(FABRIC_INTERFACE),
+        strict: FABRIC_STRICT.is_on()?,
+        loopback: false,
+    })
+}
+
 pub(crate) const GPU_IPC: Setting = Setting {
     name: "FLINT_GPU_IPC",
     default: "1",
@@ -80,6 +116,10 @@ pub const TABLE: &[Setting] = &[
     CACHE_DOMAINS,
     COLLECTIVES,
     CROSS_PROCESS_COPY,
+    FABRIC_INTERFACE,
+    FABRIC_LIBRARY,
+    FABRIC_PROVIDER,
+    FABRIC_STRICT,
     GPU_IPC,
     GPU_KERNELS,
     INITIAL_ERRHANDLER,

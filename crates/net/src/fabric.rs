@@ -11,6 +11,7 @@ pub(crate) mod nic;
 pub(crate) mod offer;
 mod operations;
 mod reads;
+mod strict;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -23,7 +24,7 @@ use std::ptr::NonNull;
 use rustc_hash::FxHashMap;
 
 use self::abi::*;
-pub use self::choice::Candidate;
+pub use self::choice::{Agreement, Candidate};
 use self::endpoint::Endpoint;
 use self::library::shielded;
 use self::memory::{Registrar, Registration, Stock};
@@ -31,6 +32,7 @@ use self::nic::{Nic, Reaped, Rules, Transfer};
 use self::offer::{Needs, Offer};
 use self::operations::Operations;
 use self::reads::Reads;
+use self::strict::Strict;
 pub use self::survey::Wishes;
 use crate::{Carrier, Error, Event, Frame, Location, Rest, Route};
 
@@ -95,13 +97,34 @@ impl Fabric {
         Ok(survey::offers(wishes, &NEEDS)?.into_iter().map(|(candidate, _)| candidate).collect())
     }
 
-    fn open_offer(candidate: Candidate, offer: Offer, _wishes: &Wishes) -> Result<Self, Error> {
-        let description = format!("{candidate}, libfabric {}", offer.library.version());
+    /// Opens this host's part in what the hosts have agreed on.
+    pub fn open_agreed(wishes: &Wishes, agreement: &Agreement) -> Result<Self, Error> {
+        let (mut survey, mut offers): (Vec<_>, Vec<_>) =
+            survey::offers(wishes, &NEEDS)?.into_iter().unzip();
+        let pick = agreement.pick(&survey);
+        let Some(place) = survey.iter().position(|candidate| Some(candidate) == pick) else {
+            return Err(Error(format!("the job has chosen {agreement}, which this process lacks")));
+        };
+        Self::open_offer(survey.swap_remove(place), offers.swap_remove(place), wishes)
+    }
+
+    /// libfabric's version, as in "1.17".
+    pub fn version(wishes: &Wishes) -> Result<String, Error> {
+        Ok(library::Library::get(wishes.library.as_deref())?.version())
+    }
+
+    fn open_offer(candidate: Candidate, mut offer: Offer, wishes: &Wishes) -> Result<Self, Error> {
+        let mut description = format!("{candidate}, libfabric {}", offer.library.version());
+        if wishes.strict {
+            description += ", strict";
+            offer.use_virtual_addresses();
+        }
         let dialect = offer.dialect();
         let endpoint = shielded(|| Endpoint::open(offer, 0));
         let endpoint = endpoint.map_err(|error| Error(format!("{error} ({description})")))?;
         let address = [&dialect, endpoint.name()].concat();
-        let nic: Box<dyn Nic> = Box::new(endpoint);
+        let nic: Box<dyn Nic> =
+            if wishes.strict { Box::new(Strict::new(endpoint)) } else { Box::new(endpoint) };
         let rules = nic.rules();
         let blank = |_| fi_cq_msg_entry { op_context: std::ptr::null_mut(), flags: 0, len: 0 };
         let mut fabric = Self {
@@ -319,6 +342,7 @@ impl Drop for Fabric {
     fn drop(&mut self) {
         shielded(|| {
             let (registrar, nic) = (&mut self.registrar, &mut **self.nic);
+            nic.halt();
             let exposures = self.exposures.drain().map(|(_, registration)| registration);
             for registration in exposures.chain(self.reads.take_registrations()) {
                 registrar.release(nic, registration);
@@ -327,5 +351,10 @@ impl Drop for Fabric {
             // SAFETY: its last use. It goes before the frames and contexts that it holds.
             unsafe { ManuallyDrop::drop(&mut self.nic) };
         });
+        let sent = self.transmits.drain().filter_map(|transmit| match transmit {
+            Transmit::Send(_, frame) => Some(frame),
+            Transmit::Piece(_) => None,
+        });
+        self.stock.free_all(sent.chain(self.receives.drain()));
     }
 }

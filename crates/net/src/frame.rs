@@ -21,6 +21,9 @@ impl Frame {
     /// The longest frame: 64 KB of data, and room for headers.
     pub const CAPACITY: usize = (64 << 10) + 256;
 
+    /// This bit of the cookie keeps the bytes from being freed, since a device still knows them.
+    pub(crate) const REGISTERED: usize = 1 << (usize::BITS - 1);
+
     /// An empty frame, whose bytes are zero.
     pub fn with_capacity(capacity: usize) -> Self {
         let layout = layout(capacity);
@@ -85,8 +88,10 @@ impl Frame {
 
 impl Drop for Frame {
     fn drop(&mut self) {
-        // SAFETY: allocated with this layout.
-        unsafe { alloc::dealloc(self.start.as_ptr(), layout(self.capacity)) }
+        if self.cookie & Self::REGISTERED == 0 {
+            // SAFETY: allocated with this layout.
+            unsafe { alloc::dealloc(self.start.as_ptr(), layout(self.capacity)) }
+        }
     }
 }
 

@@ -8,5 +8,5 @@ mod fabric;
 mod frame;
 
 pub use carrier::{Carrier, Error, Event, Location, Rest, Route};
-pub use fabric::{Candidate, Fabric, Wishes};
+pub use fabric::{Agreement, Candidate, Fabric, Wishes};
 pub use frame::Frame;

@@ -1,7 +1,18 @@
-//! Ways onto a network, and their worth.
+//! Ways onto a network, and the choice of one that all hosts of a job can use.
+#![forbid(unsafe_code)]
 
 use std::fmt;
 use std::net::IpAddr;
+
+use crate::Error;
+
+/// How the names begin of interfaces that lead to containers and virtual machines.
+const INNER_INTERFACES: [&str; 12] = [
+    "docker", "br-", "virbr", "lxcbr", "lxdbr", "podman", "cni", "flannel", "cilium", "kube",
+    "vboxnet", "vmnet",
+];
+/// How many of a host's candidates the others learn of.
+const TOLD: usize = 16;
 
 /// One provider on one interface.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +25,8 @@ pub struct Candidate {
     pub subnet: String,
     /// The interface's address, if the provider goes by IP.
     pub ip: Option<IpAddr>,
+    /// Whether the host's default route uses the interface.
+    pub leads_out: bool,
 }
 
 /// The kinds of provider, the best first.
@@ -31,6 +44,15 @@ pub enum Class {
     Unfit,
 }
 
+/// How far an interface probably leads, the farthest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Network,
+    Link,
+    Guests,
+    Machine,
+}
+
 impl Candidate {
     pub(super) fn class(&self) -> Class {
         match self.provider.as_str() {
@@ -38,16 +60,274 @@ impl Candidate {
             "shm" | "sm2" | "efa-direct" => Class::Unfit,
             "cxi" | "efa" | "opx" | "psm2" | "gni" => Class::Native,
             "verbs;ofi_rxm" => Class::Verbs,
-            "psm3" | "ucx" | "mlx" => Class::OtherHardware,
+            // It also runs on TCP, and is then slower than the providers that were made for that.
+            "psm3" if !self.subnet.starts_with("TCP") && !self.subnet.starts_with("UDP") => {
+                Class::OtherHardware
+            }
+            "ucx" | "mlx" => Class::OtherHardware,
             "tcp" | "net" => Class::Tcp,
-            "tcp;ofi_rxm" | "net;ofi_rxm" => Class::LayeredTcp,
+            "tcp;ofi_rxm" => Class::LayeredTcp,
             _ => Class::Slow,
         }
+    }
+
+    pub(super) fn reach(&self) -> Reach {
+        match self.ip {
+            Some(ip) if ip.is_loopback() => Reach::Machine,
+            _ if INNER_INTERFACES.iter().any(|name| self.interface.starts_with(name)) => {
+                Reach::Guests
+            }
+            Some(IpAddr::V4(ip)) if ip.is_link_local() => Reach::Link,
+            _ => Reach::Network,
+        }
+    }
+
+    /// Whether the bytes go through the kernel's TCP.
+    pub fn is_tcp(&self) -> bool {
+        matches!(self.class(), Class::Tcp | Class::LayeredTcp)
+    }
+
+    /// What speaks for or against it, for people.
+    pub fn merit(&self) -> String {
+        let provider = match self.class() {
+            Class::Native | Class::Verbs | Class::OtherHardware => "drives a device",
+            Class::Tcp => "TCP",
+            Class::LayeredTcp => "TCP with one more layer",
+            Class::Slow | Class::Unfit => "asked for by name",
+        };
+        let interface = match self.reach() {
+            Reach::Network if self.leads_out => ", on the default route",
+            Reach::Network => "",
+            Reach::Link => ", with a link-local address",
+            Reach::Guests => ", on a bridge to containers or virtual machines",
+            Reach::Machine => ", within this machine",
+        };
+        format!("{provider}{interface}")
+    }
+
+    /// The best of a survey as text, at about 40 bytes each.
+    pub fn encode(survey: &[Self]) -> String {
+        let lines = survey.iter().take(TOLD).map(|it| {
+            let ip = it.ip.map(|ip| ip.to_string()).unwrap_or_default();
+            let leads_out = u8::from(it.leads_out);
+            format!("{}\t{}\t{}\t{ip}\t{leads_out}\n", it.provider, it.interface, it.subnet)
+        });
+        lines.collect()
+    }
+
+    /// Undoes [`encode`](Self::encode), and leaves out what is malformed.
+    pub fn decode(text: &str) -> Vec<Self> {
+        let decode = |line: &str| {
+            let fields: Vec<_> = line.split('\t').collect();
+            let [provider, interface, subnet, ip, leads_out] = fields[..] else { return None };
+            let [provider, interface, subnet] = [provider, interface, subnet].map(String::from);
+            Some(Self {
+                provider,
+                interface,
+                subnet,
+                ip: ip.parse().ok(),
+                leads_out: leads_out == "1",
+            })
+        };
+        text.lines().take(TOLD).filter_map(decode).collect()
+    }
+
+    fn is_ipv6(&self) -> bool {
+        self.ip.is_some_and(|ip| ip.is_ipv6())
     }
 }
 
 impl fmt::Display for Candidate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} on {} ({})", self.provider, self.interface, self.subnet)
+    }
+}
+
+/// What all hosts of a job have in common. Each host's interface follows from it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Agreement {
+    /// One host's candidate.
+    model: Candidate,
+    /// Whether the hosts lie in different subnets, with routers between them.
+    is_routed: bool,
+}
+
+impl Agreement {
+    /// The best that these hosts share, by their [surveys](super::Fabric::survey):
+    ///
+    /// 1. a subnet in which they do not all have one address, as they do on Docker's bridge;
+    /// 2. TCP on whatever interface leads out of each;
+    /// 3. any subnet, which serves if the hosts are containers on one machine.
+    pub fn among(surveys: &[Vec<Candidate>]) -> Result<Self, Error> {
+        let models = surveys.first().map_or(&[][..], Vec::as_slice);
+        let shared = |is_routed: bool, is_good: &dyn Fn(&[&Candidate]) -> bool| {
+            let mut all = models.iter().map(|model| Self { model: model.clone(), is_routed });
+            all.find(|agreement| {
+                let picks = surveys.iter().map(|survey| agreement.pick(survey));
+                picks.collect::<Option<Vec<_>>>().is_some_and(|picks| is_good(&picks))
+            })
+        };
+        let reach = |picks: &[&Candidate]| picks.iter().map(|pick| pick.reach()).max();
+        let are_apart = |picks: &[&Candidate]| {
+            picks[0].ip.is_none() || picks.iter().any(|pick| pick.ip != picks[0].ip)
+        };
+        let is_open =
+            |picks: &[&Candidate]| reach(picks) == Some(Reach::Network) && are_apart(picks);
+        let agreement = shared(false, &is_open)
+            .or_else(|| shared(true, &|picks| is_open(picks) && picks[0].class() >= Class::Tcp))
+            .or_else(|| shared(false, &are_apart))
+            .or_else(|| shared(false, &|_| true))
+            .or_else(|| shared(true, &is_open));
+        agreement.ok_or_else(|| disagreement(surveys))
+    }
+
+    /// A host's candidate under this agreement.
+    pub fn pick<'a>(&self, survey: &'a [Candidate]) -> Option<&'a Candidate> {
+        let model = &self.model;
+        let alike =
+            |it: &&Candidate| it.provider == model.provider && it.is_ipv6() == model.is_ipv6();
+        let mut alike = survey.iter().filter(alike);
+        if self.is_routed {
+            alike.min_by_key(|it| (it.reach(), !it.leads_out))
+        } else {
+            alike.find(|it| it.subnet == model.subnet)
+        }
+    }
+
+    /// As a line of text.
+    pub fn encode(&self) -> String {
+        format!(
+            "{}{}",
+            u8::from(self.is_routed),
+            Candidate::encode(std::slice::from_ref(&self.model))
+        )
+    }
+
+    /// Undoes [`encode`](Self::encode).
+    pub fn decode(text: &str) -> Option<Self> {
+        let (is_routed, model) = text.split_at_checked(1)?;
+        Some(Self { model: Candidate::decode(model).pop()?, is_routed: is_routed == "1" })
+    }
+}
+
+impl fmt::Display for Agreement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let subnet = if self.is_routed { "any subnet" } else { &self.model.subnet };
+        write!(f, "{} in {subnet}", self.model.provider)
+    }
+}
+
+fn disagreement(surveys: &[Vec<Candidate>]) -> Error {
+    let best = |host: usize| match surveys.get(host).and_then(|survey| survey.first()) {
+        Some(candidate) => format!("host {host} has {candidate}"),
+        None => format!("host {host} has none"),
+    };
+    let kind = |survey: &[Candidate]| survey.first().map(|it| (it.provider.clone(), it.reach()));
+    let odd = surveys.iter().position(|survey| kind(survey) != kind(&surveys[0]));
+    Error(format!(
+        "the hosts have no network in common: at best {}, and {}. `flint info` lists a host's; \
+         FLINT_FABRIC_PROVIDER and FLINT_FABRIC_INTERFACE choose one",
+        best(0),
+        best(odd.unwrap_or(1))
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Agreement, Candidate};
+
+    /// From "provider interface address", with a * for the default route. Subnets have 24 bits.
+    fn survey(lines: &[&str]) -> Vec<Candidate> {
+        let candidate = |line: &&str| {
+            let words: Vec<_> = line.split(' ').collect();
+            let subnet = words[2].rsplit_once('.').map_or(words[2], |(subnet, _)| subnet);
+            let [provider, interface, subnet] = [words[0], words[1], subnet].map(String::from);
+            Candidate {
+                provider,
+                interface,
+                subnet,
+                ip: words[2].parse().ok(),
+                leads_out: words.len() > 3,
+            }
+        };
+        lines.iter().map(candidate).collect()
+    }
+
+    /// What each host then uses, with everything passed through its encoding.
+    fn picks(hosts: &[&[&str]]) -> Vec<String> {
+        let surveys: Vec<_> = hosts.iter().map(|lines| survey(lines)).collect();
+        let told: Vec<_> =
+            surveys.iter().map(|it| Candidate::decode(&Candidate::encode(it))).collect();
+        assert_eq!(told, surveys);
+        let agreement = Agreement::decode(&Agreement::among(&told).unwrap().encode()).unwrap();
+        let picks = surveys.iter().map(|survey| agreement.pick(survey).unwrap());
+        picks.map(|pick| format!("{} {}", pick.provider, pick.interface)).collect()
+    }
+
+    #[test]
+    fn hardware_is_used_if_every_host_has_it() {
+        let a = ["cxi cxi0 cxi", "tcp eth0 10.0.0.1"];
+        assert_eq!(picks(&[&a, &["cxi cxi1 cxi", "tcp eth0 10.0.0.2"]]), ["cxi cxi0", "cxi cxi1"]);
+        assert_eq!(picks(&[&a, &a, &["tcp eno1 10.0.0.2"]]), ["tcp eth0", "tcp eth0", "tcp eno1"]);
+    }
+
+    #[test]
+    fn a_shared_subnet_beats_the_default_route_and_bridges() {
+        let login = ["tcp wan 192.0.2.7 *", "tcp own 10.9.9.1", "tcp lan 10.0.0.1"];
+        let node = ["tcp own 10.9.9.1", "tcp eth0 10.0.0.2 *"];
+        assert_eq!(picks(&[&login, &node]), ["tcp lan", "tcp eth0"]);
+    }
+
+    #[test]
+    fn hosts_in_different_subnets_take_their_default_routes() {
+        let a = [
+            "tcp fast 10.5.0.1",
+            "tcp eth0 10.1.0.1 *",
+            "tcp docker0 172.17.0.1",
+            "tcp lo 127.0.0.1",
+        ];
+        let b = ["tcp eth1 10.2.0.1 *", "tcp docker0 172.17.0.2", "tcp lo 127.0.0.1"];
+        assert_eq!(picks(&[&a, &b]), ["tcp eth0", "tcp eth1"]);
+    }
+
+    #[test]
+    fn what_is_left_serves_cables_and_containers() {
+        let [a, b] = [
+            ["tcp usb 169.254.0.1", "tcp lo 127.0.0.1"],
+            ["tcp usb 169.254.0.2", "tcp lo 127.0.0.1"],
+        ];
+        assert_eq!(picks(&[&a, &b]), ["tcp usb"; 2]);
+        let same = ["tcp eth0 10.0.0.1 *", "tcp lo 127.0.0.1"];
+        assert_eq!(picks(&[&same, &same]), ["tcp eth0"; 2]);
+        let host = ["tcp eth0 10.0.0.1 *", "tcp docker0 172.17.0.1"];
+        assert_eq!(picks(&[&host, &["tcp eth0 172.17.0.2 *"]]), ["tcp eth0"; 2]);
+    }
+
+    #[test]
+    fn different_versions_of_libfabric_meet_on_the_layered_provider() {
+        let old = ["net eth0 10.0.0.1", "tcp;ofi_rxm eth0 10.0.0.1"];
+        let new = ["tcp eth0 10.0.0.2", "tcp;ofi_rxm eth0 10.0.0.2"];
+        assert_eq!(picks(&[&old, &new]), ["tcp;ofi_rxm eth0"; 2]);
+    }
+
+    #[test]
+    fn only_tcp_beside_a_device_earns_a_warning() {
+        let [tcp, verbs] = &survey(&["tcp eth0 10.0.0.1", "verbs;ofi_rxm mlx5_0 IB"])[..] else {
+            panic!()
+        };
+        let devices = ["mlx5_0".into()];
+        assert!(tcp.warning_beside(&devices).unwrap().contains("RDMA device mlx5_0"));
+        assert_eq!([tcp.warning_beside(&[]), verbs.warning_beside(&devices)], [None, None]);
+    }
+
+    #[test]
+    fn hosts_with_nothing_in_common_are_named() {
+        let [tcp, cxi] = [["tcp eth0 10.0.0.1"], ["cxi cxi0 cxi"]].map(|lines| survey(&lines));
+        let error = Agreement::among(&[tcp.clone(), tcp, cxi]).unwrap_err().0;
+        assert!(
+            error.contains("host 0 has tcp on eth0") && error.contains("host 2 has cxi"),
+            "{error}"
+        );
+        assert!(Agreement::among(&[]).is_err() && Agreement::decode("é").is_none());
     }
 }

@@ -1,7 +1,7 @@
 //! An endpoint of libfabric's, and the objects that it rests on.
 
 use std::ffi::c_int;
-use std::mem::zeroed;
+use std::mem::{ManuallyDrop, zeroed};
 use std::os::fd::RawFd;
 use std::ptr::{NonNull, null_mut};
 
@@ -68,7 +68,8 @@ impl<T> Drop for Object<T> {
 
 /// The fields close in their order.
 pub struct Endpoint {
-    pub ep: Object<fid_ep>,
+    ep: ManuallyDrop<Object<fid_ep>>,
+    is_open: bool,
     queue: Object<fid_cq>,
     /// Stands in for a `fi_trywait` that does not work.
     wait_set: Option<Object<fid_wait>>,
@@ -105,12 +106,31 @@ impl Endpoint {
             let mut len = name.len();
             check("fi_getname", call!(ep, cm.getname(name.as_mut_ptr().cast(), &mut len)))?;
             name.truncate(len);
-            Ok(Self { ep, queue, wait_set, peers, domain, fabric, offer, wait, name })
+            let ep = ManuallyDrop::new(ep);
+            Ok(Self {
+                ep,
+                is_open: true,
+                queue,
+                wait_set,
+                peers,
+                domain,
+                fabric,
+                offer,
+                wait,
+                name,
+            })
         }
     }
 
     pub fn name(&self) -> &[u8] {
         &self.name
+    }
+
+    fn close(&mut self) {
+        if std::mem::take(&mut self.is_open) {
+            // SAFETY: once, and no operation follows a halt.
+            unsafe { ManuallyDrop::drop(&mut self.ep) };
+        }
     }
 
     #[cold]
@@ -166,8 +186,8 @@ fn taken(call: &str, code: isize) -> Taken {
 }
 
 /// The object behind a region, which stays open.
-fn object(region: &Region) -> std::mem::ManuallyDrop<Object<fid_mr>> {
-    std::mem::ManuallyDrop::new(Object(NonNull::new(region.0.cast()).expect("it is open")))
+fn object(region: &Region) -> ManuallyDrop<Object<fid_mr>> {
+    ManuallyDrop::new(Object(NonNull::new(region.0.cast()).expect("it is open")))
 }
 
 impl Nic for Endpoint {
@@ -200,7 +220,7 @@ impl Nic for Endpoint {
         let region = Object::open("fi_mr_reg", |it| unsafe {
             call!(self.domain, mr.reg(start, len, access, 0, key, 0, it, null_mut()))
         })?;
-        Ok(Region(std::mem::ManuallyDrop::new(region).raw().cast()))
+        Ok(Region(ManuallyDrop::new(region).raw().cast()))
     }
 
     fn bind(&mut self, region: &Region) -> Result<(), Error> {
@@ -222,7 +242,7 @@ impl Nic for Endpoint {
     }
 
     fn deregister(&mut self, region: Region) {
-        drop(std::mem::ManuallyDrop::into_inner(object(&region)));
+        drop(ManuallyDrop::into_inner(object(&region)));
     }
 
     fn inject(&mut self, to: u64, bytes: &[u8]) -> Taken {
@@ -283,5 +303,18 @@ impl Nic for Endpoint {
             FI_EAGAIN => Rest::NotYet,
             _ => Rest::Briefly,
         }
+    }
+
+    fn halt(&mut self) {
+        // Where regions are bound to the endpoint, they must close before it.
+        if !self.rules().demands(FI_MR_ENDPOINT) {
+            self.close();
+        }
+    }
+}
+
+impl Drop for Endpoint {
+    fn drop(&mut self) {
+        self.close();
     }
 }

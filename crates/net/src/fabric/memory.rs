@@ -100,12 +100,17 @@ pub fn descriptor(registration: &Option<Registration>) -> Any {
     registration.as_ref().map_or(null_mut(), |registration| registration.descriptor)
 }
 
+fn place(frame: &Frame) -> usize {
+    (frame.cookie & !Frame::REGISTERED).wrapping_sub(1)
+}
+
 struct Record {
     start: NonNull<u8>,
     registration: Option<Registration>,
 }
 
-/// The frames that a carrier has made. A frame's cookie is one more than the place of its record.
+/// The frames that a carrier has made. A frame's cookie is one more than the place of its record,
+/// with [`Frame::REGISTERED`] if it is.
 #[derive(Default)]
 pub struct Stock {
     records: Vec<Option<Record>>,
@@ -130,15 +135,15 @@ impl Stock {
             self.records.push(None);
             self.records.len() - 1
         });
+        frame.cookie = (place + 1) | if registration.is_some() { Frame::REGISTERED } else { 0 };
         self.records[place] = Some(Record { start, registration });
-        frame.cookie = place + 1;
         Ok(frame)
     }
 
     /// The descriptor of a frame, or `None` if it is not from this stock.
     #[inline]
     pub fn descriptor(&self, frame: &Frame) -> Option<Any> {
-        let record = self.records.get(frame.cookie.wrapping_sub(1))?.as_ref()?;
+        let record = self.records.get(place(frame))?.as_ref()?;
         (record.start == frame.start()).then(|| descriptor(&record.registration))
     }
 
@@ -151,11 +156,17 @@ impl Stock {
         if self.spares.len() < SPARES {
             return self.spares.push(frame);
         }
-        let place = std::mem::take(&mut frame.cookie) - 1;
+        let place = place(&frame);
+        frame.cookie = 0;
         self.vacant.push(place);
         if let Some(registration) = self.records[place].take().and_then(|it| it.registration) {
             registrar.release(nic, registration);
         }
+    }
+
+    /// Frees the idle frames and these, after [`release_all`](Self::release_all).
+    pub fn free_all(&mut self, others: impl Iterator<Item = Frame>) {
+        self.spares.drain(..).chain(others).for_each(|mut frame| frame.cookie = 0);
     }
 
     /// Ends the registrations of all frames, wherever they are.

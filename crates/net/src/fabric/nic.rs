@@ -88,4 +88,7 @@ pub trait Nic {
     fn reap(&mut self, entries: &mut [fi_cq_msg_entry]) -> Reaped;
 
     fn rest(&mut self) -> Rest;
+
+    /// Abandons all operations. From now on regions are only closed.
+    fn halt(&mut self);
 }

@@ -123,6 +123,16 @@ impl Offer {
         self.library.is_first_generation() && ["net", "tcp"].contains(&provider.as_str())
     }
 
+    /// Has peers name memory by its address, even if the provider would take offsets. A layered
+    /// provider would not pass that on.
+    pub fn use_virtual_addresses(&mut self) {
+        if self.names()[0].contains(';') {
+            return;
+        }
+        // SAFETY: an offer has all its attributes.
+        unsafe { (*self.info.as_ref().domain_attr).mr_mode |= FI_MR_VIRT_ADDR };
+    }
+
     pub fn rules(&self) -> Rules {
         // SAFETY: an offer has all its attributes.
         unsafe {

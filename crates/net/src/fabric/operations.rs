@@ -34,6 +34,11 @@ impl<T> Operations<T> {
         self.operations[place] = Some(operation);
     }
 
+    /// Takes out all operations, for good.
+    pub fn drain(&mut self) -> impl Iterator<Item = T> {
+        self.operations.drain(..).flatten()
+    }
+
     /// Takes out the operation with this context, if it is one of these.
     #[inline]
     pub fn end(&mut self, context: *mut fi_context2) -> Option<T> {

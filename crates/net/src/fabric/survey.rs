@@ -27,20 +27,41 @@ pub struct Wishes {
 /// Where the kernel lists the devices that providers drive.
 const DEVICE_CLASSES: [&str; 3] = ["/sys/class/infiniband", "/sys/class/cxi", "/sys/class/hfi1"];
 
-/// How the names begin of interfaces that lead to containers and virtual machines.
-const INNER_INTERFACES: [&str; 10] =
-    ["docker", "br-", "virbr", "lxcbr", "lxdbr", "podman", "cni", "flannel", "vboxnet", "vmnet"];
-
 /// The names of this host's RDMA devices.
-pub fn rdma_devices() -> Vec<String> {
+fn rdma_devices() -> Vec<String> {
     let entries = DEVICE_CLASSES.iter().flat_map(fs::read_dir).flatten().flatten();
     entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+}
+
+/// The limit that libfabric itself puts on its providers.
+fn filter() -> Option<String> {
+    std::env::var("FI_PROVIDER").ok().filter(|filter| !filter.is_empty())
+}
+
+impl Candidate {
+    /// What to tell the user who gets this, if it is TCP beside an RDMA device and was not asked for.
+    pub fn warning(&self, wishes: &Wishes) -> Option<String> {
+        let is_asked =
+            wishes.provider.is_some() || wishes.interface.is_some() || filter().is_some();
+        if is_asked || wishes.loopback { None } else { self.warning_beside(&rdma_devices()) }
+    }
+
+    pub(super) fn warning_beside(&self, devices: &[String]) -> Option<String> {
+        (self.is_tcp() && !devices.is_empty()).then(|| {
+            format!(
+                "Flint uses {self}, which is slower than the RDMA device {}. Some host lacks such \
+                 a device, its port is down, or libfabric has no provider for it (see `fi_info \
+                 -t FI_EP_RDM`). FLINT_FABRIC_PROVIDER=tcp accepts this",
+                devices.join(", ")
+            )
+        })
+    }
 }
 
 /// The offers that these wishes allow, the best first. There is at least one.
 pub fn offers(wishes: &Wishes, needs: &Needs) -> Result<Vec<(Candidate, Offer)>, Error> {
     let library = Library::get(wishes.library.as_deref())?;
-    let filter = std::env::var("FI_PROVIDER").ok().filter(|filter| !filter.is_empty());
+    let filter = filter();
     let is_named =
         wishes.provider.is_some() || filter.as_ref().is_some_and(|it| !it.starts_with('^'));
     // To ask for any provider wakes them all, which takes tens of milliseconds.
@@ -50,11 +71,14 @@ pub fn offers(wishes: &Wishes, needs: &Needs) -> Result<Vec<(Candidate, Offer)>,
         None if filter.is_some() || !wishes.loopback && !rdma_devices().is_empty() => vec![None],
         None => vec![Some("net"), Some("tcp")],
     };
+    let routes = fs::read_to_string("/proc/thread-self/net/route").unwrap_or_default();
     let mut found: Vec<(Candidate, Offer)> = Vec::new();
     for name in names {
         for offer in Offer::all(library, name, needs)? {
             let [provider, interface, subnet] = offer.names();
-            let candidate = Candidate { provider, interface, subnet, ip: offer.ip() };
+            let default_route = format!("{interface}\t00000000\t");
+            let leads_out = routes.lines().any(|route| route.starts_with(&default_route));
+            let candidate = Candidate { provider, interface, subnet, ip: offer.ip(), leads_out };
             if is_allowed(&candidate, wishes, is_named)
                 && offer.rules().longest >= Frame::CAPACITY
                 && !found.iter().any(|(known, _)| *known == candidate)
@@ -66,15 +90,12 @@ pub fn offers(wishes: &Wishes, needs: &Needs) -> Result<Vec<(Candidate, Offer)>,
     if found.is_empty() {
         return Err(nothing_fits(library, wishes, filter));
     }
-    let routes = fs::read_to_string("/proc/self/net/route").unwrap_or_default();
     found.sort_by_cached_key(|(candidate, _)| {
         let interface = &candidate.interface;
         let speed = fs::read_to_string(format!("/sys/class/net/{interface}/speed"));
         let speed = speed.ok().and_then(|speed| speed.trim().parse::<u32>().ok());
-        let default_route = format!("{interface}\t00000000\t");
-        let leads_out = routes.lines().any(|route| route.starts_with(&default_route));
         let is_ipv6 = candidate.ip.is_some_and(|ip| ip.is_ipv6());
-        (reach(candidate), candidate.class(), is_ipv6, Reverse(speed), !leads_out)
+        (candidate.reach(), candidate.class(), is_ipv6, Reverse(speed), !candidate.leads_out)
     });
     Ok(found)
 }
@@ -95,20 +116,12 @@ fn is_allowed(candidate: &Candidate, wishes: &Wishes, is_named: bool) -> bool {
     let is_scoped = matches!(ip, Some(IpAddr::V6(ip)) if ip.is_unicast_link_local());
     let has_provider = match candidate.class() {
         Class::Unfit => false,
+        // Its descriptor is always readable, so a waiting process would never sleep.
+        _ if candidate.provider == "net;ofi_rxm" => false,
         Class::Slow => is_named,
         _ => true,
     };
     has_interface && has_provider && !is_scoped
-}
-
-/// How unlikely it is that another host can reach this interface.
-pub fn reach(candidate: &Candidate) -> u8 {
-    match candidate.ip {
-        Some(ip) if ip.is_loopback() => 3,
-        _ if INNER_INTERFACES.iter().any(|name| candidate.interface.starts_with(name)) => 2,
-        Some(IpAddr::V4(ip)) if ip.is_link_local() => 1,
-        _ => 0,
-    }
 }
 
 fn nothing_fits(library: &Library, wishes: &Wishes, filter: Option<String>) -> Error {

@@ -106,6 +106,19 @@ fn tcp_carries() {
 }
 
 #[test]
+fn the_carrier_keeps_the_rules_of_hardware() {
+    carries("tcp", true, 3 << 20);
+    carries("tcp;ofi_rxm", true, 1 << 20);
+}
+
+#[test]
+fn a_registered_frame_that_is_dropped_keeps_its_memory() {
+    let mut fabric = Fabric::open(&wishes("tcp", true)).unwrap();
+    let start = fabric.frame().unwrap().start();
+    assert!((0..100).all(|_| Frame::with_capacity(Frame::CAPACITY).start() != start));
+}
+
+#[test]
 fn rxm_carries() {
     carries("tcp;ofi_rxm", false, 1 << 20);
 }

@@ -1,0 +1,36 @@
+//! What `flint info` says about the network.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use flint_net::Fabric;
+
+pub fn overview() -> Result<String> {
+    let mut text = String::from("Network, for jobs on several hosts:\n");
+    let wishes = flint_core::settings::fabric_wishes()?;
+    let found = Fabric::survey(&wishes).and_then(|survey| Ok((survey, Fabric::version(&wishes)?)));
+    let (survey, version) = match found {
+        Ok(found) => found,
+        Err(error) => return Ok(format!("{text}  None: {error}\n")),
+    };
+    let best = &survey[0];
+    writeln!(text, "  Flint prefers {best}, through libfabric {version}.")?;
+    let limits = ["FLINT_FABRIC_PROVIDER", "FLINT_FABRIC_INTERFACE", "FI_PROVIDER"];
+    let limits = limits.iter().filter_map(|name| {
+        let value = std::env::var(name).ok().filter(|value| !value.is_empty())?;
+        Some(format!("  {name}={value} limits the choice.\n"))
+    });
+    let limits: String = limits.collect();
+    match best.warning(&wishes) {
+        Some(warning) => writeln!(text, "  Warning: {warning}")?,
+        None if best.is_tcp() && limits.is_empty() => {
+            writeln!(text, "  This host has no RDMA device.")?;
+        }
+        None => {}
+    }
+    writeln!(text, "{limits}  A job takes the first of these that links all its hosts:")?;
+    for candidate in &survey {
+        writeln!(text, "    {:<46} {}", candidate.to_string(), candidate.merit())?;
+    }
+    Ok(text)
+}
