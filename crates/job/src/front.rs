@@ -10,6 +10,7 @@ use rustix::process::{self, Pid, Signal, WaitOptions, WaitStatus};
 
 use crate::descendants;
 use crate::failure::{describe, signal_exit_code};
+use crate::guest::Guest;
 use crate::launch::Launcher;
 use crate::supervisor::{self, FORWARDED};
 use crate::sys::{self, Lifeline, Signals};
@@ -33,13 +34,14 @@ pub fn run(launcher: Launcher) -> Result<u8> {
     };
     // A shell that became mpiexec may have had children, as in `mpiexec ... > >(tee log)`.
     let strangers = descendants::children();
+    let guest = launcher.options.has_guest.then(Guest::parent).transpose()?;
     let (front, lifeline) = (process::getpid(), Lifeline::new()?);
     process::set_child_subreaper(Some(front))?;
     let Some(job) = sys::fork().context("cannot start the job")? else {
         drop(keyboard);
         process::setpgid(None, None)?;
         lifeline.arm()?;
-        let exit_code = supervisor::run(launcher, front, input);
+        let exit_code = supervisor::run(launcher, front, input, guest);
         // Were the front gone, closing the lifeline would kill this process before it reports.
         std::mem::forget(lifeline);
         return exit_code;

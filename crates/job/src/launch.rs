@@ -7,14 +7,14 @@ use std::io::{self, PipeReader, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use flint_os::cpu_list;
 use flint_os::hardware::SYSTEM;
-use rustix::fs::{Access, access};
+use flint_pmi::spawn::find;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::CpuSet;
 
@@ -101,6 +101,11 @@ impl Launcher {
         })
     }
 
+    /// The launcher of a job that one of this one's ranks has asked for.
+    pub fn for_spawn(&self, options: Options) -> Result<Launcher> {
+        Ok(Launcher { open_files: self.open_files, ..Launcher::new(options)? })
+    }
+
     /// The name by which the user called `rank`'s program.
     pub fn name(&self, rank: usize) -> &OsStr {
         &self.options.programs[self.appnums[rank]].command[0]
@@ -179,16 +184,18 @@ fn resolve(program: &Program, options: &Options) -> Result<Resolved> {
     Ok(Resolved { executable, directory, environment })
 }
 
+/// Whether a variable is what a launcher told another process, and so is not true of new ranks.
+pub fn is_stale(name: &OsStr) -> bool {
+    let stale = ["PMI_", "PMIX_RANK", "PMIX_NAMESPACE", "OMPI_COMM_WORLD_"];
+    stale.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+}
+
 fn environment(own: &Surroundings, options: &Options) -> BTreeMap<OsString, OsString> {
     let job = &options.surroundings;
     let inherits = |name: &OsString| match own.inherit.as_ref().or(job.inherit.as_ref()) {
         Some(Inherit::Only(names)) => names.contains(name),
         Some(Inherit::AllBut(names)) if names.contains(name) => false,
-        // What an outer launcher told this one is not true of these ranks.
-        _ => {
-            let stale = ["PMI_", "PMIX_RANK", "PMIX_NAMESPACE", "OMPI_COMM_WORLD_"];
-            !stale.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
-        }
+        _ => !is_stale(name),
     };
     let mut variables: BTreeMap<_, _> =
         std::env::vars_os().filter(|(name, _)| inherits(name)).collect();
@@ -204,21 +211,4 @@ fn environment(own: &Surroundings, options: &Options) -> BTreeMap<OsString, OsSt
         *path = ours;
     }
     variables
-}
-
-/// Looks on the search path (for a bare name), in the ranks' directory, and in the current one.
-fn find(name: &Path, search_path: &[OsString], directory: Option<&Path>) -> io::Result<PathBuf> {
-    let is_bare = !name.as_os_str().as_encoded_bytes().contains(&b'/');
-    let searched = search_path.iter().filter(|_| is_bare).flat_map(std::env::split_paths);
-    let mut cause = io::Error::new(io::ErrorKind::NotFound, "no such program");
-    for place in searched.chain(directory.map(Path::to_owned)).chain([".".into()]) {
-        let candidate = place.join(name);
-        if candidate.is_file() {
-            match access(&candidate, Access::EXEC_OK) {
-                Ok(()) => return std::path::absolute(candidate),
-                Err(refusal) => cause = refusal.into(),
-            }
-        }
-    }
-    Err(cause)
 }

@@ -8,6 +8,8 @@
 //!
 //! There are two processes so that, when either is killed, the other is left to kill the rest.
 //! If both die at once, the kernel kills the job's process group.
+//!
+//! The ranks that start together are a **world**. Each spawn makes another, under the same supervisor.
 
 #![deny(unsafe_code)]
 
@@ -15,19 +17,24 @@ mod binding;
 mod descendants;
 mod failure;
 mod front;
+mod guest;
 mod launch;
 mod options;
 mod output;
 mod poller;
+mod spawn;
 mod supervisor;
 #[allow(unsafe_code)]
 mod sys;
+mod world;
 
 use std::io::Write;
 
 pub use binding::Policy;
+pub use flint_pmi::spawn::SERVE_OPTION;
 pub use options::{Inherit, Options, Program, Surroundings, Voice, count, seconds};
 pub use output::Tag;
+pub use spawn::is_this_host;
 pub use sys::prepare_front;
 
 use crate::launch::{CannotRun, Launcher};

@@ -30,9 +30,18 @@ pub struct Options {
     pub goal: Option<&'static str>,
     /// How failures are reported.
     pub voice: Voice,
+    /// In place of programs: serve the spawns of the process that started this one, whose socket is
+    /// standard input.
+    pub has_guest: bool,
 }
 
 impl Options {
+    /// For a launcher that a program has started in order to spawn.
+    pub fn for_guest() -> Options {
+        let voice = Voice { name: "Flint", mark: "" };
+        Options { has_guest: true, timeout: Some(Duration::ZERO), voice, ..Options::default() }
+    }
+
     pub(crate) fn time_limit(&self) -> Result<Option<Duration>> {
         let inherited = std::env::var("MPIEXEC_TIMEOUT").ok().filter(|text| !text.is_empty());
         let inherited = || inherited.map(|text| seconds(&text).context("MPIEXEC_TIMEOUT"));
@@ -54,7 +63,7 @@ pub struct Program {
 }
 
 /// The directory and the variables of ranks.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Surroundings {
     /// By default, the launcher's.
     pub directory: Option<PathBuf>,
@@ -65,6 +74,7 @@ pub struct Surroundings {
 }
 
 /// Which of the launcher's own variables the ranks get.
+#[derive(Clone)]
 #[allow(missing_docs, reason = "the names say it")]
 pub enum Inherit {
     AllBut(Vec<OsString>),

@@ -1,25 +1,25 @@
 //! The parent of the ranks: it serves PMI, passes on signals, and ends the job when a rank fails.
 
-use std::io::{IoSliceMut, Write};
-use std::mem::MaybeUninit;
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
+mod requests;
+
+use std::collections::BTreeMap;
+use std::io::Write;
 use std::process::Stdio;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use flint_pmi::server::{Event, Server, Stage};
-use rustix::event::PollFlags;
-use rustix::io::Errno;
-use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags};
-use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions, WaitStatus};
+use anyhow::Result;
+use flint_pmi::server::Names;
+use rustix::process::{self, Pid, Signal, WaitOptions, WaitStatus};
 
 use crate::descendants;
 use crate::failure::{Failure, signal_exit_code};
-use crate::launch::{Launcher, Started};
+use crate::guest::Guest;
+use crate::launch::Launcher;
 use crate::output::Output;
-use crate::poller::{Poller, wait_for};
+use crate::poller::Poller;
 use crate::sys::{self, Signals};
+use crate::world::{Place, World};
 
 /// The signals that pass through to the ranks.
 pub const FORWARDED: [Signal; 7] = [
@@ -33,8 +33,9 @@ pub const FORWARDED: [Signal; 7] = [
 ];
 /// What the kernel sends here when the front dies.
 const FRONT_DIED: Signal = Signal::POWER;
-/// The poller's key for signals; a socket's key is its rank.
+/// The poller's keys besides those of the ranks' sockets.
 const SIGNALS: usize = usize::MAX;
+const GUEST_DIED: usize = usize::MAX - 1;
 
 /// The time from `SIGTERM` to `SIGKILL`. With a failure's grace, it stays under a second.
 const TERM_GRACE: Duration = Duration::from_millis(400);
@@ -44,23 +45,21 @@ const SECOND_INTERRUPT: Duration = Duration::from_millis(100);
 /// a descriptor for each would lower the limit on ranks.
 const WRAPPED_CHECK: Duration = Duration::from_millis(150);
 
-struct Rank {
-    pid: Pid,
-    running: bool,
-    socket: Option<UnixStream>,
-    /// The process that joined the job, if `pid` is only its wrapper.
-    wrapped: Option<Pid>,
-    wrapped_gone: bool,
-}
-
-struct Job<'a> {
-    launcher: &'a Launcher,
-    ranks: Vec<Rank>,
-    server: Server,
+struct Job {
+    /// Of the first world.
+    launcher: Rc<Launcher>,
+    /// Those that are running, by number.
+    worlds: BTreeMap<usize, World>,
+    spawns: usize,
+    names: Names,
     output: Output,
     poller: Poller,
+    /// Why all worlds are ending.
     failure: Option<Failure>,
-    /// The first non-zero code with which a rank exited after `MPI_Finalize`.
+    /// Whether some world has failed alone.
+    has_lost_a_world: bool,
+    ends_guest: bool,
+    /// The first non-zero code of a rank that exited after `MPI_Finalize`, or of such a world.
     exit_code: u8,
     first_interrupt: Option<Instant>,
     timeout_at: Option<Instant>,
@@ -70,7 +69,7 @@ struct Job<'a> {
 }
 
 /// Runs the job to its end and returns its exit code. `input` is for rank 0.
-pub fn run(launcher: Launcher, front: Pid, input: Stdio) -> Result<u8> {
+pub fn run(launcher: Launcher, front: Pid, input: Stdio, guest: Option<Guest>) -> Result<u8> {
     // Under another name, `pkill mpiexec` signals the job once, and leaves someone to clean up.
     rustix::thread::set_name(c"flint-job")?;
     sys::block(&[FRONT_DIED]);
@@ -80,28 +79,36 @@ pub fn run(launcher: Launcher, front: Pid, input: Stdio) -> Result<u8> {
     }
     process::set_child_subreaper(Some(process::getpid()))?;
     flint_pmi::disown_identity();
-    supervise(&launcher, input).inspect_err(|_| descendants::kill_all(&[]))
+    supervise(launcher.into(), input, guest).inspect_err(|_| descendants::kill_all(&[]))
 }
 
-fn supervise(launcher: &Launcher, input: Stdio) -> Result<u8> {
+fn supervise(launcher: Rc<Launcher>, input: Stdio, guest: Option<Guest>) -> Result<u8> {
     let others = [Signal::CHILD, Signal::TTIN, Signal::TTOU, FRONT_DIED];
     let signals = Signals::new(&[&FORWARDED[..], &others].concat(), false)?;
-    let mut job = Job::start(launcher, input)?;
+    let mut job = Job::start(launcher.clone(), input, guest.as_ref())?;
     job.poller.add(&signals, SIGNALS)?;
-    while job.ranks.iter().any(|rank| rank.running) {
+    while job.worlds.values().any(World::is_running) {
         let timers = [job.timeout_at, job.check_wrapped_at, job.terminate_at, job.kill_at];
+        let timers = timers.into_iter().chain(job.worlds.values().map(|world| world.kill_at));
         let now = Instant::now();
-        let ready = job.poller.wait(timers.into_iter().flatten().min().map(|at| at - now))?;
+        let ready = job.poller.wait(timers.flatten().min().map(|at| at - now))?;
         // Deaths come first: other ranks' requests may be their consequence.
         if ready.contains(&SIGNALS) {
             while let Some(signal) = signals.next() {
                 job.handle_signal(signal);
             }
         }
-        ready.into_iter().filter(|&key| key != SIGNALS).for_each(|rank| _ = job.serve(rank));
+        for key in ready {
+            match key {
+                SIGNALS => {}
+                GUEST_DIED => job.handle_guest_death(),
+                _ => _ = job.serve(Place::of_key(key)),
+            }
+        }
         job.handle_timers();
+        job.worlds.retain(|_, world| world.ranks.iter().any(|rank| rank.running));
     }
-    if job.failure.is_some() {
+    if job.failure.is_some() || job.has_lost_a_world {
         descendants::kill_all(&[]);
     }
     // Only output is left. Its reader may be slow, so signals now end this process itself.
@@ -114,6 +121,8 @@ fn supervise(launcher: &Launcher, input: Stdio) -> Result<u8> {
     };
     // The time limit also holds for background processes that keep printing.
     let (finished, overdue) = descendants::kill_at(job.timeout_at, || job.output.finish(message))?;
+    // Last, so that the cause has been shown when its caller goes on.
+    guest.filter(|_| job.ends_guest).inspect(|guest| guest.end(TERM_GRACE));
     finished?;
     if overdue {
         let failure = Failure::timed_out(launcher.time_limit.unwrap_or_default());
@@ -123,30 +132,30 @@ fn supervise(launcher: &Launcher, input: Stdio) -> Result<u8> {
     Ok(exit_code)
 }
 
-impl Job<'_> {
-    fn start(launcher: &Launcher, input: Stdio) -> Result<Job<'_>> {
-        let size = launcher.appnums.len();
+impl Job {
+    fn start(launcher: Rc<Launcher>, input: Stdio, guest: Option<&Guest>) -> Result<Job> {
         let timeout_at = launcher.time_limit.map(|limit| Instant::now() + limit);
-        let (poller, mut input) = (Poller::new()?, Some(input));
-        let (mut ranks, mut pipes) = (Vec::new(), Vec::new());
-        for rank in 0..size {
-            let started = launcher.start(rank, input.take().unwrap_or(Stdio::null()));
-            let Started { pid, socket, output } =
-                started.with_context(|| format!("rank {rank}"))?;
-            poller.add(&socket, rank)?;
-            let socket = Some(socket);
-            ranks.push(Rank { pid, running: true, socket, wrapped: None, wrapped_gone: false });
-            pipes.push(output);
+        let (poller, mut pipes) = (Poller::new()?, Vec::new());
+        let mut world =
+            World::new(0, guest.is_none().then(|| launcher.clone()), launcher.allowed_cpus)?;
+        if let Some(guest) = guest {
+            world.add_guest(guest, &poller)?;
+            guest.exit.iter().try_for_each(|exit| poller.add(exit, GUEST_DIED))?;
+        } else {
+            pipes = world.start(input, &poller)?;
         }
-        let name = format!("flint_{:016x}", flint_os::process::random_word()?);
-        let appnums = launcher.appnums.iter().map(|&appnum| appnum as u32);
+        let output = Output::start()?;
+        output.add(pipes, &launcher.options.tag, 0);
         Ok(Job {
             launcher,
-            ranks,
-            server: Server::new(name, appnums, size.max(launcher.allowed_cpus) as u32),
-            output: Output::start(pipes, &launcher.options.tag)?,
+            worlds: [(0, world)].into(),
+            spawns: 0,
+            names: Names::default(),
+            output,
             poller,
             failure: None,
+            has_lost_a_world: false,
+            ends_guest: false,
             exit_code: 0,
             first_interrupt: None,
             timeout_at,
@@ -156,81 +165,60 @@ impl Job<'_> {
         })
     }
 
-    fn who(&self, rank: usize) -> String {
-        let pid = self.ranks[rank].pid.as_raw_pid();
-        format!("rank {rank} ({}, pid {pid})", self.launcher.name(rank).display())
+    fn world(&mut self, number: usize) -> &mut World {
+        self.worlds.get_mut(&number).expect("worlds are dropped between turns")
     }
 
-    /// Begins to end the job. Only the first failure counts: the rest follow from it.
+    /// Begins to end all worlds. Only the first failure counts: the rest follow from it.
     fn fail(&mut self, failure: Failure) {
         if self.failure.is_none() {
             self.terminate_at = Some(Instant::now() + failure.grace());
             self.failure = Some(failure);
-        }
-    }
-
-    fn fail_rank(&mut self, rank: usize, exit_code: u8, what: &str) {
-        self.fail(Failure::new(exit_code, format!("{} {what}", self.who(rank))));
-    }
-
-    /// Reads from `rank`'s socket once, and returns whether there may be more.
-    fn serve(&mut self, rank: usize) -> bool {
-        let Some(socket) = &self.ranks[rank].socket else { return false };
-        let mut bytes = [0; 4096];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmCredentials(1))];
-        let mut control = RecvAncillaryBuffer::new(&mut space);
-        let slices = &mut [IoSliceMut::new(&mut bytes)];
-        match net::recvmsg(socket, slices, &mut control, RecvFlags::DONTWAIT) {
-            Err(Errno::AGAIN) => return false,
-            Ok(received) if received.bytes > 0 => {
-                self.server.handle_input(rank, &bytes[..received.bytes]);
-            }
-            // Whether that is a failure shows when the rank exits.
-            _ => {
-                self.ranks[rank].socket = None;
-                return false;
+            if let Some(guest) = self.worlds.get_mut(&0).filter(|world| world.is_guest()) {
+                self.ends_guest = guest.is_running();
+                guest.ranks[0].running = false;
             }
         }
-        self.handle_events(control.drain().find_map(|message| match message {
-            RecvAncillaryMessage::ScmCredentials(sender) => Some(sender.pid),
-            _ => None,
-        }));
-        true
     }
 
-    fn handle_events(&mut self, sender: Option<Pid>) {
-        while let Some((rank, event)) = self.server.poll_event() {
-            let state = &mut self.ranks[rank];
-            match event {
-                Event::Reply(line) => {
-                    let flags = SendFlags::DONTWAIT | SendFlags::NOSIGNAL;
-                    let sent =
-                        state.socket.as_ref().map(|it| net::send(it, line.as_bytes(), flags));
-                    if sent == Some(Err(Errno::AGAIN)) {
-                        self.fail_rank(rank, 1, "does not read its PMI replies");
-                    }
-                }
-                Event::Joined => {
-                    state.wrapped = sender.filter(|&pid| pid != state.pid);
-                    state.wrapped_gone = false;
-                    if state.wrapped.is_some() {
-                        self.check_wrapped_at.get_or_insert(Instant::now() + WRAPPED_CHECK);
-                    }
-                }
-                Event::Aborted { code, message } => {
-                    self.fail(Failure::aborted(&self.who(rank), code, message));
-                }
-                Event::Missed => {
-                    let what = match self.server.stage(rank) {
-                        Stage::Started => {
-                            "exited without calling MPI_Init, while others wait for it"
-                        }
-                        _ => "has exited, while other ranks wait for it",
-                    };
-                    self.fail_rank(rank, self.exit_code.max(1), what);
-                }
-                Event::Misbehaved(what) => self.fail_rank(rank, 1, &what),
-            }
+    /// Ends a world, and those that share its fate. If it has yet to start, its spawn fails instead.
+    fn fail_world(&mut self, number: usize, failure: Failure) {
+        if self.failure.is_some() || self.world(number).has_failed {
+            return;
+        }
+        let spawner = self.world(number).spawner;
+        let doomed = if spawner.is_some() { vec![number] } else { self.kin_of(number) };
+        let goes_on = |(number, world): (&usize, &World)| {
+            !doomed.contains(number) && world.is_running() && !world.has_failed
+        };
+        let dooms_guest = self.launcher.options.has_guest && doomed.contains(&0);
+        if dooms_guest || !self.worlds.iter().any(goes_on) {
+            return self.fail(failure);
+        }
+        for &number in &doomed {
+            let world = self.world(number);
+            (world.has_failed, world.kill_at) = (true, Some(Instant::now() + failure.grace()));
+        }
+        if spawner.is_some() {
+            return self.answer_spawner(number, Err(failure.message.unwrap_or_default()));
+        }
+        self.has_lost_a_world = true;
+        self.note_exit_code(failure.exit_code);
+        failure.report(self.launcher.options.voice).inspect(|line| _ = self.output.say(line));
+    }
+
+    /// The worlds that are joined to this one by spawns that no disconnect has followed.
+    fn kin_of(&self, number: usize) -> Vec<usize> {
+        let parent_of = |number: &usize| {
+            self.worlds[number].parent.filter(|parent| self.worlds.contains_key(parent))
+        };
+        let eldest = |number: usize| std::iter::successors(Some(number), parent_of).last();
+        self.worlds.keys().copied().filter(|&other| eldest(other) == eldest(number)).collect()
+    }
+
+    fn note_exit_code(&mut self, code: u8) {
+        if self.exit_code == 0 {
+            self.exit_code = code;
         }
     }
 
@@ -238,10 +226,11 @@ impl Job<'_> {
         match signal {
             Signal::CHILD => {
                 while let Ok(Some((pid, status))) = process::wait(WaitOptions::NOHANG) {
-                    let found = self.ranks.iter().position(|it| it.running && it.pid == pid);
-                    if let Some(rank) = found {
-                        self.handle_exit(rank, status);
-                    }
+                    let found = self.worlds.iter().find_map(|(&world, World { ranks, .. })| {
+                        let rank = ranks.iter().position(|it| it.running && it.pid == pid)?;
+                        Some(Place { world, rank })
+                    });
+                    found.inspect(|&place| self.handle_exit(place, status));
                 }
             }
             FRONT_DIED => {
@@ -265,37 +254,24 @@ impl Job<'_> {
         }
     }
 
-    fn handle_exit(&mut self, rank: usize, status: WaitStatus) {
+    fn handle_exit(&mut self, place: Place, status: WaitStatus) {
         // Its last request may be an abort, which explains the exit.
-        while self.serve(rank) {}
-        self.ranks[rank].running = false;
-        let (who, code) = (self.who(rank), status.exit_status().unwrap_or(0) as u8);
-        let exited = format!("{who} exited with code {code}");
-        let goal = self.launcher.options.goal;
-        match (status.terminating_signal(), self.server.stage(rank)) {
-            // As in `mpiexec ... | head`.
-            (Some(libc::SIGPIPE), _) if self.output.is_closed() => {
-                self.fail(Failure { message: None, ..Failure::killed(&who, libc::SIGPIPE) });
-            }
-            (Some(signal), _) => self.fail(Failure::killed(&who, signal)),
-            (None, Stage::Joined) => {
-                self.fail(Failure::new(
-                    code.max(1),
-                    exited + " without calling MPI_Finalize or MPI_Session_finalize",
-                ));
-            }
-            (None, Stage::Started) if goal.is_some() => {
-                let goal = goal.unwrap_or_default();
-                self.fail(Failure::new(code.max(1), format!("{exited} without reaching {goal}")));
-            }
-            (None, Stage::Started) if code != 0 => {
-                self.fail(Failure { ordinary: true, ..Failure::new(code, exited) });
-            }
-            (None, _) if self.exit_code == 0 => self.exit_code = code,
-            (None, _) => {}
+        while self.serve(place) {}
+        let output_is_closed = self.output.is_closed();
+        let world = self.world(place.world);
+        world.ranks[place.rank].running = false;
+        match world.judge_exit(place.rank, status, output_is_closed) {
+            Ok(code) => self.note_exit_code(code),
+            Err(failure) => self.fail_world(place.world, failure),
         }
-        self.server.handle_exit(rank);
-        self.handle_events(None);
+        self.world(place.world).server.handle_exit(place.rank);
+        self.handle_events(place.world, None);
+    }
+
+    fn handle_guest_death(&mut self) {
+        self.fail(Failure { message: None, ..Failure::new(1, "") });
+        self.ends_guest = false;
+        self.kill_ranks();
     }
 
     fn handle_timers(&mut self) {
@@ -305,9 +281,14 @@ impl Job<'_> {
             self.fail(Failure::timed_out(self.launcher.time_limit.unwrap_or_default()));
         }
         if is_due(&mut self.check_wrapped_at) {
-            (0..self.ranks.len()).for_each(|rank| self.check_wrapped(rank));
+            self.check_wrapped();
         }
-        if is_due(&mut self.terminate_at) && self.ranks.iter().any(|rank| rank.running) {
+        for world in self.worlds.values_mut() {
+            if is_due(&mut world.kill_at) {
+                world.kill();
+            }
+        }
+        if is_due(&mut self.terminate_at) && self.worlds.values().any(World::is_running) {
             self.failure.iter_mut().for_each(|failure| failure.ordinary = false);
             self.signal_ranks(Signal::TERM);
             self.kill_at = Some(now + TERM_GRACE);
@@ -317,44 +298,28 @@ impl Job<'_> {
         }
     }
 
-    /// It takes two checks to fail a rank: a wrapper that exits between them tells the cause.
-    fn check_wrapped(&mut self, rank: usize) {
-        let joined = self.server.stage(rank) == Stage::Joined;
-        let state = &mut self.ranks[rank];
-        let Some(pid) = state.wrapped.filter(|_| joined) else { return };
-        if state.wrapped_gone {
-            let pid = pid.as_raw_pid();
-            let what =
-                format!("ran an MPI program (pid {pid}) that ended without calling MPI_Finalize");
-            return self.fail_rank(rank, 1, &what);
-        }
-        state.wrapped_gone = has_ended(pid);
-        self.check_wrapped_at = Some(Instant::now() + WRAPPED_CHECK);
-    }
-
-    fn signal_ranks(&self, signal: Signal) {
-        let _ = process::kill_current_process_group(signal);
-        // A wrapper such as `timeout` moves to a process group of its own.
-        for rank in self.ranks.iter().filter(|rank| rank.running) {
-            if process::getpgid(Some(rank.pid)) == Ok(rank.pid) {
-                let _ = process::kill_process_group(rank.pid, signal);
+    fn check_wrapped(&mut self) {
+        for number in Vec::from_iter(self.worlds.keys().copied()) {
+            for rank in 0..self.world(number).ranks.len() {
+                match self.world(number).check_wrapped(rank) {
+                    Ok(true) => self.check_wrapped_at = Some(Instant::now() + WRAPPED_CHECK),
+                    Ok(false) => {}
+                    Err(failure) => self.fail_world(number, failure),
+                }
             }
         }
     }
 
+    fn signal_ranks(&self, signal: Signal) {
+        let _ = process::kill_current_process_group(signal);
+        self.worlds.values().for_each(|world| world.signal_own_groups(signal));
+    }
+
     fn kill_ranks(&mut self) {
-        for rank in self.ranks.iter_mut().filter(|rank| rank.running) {
-            let _ = process::kill_process(rank.pid, Signal::KILL);
-            rank.running = false;
+        for world in self.worlds.values_mut() {
+            world.kill();
+            world.ranks.iter_mut().for_each(|rank| rank.running = false);
         }
         descendants::kill_all(&[]);
-    }
-}
-
-/// True also of a process that its parent has yet to reap.
-fn has_ended(pid: Pid) -> bool {
-    match process::pidfd_open(pid, PidfdFlags::empty()) {
-        Ok(fd) => wait_for(fd.as_fd(), PollFlags::IN, Some(Duration::ZERO)),
-        Err(_) => process::test_kill_process(pid) == Err(Errno::SRCH),
     }
 }

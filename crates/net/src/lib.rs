@@ -6,7 +6,9 @@
 mod carrier;
 mod fabric;
 mod frame;
+mod local;
 
 pub use carrier::{Carrier, Error, Event, Location, Rest, Route};
 pub use fabric::{Agreement, Candidate, Fabric, Wishes};
 pub use frame::Frame;
+pub use local::Local;

@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::AsRawFd;
-use std::os::unix::net::UnixStream;
 use std::sync::OnceLock;
 
 use rustix::process::{PTracer, Pid};
@@ -61,13 +60,13 @@ impl Identity {
 }
 
 /// Whether the process at the other end has this one's user id.
-pub(crate) fn is_same_user(stream: &UnixStream) -> io::Result<bool> {
+pub fn is_same_user(socket: &impl AsRawFd) -> io::Result<bool> {
     // Not through rustix, which refuses the process id 0 of a peer in another PID namespace.
     let mut peer = libc::ucred { pid: 0, uid: !0, gid: !0 };
     let (out, mut len) = ((&raw mut peer).cast(), size_of_val(&peer) as libc::socklen_t);
     // SAFETY: `out` has room for the `len` bytes that the kernel writes.
     match unsafe {
-        libc::getsockopt(stream.as_raw_fd(), libc::SOL_SOCKET, libc::SO_PEERCRED, out, &mut len)
+        libc::getsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_PEERCRED, out, &mut len)
     } {
         0 => Ok(peer.uid == rustix::process::geteuid().as_raw()),
         _ => Err(io::Error::last_os_error()),

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::os::fd::BorrowedFd;
+use std::os::unix::net::UnixStream;
 
 use crate::identity::{self, Identity, Offer};
 use crate::{Error, MAX_BYTES_LEN, MAX_KEY_LEN, MAX_VALUE_LEN, pmi1, pmix, wire};
@@ -35,6 +36,12 @@ impl Client {
             Offer::Pmix(connection) => Link::Pmix(connection),
         };
         Ok(Some(Client { link, owner: std::process::id(), has_left: false, rank, size }))
+    }
+
+    /// Joins a launcher that this process has started itself, as the one rank of a job.
+    pub fn of_guest(socket: UnixStream) -> Result<Client, Error> {
+        let link = Link::Pmi1(pmi1::Connection::open(socket.into())?);
+        Ok(Client { link, owner: std::process::id(), has_left: false, rank: 0, size: 1 })
     }
 
     /// This process's rank in the job.

@@ -15,6 +15,7 @@ mod pmix;
 pub mod server;
 #[allow(unsafe_code)]
 mod socket;
+pub mod spawn;
 mod wire;
 
 pub use client::Client;

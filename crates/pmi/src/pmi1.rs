@@ -87,7 +87,11 @@ impl Connection {
     }
 
     pub fn send(&self, request: &str) -> Result<(), Error> {
-        self.socket.send(format!("cmd={request}\n").as_bytes()).map_err(lost)
+        self.send_bytes(format!("cmd={request}\n").as_bytes())
+    }
+
+    pub fn send_bytes(&self, bytes: &[u8]) -> Result<(), Error> {
+        self.socket.send(bytes).map_err(lost)
     }
 
     /// Sends `request`, and returns the reply if it is a successful `expected`.
@@ -104,7 +108,7 @@ impl Connection {
         Err(Error(format!("the launcher answered `{request}` with `{reply}`")))
     }
 
-    fn next_line(&mut self) -> Result<String, Error> {
+    pub fn next_line(&mut self) -> Result<String, Error> {
         loop {
             if let Some(line) = wire::take_line(&mut self.input) {
                 return Ok(line);

@@ -1,6 +1,7 @@
 //! The socket that a process inherits from its launcher.
 
-use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd};
+use std::os::unix::net::UnixStream;
 
 use rustix::io::{Errno, FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{self, RecvFlags, SendFlags, SocketType, sockopt};
@@ -9,6 +10,12 @@ use rustix::net::{self, RecvFlags, SendFlags, SocketType, sockopt};
 /// `PMI_FD` in a child.
 #[derive(Debug)]
 pub struct Socket(BorrowedFd<'static>);
+
+impl From<UnixStream> for Socket {
+    fn from(stream: UnixStream) -> Socket {
+        Socket(UnixStream::as_fd(Box::leak(stream.into())))
+    }
+}
 
 impl Socket {
     /// Descriptor `fd`, if it is a stream socket that came through `exec` and is not yet claimed.

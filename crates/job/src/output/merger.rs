@@ -47,19 +47,30 @@ pub struct Merger<W> {
 }
 
 impl<W: Write> Merger<W> {
-    /// One stream for each tag.
-    pub fn new(destination: W, tags: Vec<String>, is_terminal: bool) -> Merger<W> {
-        let streams = tags.into_iter().map(|tag| Stream { tag, ..Stream::default() }).collect();
-        let queue = VecDeque::new();
+    pub fn new(destination: W, is_terminal: bool) -> Merger<W> {
         Merger {
             destination,
             is_terminal,
-            streams,
-            queue,
+            streams: Vec::new(),
+            queue: VecDeque::new(),
             held: 0,
             floor: None,
             blocked_since: None,
         }
+    }
+
+    /// Makes one more stream, in the place of one that is over if there is any, and returns its index.
+    pub fn add_stream(&mut self, tag: String) -> usize {
+        let is_over = |&index: &usize| {
+            let Stream { ended, held, .. } = &self.streams[index];
+            *ended && held.is_empty() && self.floor != Some(index)
+        };
+        let index = (0..self.streams.len()).find(is_over).unwrap_or_else(|| {
+            self.streams.push(Stream::default());
+            self.streams.len() - 1
+        });
+        self.streams[index] = Stream { tag, ..Stream::default() };
+        index
     }
 
     /// `bytes` is one read from the stream, and not empty.

@@ -8,7 +8,9 @@ use super::merger::*;
 const START: Duration = Duration::ZERO;
 
 fn merger(tags: [&str; 3]) -> Merger<Vec<u8>> {
-    Merger::new(Vec::new(), tags.map(String::from).into(), false)
+    let mut merger = Merger::new(Vec::new(), false);
+    tags.into_iter().for_each(|tag| _ = merger.add_stream(tag.into()));
+    merger
 }
 
 fn feed(merger: &mut Merger<Vec<u8>>, stream: usize, text: &str, now: Duration) -> String {

@@ -5,10 +5,14 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use crate::spawn::{Spawn, text};
 use crate::wire::{self, field};
 
+mod names;
 #[cfg(test)]
 mod tests;
+
+pub use self::names::{NameRequest, Names};
 
 /// What the launcher must do or know about one rank.
 #[derive(Debug, PartialEq, Eq)]
@@ -26,6 +30,12 @@ pub enum Event {
     },
     /// The rank has exited, and others wait for it in a barrier.
     Missed,
+    /// The rank asks for a new job, and waits for [`Server::answer_spawn`].
+    Spawn(Spawn),
+    /// The rank says that its job is no longer connected to the one that spawned it.
+    Parted,
+    /// The rank waits for the line that [`Names::answer`] makes of this.
+    Naming(NameRequest),
     /// The rank did what this says, and the job cannot go on.
     Misbehaved(String),
 }
@@ -50,6 +60,8 @@ struct Rank {
     run: u32,
     waiting: bool,
     input: Vec<u8>,
+    /// A spawn request of which some lines have come.
+    spawn: Option<Box<text::Reader>>,
 }
 
 /// The key-value store and barrier of one job.
@@ -78,6 +90,20 @@ impl Server {
         }
     }
 
+    /// Fills the store of a spawned job, for the first MPI program of each rank.
+    pub fn preset(&mut self, values: Vec<(String, String)>) {
+        self.values.extend(values.into_iter().map(|(key, value)| ((1, key), value)));
+    }
+
+    /// Tells `rank` whether the job that it asked for runs, or why not.
+    pub fn answer_spawn(&mut self, rank: usize, outcome: Result<(), String>) {
+        let refusal = |cause: String| format!("rc=1 {}={}", wire::ABORT_TEXT, wire::to_hex(&cause));
+        self.reply(
+            rank,
+            &format!("spawn_result {}", outcome.map_or_else(refusal, |()| "rc=0".into())),
+        );
+    }
+
     /// How far `rank` has come.
     pub fn stage(&self, rank: usize) -> Stage {
         self.ranks[rank].stage
@@ -86,15 +112,17 @@ impl Server {
     /// Takes bytes from `rank`'s socket, in pieces of any size.
     pub fn handle_input(&mut self, rank: usize, bytes: &[u8]) {
         self.ranks[rank].input.extend_from_slice(bytes);
-        while let Some(line) = wire::take_line(&mut self.ranks[rank].input) {
+        let ends_a_line = bytes.contains(&b'\n');
+        while ends_a_line && let Some(line) = wire::take_line(&mut self.ranks[rank].input) {
             if self.handle_request(rank, &line).is_none() {
                 let what = format!("sent a PMI request that is not supported here: {line:.80}");
                 self.events.push_back((rank, Event::Misbehaved(what)));
             }
         }
-        if self.ranks[rank].input.len() > wire::MAX_LINE_LEN {
+        let limit = if self.ranks[rank].spawn.is_some() { text::LIMIT } else { wire::MAX_LINE_LEN };
+        if self.ranks[rank].input.len() > limit {
             self.ranks[rank].input.clear();
-            let what = format!("sent a PMI request of over {} bytes", wire::MAX_LINE_LEN);
+            let what = format!("sent a PMI request of over {limit} bytes");
             self.events.push_back((rank, Event::Misbehaved(what)));
         }
     }
@@ -113,6 +141,14 @@ impl Server {
     /// `None` if the request is malformed, unknown or out of place.
     fn handle_request(&mut self, rank: usize, line: &str) -> Option<()> {
         let Rank { appnum, stage, run, waiting, .. } = self.ranks[rank];
+        let starts_spawn = || (line == text::START && stage == Stage::Joined).then(Box::default);
+        if let Some(mut reader) = self.ranks[rank].spawn.take().or_else(starts_spawn) {
+            match reader.take(line)? {
+                Some(request) => self.events.push_back((rank, Event::Spawn(request))),
+                None => self.ranks[rank].spawn = Some(reader),
+            }
+            return Some(());
+        }
         let key = || Some((run, field(line, "key")?.to_owned()));
         let reply = match field(line, "cmd")? {
             "abort" => {
@@ -157,7 +193,14 @@ impl Server {
                 self.ranks[rank].stage = Stage::Finalized;
                 "finalize_ack rc=0".into()
             }
-            _ => return None,
+            text::PART => {
+                self.events.push_back((rank, Event::Parted));
+                format!("{} rc=0", text::PART)
+            }
+            _ => {
+                self.events.push_back((rank, Event::Naming(NameRequest::parse(line)?)));
+                return Some(());
+            }
         };
         self.reply(rank, &reply);
         Some(())

@@ -25,6 +25,25 @@ fn job(size: u32, joined: usize) -> Server {
 }
 
 #[test]
+fn names_are_unique_until_they_are_withdrawn() {
+    let (server, mut names) = (&mut job(1, 1), Names::default());
+    for (request, answer) in [
+        ("lookup_name service=s", "lookup_result rc=1"),
+        ("publish_name service=s port=p", "publish_result rc=0"),
+        ("publish_name service=s port=q", "publish_result rc=1"),
+        ("lookup_name service=s", "lookup_result rc=0 port=p"),
+        ("unpublish_name service=s", "unpublish_result rc=0"),
+        ("unpublish_name service=s", "unpublish_result rc=1"),
+    ] {
+        let Some((0, Event::Naming(asked))) = send(server, 0, &format!("cmd={request}\n")).pop()
+        else {
+            panic!("{request}")
+        };
+        assert!(names.answer(asked).starts_with(&format!("cmd={answer}")), "{request}");
+    }
+}
+
+#[test]
 fn answers_questions_about_the_job() {
     let server = &mut job(3, 3);
     for (request, key, value) in [
@@ -97,7 +116,7 @@ fn an_abort_carries_its_code_and_message() {
 fn bad_requests_are_reported() {
     let endless = "x".repeat(wire::MAX_LINE_LEN + 1);
     let twice = "cmd=barrier_in\ncmd=barrier_in\n";
-    for text in ["mcmd=spawn\n", "cmd=put key=a\n", "\n", INIT, twice, &endless] {
+    for text in ["mcmd=spawn\nendcmd\n", "cmd=put key=a\n", "\n", INIT, twice, &endless] {
         let events = send(&mut job(2, 1), 0, text);
         assert!(matches!(events[..], [(0, Event::Misbehaved(_))]), "{text:.40}: {events:?}");
     }

@@ -21,9 +21,12 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<u8> {
+    let voice = Voice { name: "mpiexec", mark: "" };
+    if std::env::args_os().skip(1).eq([flint_job::SERVE_OPTION]) {
+        return Ok(flint_job::run(Options { libraries: libraries(), ..Options::for_guest() }));
+    }
     let text = match options::parse(std::env::args_os().skip(1))? {
         Request::Run(options) => {
-            let voice = Voice { name: "mpiexec", mark: "" };
             return Ok(flint_job::run(Options { libraries: libraries(), voice, ..*options }));
         }
         Request::Help => options::HELP.to_owned(),

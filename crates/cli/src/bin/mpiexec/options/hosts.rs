@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use anyhow::{Result, ensure};
-use flint_job::count;
+use flint_job::{count, is_this_host};
 
 /// Checks entries such as `name`, `name:4` and `name slots=4`, and adds up their slots.
 pub fn slots<'a>(entries: impl Iterator<Item = &'a str>) -> Result<Option<usize>> {
@@ -22,14 +22,4 @@ pub fn slots<'a>(entries: impl Iterator<Item = &'a str>) -> Result<Option<usize>
         *total.get_or_insert(0) += slots.map_or(Ok(1), count)?;
     }
     Ok(total)
-}
-
-fn is_this_host(host: &str) -> bool {
-    if let Ok(address) = host.parse::<IpAddr>() {
-        return address.is_loopback();
-    }
-    let own = rustix::system::uname().nodename().to_string_lossy().to_lowercase();
-    let host = host.to_lowercase();
-    let shortens = |long: &str, short: &str| long.split('.').next() == Some(short);
-    host == own || shortens(&host, "localhost") || shortens(&host, &own) || shortens(&own, &host)
 }
