@@ -243,6 +243,8 @@ impl Network {
         else {
             return;
         };
+        // A carrier's word on how to wait holds only until its next poll.
+        (self.summon)();
         hub.poll(self, Some(lane));
         if let Some(own) = hub.mail.get_mut(lane) {
             std::mem::swap(own, mail);

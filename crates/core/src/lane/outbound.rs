@@ -320,7 +320,7 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
             send.phase = Phase::Complete;
             return true;
         }
-        if bytes <= link.longest_inline() {
+        if bytes <= link.longest_inline().min(SMALL_CHUNK) {
             return false;
         }
     }

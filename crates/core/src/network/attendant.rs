@@ -47,7 +47,7 @@ fn wake() {
 
 /// Has the thread look at the network again soon.
 pub(super) fn summon() {
-    if IS_LISTENING.load(SeqCst) {
+    if IS_LISTENING.load(SeqCst) && IS_LISTENING.swap(false, SeqCst) {
         wake();
     }
 }
