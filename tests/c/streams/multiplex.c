@@ -220,6 +220,7 @@ CASE(the_oldest_receive_wins, RANKS(2), FLINT_ONLY("MPICH has no wildcards here"
     MPI_Wait(&other, &status);
     MPI_Test_cancelled(&status, &cancelled);
     CHECK(cancelled);
+    MPI_Barrier(comm);
 
     void *data = world_rank ? payload(MB, 1) : guarded(MB);
     if (world_rank) MPIX_Stream_send(data, MB, MPI_BYTE, 0, 0, comm, 4, 1);
