@@ -67,7 +67,8 @@ pub trait Carrier: Send {
     /// The route to another end's [`address`](Self::address). It connects at its first use.
     fn admit(&mut self, address: &[u8]) -> Result<Route, Error>;
 
-    /// An empty frame of [`Frame::CAPACITY`]. The latest recycled one comes first, as it is warm.
+    /// An empty frame of at least [`Frame::CAPACITY`], which any peer can receive when it is full.
+    /// The latest recycled one comes first, as it is warm.
     fn frame(&mut self) -> Result<Frame, Error>;
 
     /// Takes back a frame that this carrier has given out.

@@ -42,6 +42,9 @@ const RECEIVES: usize = 16;
 /// How many completions one poll takes.
 const BATCH: usize = 32;
 
+/// A frame costs TCP system calls and a read costs it a long round trip, while its frames pin no memory.
+const TCP_FRAME: usize = (256 << 10) + 512;
+
 const NEEDS: Needs = Needs {
     capabilities: FI_MSG | FI_RMA | FI_SEND | FI_RECV | FI_READ | FI_REMOTE_READ,
     threading: FI_THREAD_DOMAIN,
@@ -127,6 +130,8 @@ impl Fabric {
             if wishes.strict { Box::new(Strict::new(endpoint)) } else { Box::new(endpoint) };
         let rules = nic.rules();
         let blank = |_| fi_cq_msg_entry { op_context: std::ptr::null_mut(), flags: 0, len: 0 };
+        let is_roomy = candidate.is_tcp() && rules.longest >= TCP_FRAME;
+        let frame_bytes = if is_roomy { TCP_FRAME } else { Frame::CAPACITY };
         let mut fabric = Self {
             nic: ManuallyDrop::new(nic),
             rules,
@@ -136,7 +141,7 @@ impl Fabric {
             reads: Reads::default(),
             exposures: FxHashMap::default(),
             registrar: Registrar::new(rules),
-            stock: Stock::default(),
+            stock: Stock::new(frame_bytes),
             entries: std::array::from_fn(blank),
             was_refused: false,
             address,
@@ -166,7 +171,7 @@ impl Fabric {
     fn post_receives(&mut self) -> Result<(), Error> {
         while let Some(context) = self.receives.next_context() {
             let frame = self.frame()?;
-            let bytes = NonNull::slice_from_raw_parts(frame.start(), Frame::CAPACITY);
+            let bytes = NonNull::slice_from_raw_parts(frame.start(), frame.capacity());
             let descriptor = self.stock.descriptor(&frame).expect("it is from the stock");
             // SAFETY: `receives` keeps the frame and the context until the completion.
             let taken = unsafe { self.nic.receive(Transfer { bytes, descriptor, context }) };
@@ -199,7 +204,9 @@ impl Fabric {
     ) {
         if let Some(mut frame) = self.receives.end(context) {
             // What is too long or breaks off is anybody's, and harms only its sender.
-            let Ok(len @ ..=Frame::CAPACITY) = outcome else { return self.recycle(frame) };
+            let Some(len) = outcome.ok().filter(|&len| len <= frame.capacity()) else {
+                return self.recycle(frame);
+            };
             frame.set_len(len);
             return events.push(Event::Arrived(frame));
         }
@@ -268,6 +275,10 @@ impl Carrier for Fabric {
     }
 
     fn poll(&mut self, events: &mut Vec<Event>) {
+        // Not after the reaping, where it would delay what has arrived.
+        if let Err(error) = self.post_receives() {
+            events.push(Event::Failed(None, error));
+        }
         match self.nic.reap(&mut self.entries) {
             Reaped::Done(count) => {
                 for index in 0..count {
@@ -276,9 +287,6 @@ impl Carrier for Fabric {
                 }
             }
             Reaped::Failed(context, error) => self.complete(context, Err(error), events),
-        }
-        if let Err(error) = self.post_receives() {
-            events.push(Event::Failed(None, error));
         }
         if !self.reads.due.is_empty() {
             self.advance_reads(events);

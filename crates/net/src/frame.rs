@@ -8,6 +8,8 @@ const ALIGNMENT: usize = 64;
 /// Aligned bytes that never move, of which the first [`len`](Self::len) count.
 pub struct Frame {
     start: NonNull<u8>,
+    /// How far before `start` the allocation begins.
+    padding: u8,
     len: usize,
     capacity: usize,
     /// The carrier's own, such as which registration covers the bytes. It starts as 0.
@@ -18,7 +20,7 @@ pub struct Frame {
 unsafe impl Send for Frame {}
 
 impl Frame {
-    /// The longest frame: 64 KB of data, and room for headers.
+    /// What every carrier's frames can hold: 64 KB of data, and room for headers.
     pub const CAPACITY: usize = (64 << 10) + 256;
 
     /// This bit of the cookie keeps the bytes from being freed, since a device still knows them.
@@ -30,7 +32,16 @@ impl Frame {
         // SAFETY: the layout's size is not zero.
         let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) });
         let start = start.unwrap_or_else(|| alloc::handle_alloc_error(layout));
-        Self { start, len: 0, capacity, cookie: 0 }
+        let padding = start.align_offset(ALIGNMENT);
+        // SAFETY: the layout has room for the padding.
+        let start = unsafe { start.add(padding) };
+        Self { start, padding: padding as u8, len: 0, capacity, cookie: 0 }
+    }
+
+    /// The most bytes that can count.
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.capacity
     }
 
     /// A frame that holds these bytes, and has no room for more.
@@ -90,11 +101,14 @@ impl Drop for Frame {
     fn drop(&mut self) {
         if self.cookie & Self::REGISTERED == 0 {
             // SAFETY: allocated with this layout.
-            unsafe { alloc::dealloc(self.start.as_ptr(), layout(self.capacity)) }
+            unsafe {
+                alloc::dealloc(self.start.as_ptr().sub(self.padding.into()), layout(self.capacity))
+            }
         }
     }
 }
 
+/// Aligned by hand, since the allocator would zero, and so touch, all of an aligned block.
 fn layout(capacity: usize) -> Layout {
-    Layout::from_size_align(capacity.max(1), ALIGNMENT).expect("a frame is small")
+    Layout::array::<u8>(capacity + ALIGNMENT).expect("a frame is small")
 }

@@ -21,6 +21,9 @@ const WINDOW: u32 = 2 << 20;
 /// What a frame costs beyond its bytes: about the memory that keeping it takes.
 const COST_PER_FRAME: usize = 256;
 
+/// What a frame has beside its payload, if its records are long.
+const HEADS: usize = 256;
+
 /// How soon the next records must leave, and be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Haste {
@@ -104,14 +107,19 @@ impl Far {
         self.haste = haste;
     }
 
-    /// Whether the window has room for so many more bytes.
-    pub fn has_window_for(&self, bytes: usize) -> bool {
+    /// Whether so many bytes of records would now leave as one frame.
+    pub fn has_frame_for(&mut self, bytes: usize) -> bool {
+        let is_roomy = |open: &Frame| bytes + HEADS <= open.capacity();
+        self.has_window_for(bytes) && self.make_room(0) && self.open.as_ref().is_some_and(is_roomy)
+    }
+
+    fn has_window_for(&self, bytes: usize) -> bool {
         self.cost_sent.wrapping_sub(self.cost_reported) as usize + bytes < WINDOW as usize
     }
 
     /// Makes sure that the next record, of `len` bytes, has room, or says that it has none.
     pub fn make_room(&mut self, len: usize) -> bool {
-        if self.open.as_ref().is_some_and(|open| open.len() + span(len) > Frame::CAPACITY) {
+        if self.open.as_ref().is_some_and(|open| open.len() + span(len) > open.capacity()) {
             self.flush();
         }
         if self.open.is_none() && (self.haste > Haste::Ordinary || self.has_window_for(0)) {

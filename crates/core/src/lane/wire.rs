@@ -52,10 +52,9 @@ pub const BROKEN: u32 = 1;
 /// Up to here a send is eager whenever it has credit. This is above MPICH's limit, on which programs
 /// that send before they receive rely.
 pub const ALWAYS_EAGER: usize = 32 << 10;
-/// Up to here a send is eager if it can leave at once, and credit is plentiful.
+/// Up to here a send is eager if it can leave at once, and credit is plentiful. To a far peer it
+/// must fit one frame instead.
 pub const EAGER_LIMIT: usize = 512 << 10;
-/// The same, to a far peer. Beyond it two copies take longer than the round trip of a read.
-pub const FAR_EAGER_LIMIT: usize = 256 << 10;
 /// The most data in an `OFFER`.
 pub const OFFER_DATA_LIMIT: usize = 256;
 

@@ -111,14 +111,18 @@ struct Record {
 
 /// The frames that a carrier has made. A frame's cookie is one more than the place of its record,
 /// with [`Frame::REGISTERED`] if it is.
-#[derive(Default)]
 pub struct Stock {
+    frame_bytes: usize,
     records: Vec<Option<Record>>,
     vacant: Vec<usize>,
     spares: Vec<Frame>,
 }
 
 impl Stock {
+    pub fn new(frame_bytes: usize) -> Self {
+        Self { frame_bytes, records: Vec::new(), vacant: Vec::new(), spares: Vec::new() }
+    }
+
     #[inline]
     pub fn take(&mut self, registrar: &mut Registrar, nic: &mut dyn Nic) -> Result<Frame, Error> {
         self.spares.pop().map_or_else(|| self.make(registrar, nic), Ok)
@@ -126,9 +130,9 @@ impl Stock {
 
     #[cold]
     fn make(&mut self, registrar: &mut Registrar, nic: &mut dyn Nic) -> Result<Frame, Error> {
-        let mut frame = Frame::with_capacity(Frame::CAPACITY);
+        let mut frame = Frame::with_capacity(self.frame_bytes);
         let start = frame.start();
-        let bytes = NonNull::slice_from_raw_parts(start, Frame::CAPACITY);
+        let bytes = NonNull::slice_from_raw_parts(start, self.frame_bytes);
         // SAFETY: the stock releases a frame's registration before it drops the frame.
         let registration = unsafe { registrar.register_local(nic, bytes, FI_SEND | FI_RECV) }?;
         let place = self.vacant.pop().unwrap_or_else(|| {

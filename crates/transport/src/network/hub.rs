@@ -191,7 +191,7 @@ impl Hub {
             self.carriers.recycle(medium, frame);
             return None;
         };
-        let frame = if self.lent >= MOST_LENT && frame.len() < Frame::CAPACITY / 4 {
+        let frame = if self.lent >= MOST_LENT && frame.len() < frame.capacity() / 4 {
             let copy = Frame::copy_of(frame.bytes());
             self.carriers.recycle(medium, frame);
             copy
