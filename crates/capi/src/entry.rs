@@ -10,8 +10,8 @@ pub use crate::calls::completion::Completion;
 pub use crate::calls::*;
 pub use crate::object::{self, Subject};
 pub use crate::raise::{Blame, raise, unwritten};
-pub use crate::state::require_running;
-pub use crate::{anytime, export, missing, running};
+pub use crate::state::{is_running_on_host, require_running, require_running_anywhere};
+pub use crate::{anytime, export, missing, quick, running};
 
 /// An address that the shims only pass on.
 pub type Pointer = *mut u8;
@@ -63,6 +63,40 @@ macro_rules! running {
         anytime!($name $arguments, $blame, {
             require_running()?;
             $body
+        });
+    };
+}
+
+/// Like [`running`], for a call whose every instruction counts. Its body is compiled twice: the test
+/// that MPI is open also says that no GPU driver is loaded, and `$is_on_host` is then true.
+#[macro_export]
+macro_rules! quick {
+    ($name:ident($($argument:ident: $type:ty),*), $blame:expr, |$is_on_host:ident| $body:expr) => {
+        export!($name($($argument: $type),*) -> i32, {
+            #[inline(always)]
+            #[allow(clippy::too_many_arguments)]
+            unsafe fn call($is_on_host: bool, $($argument: $type),*) -> i32 {
+                let outcome = attempt(#[inline(always)] || {
+                    if !$is_on_host {
+                        require_running_anywhere()?;
+                    }
+                    // SAFETY: as in `export`.
+                    unsafe { $body }
+                });
+                match outcome {
+                    Ok(()) => 0,
+                    Err(error) => raise::<A>(stringify!($name), $blame, error),
+                }
+            }
+
+            #[cold]
+            #[inline(never)]
+            unsafe extern "C" fn anywhere($($argument: $type),*) -> i32 {
+                // SAFETY: likewise.
+                unsafe { call(false, $($argument),*) }
+            }
+
+            if is_running_on_host() { call(true, $($argument),*) } else { anywhere($($argument),*) }
         });
     };
 }

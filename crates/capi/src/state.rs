@@ -5,6 +5,7 @@ use std::sync::Once;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::atomic::{AtomicU8, AtomicUsize};
 
+use flint_core::gpu::Sentry;
 use flint_core::{Error, ErrorClass, Result, Runtime};
 
 use crate::abi::Abi;
@@ -23,6 +24,8 @@ pub enum Phase {
 static PHASE: AtomicU8 = AtomicU8::new(Phase::Fresh as u8);
 /// The open sessions, of which the world model is one. Raising it publishes the runtime.
 static OPEN: AtomicUsize = AtomicUsize::new(0);
+/// Posted only while MPI is open.
+static ON_HOST: Sentry = Sentry::withdrawn();
 
 impl Phase {
     pub fn is_current(self) -> bool {
@@ -62,6 +65,7 @@ pub fn open<A: Abi, T>(start: impl FnOnce() -> Result<T>) -> Result<T> {
 /// Notes that a session or the world model has ended, and passes on how that went.
 pub fn close(outcome: Result<()>) -> Result<()> {
     OPEN.fetch_sub(1, Release);
+    ON_HOST.withdraw();
     outcome
 }
 
@@ -75,6 +79,18 @@ pub fn is_open() -> bool {
 #[inline(always)]
 pub fn require_running() -> Result<()> {
     if is_open() { Ok(()) } else { Err(not_running()) }
+}
+
+/// Whether MPI is open and all memory is the host's. If not, ask [`require_running_anywhere`].
+#[inline(always)]
+pub fn is_running_on_host() -> bool {
+    ON_HOST.is_quiet()
+}
+
+/// Like [`require_running`], and lets [`is_running_on_host`] hold from now on if it can.
+#[inline(always)]
+pub fn require_running_anywhere() -> Result<()> {
+    require_running().map(|()| ON_HOST.post())
 }
 
 /// Fails before `MPI_Init` and after `MPI_Finalize`, whatever sessions are open.

@@ -47,4 +47,4 @@ pub use kernel::{Grid, Kernel, Module};
 pub use pool::{Block, Place};
 pub use reduction::Reduction;
 pub use stream::{MemoryOp, Rows, Stream};
-pub use watch::may_be_loaded;
+pub use watch::{Sentry, may_be_loaded};

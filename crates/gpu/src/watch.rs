@@ -37,6 +37,36 @@ pub fn may_be_loaded() -> bool {
     unsafe { &*LINK.load(Acquire) }.load(Relaxed) != 0
 }
 
+/// Answers [`may_be_loaded`] and a question of its owner's with one test.
+pub struct Sentry(AtomicPtr<AtomicUsize>);
+
+impl Sentry {
+    /// One that is not posted.
+    pub const fn withdrawn() -> Self {
+        Self(AtomicPtr::new((&raw const NEVER_NULL).cast_mut()))
+    }
+
+    /// Whether it is posted, and no driver is loaded. If not, both may still hold.
+    #[inline(always)]
+    pub fn is_quiet(&self) -> bool {
+        // SAFETY: as in `may_be_loaded`.
+        unsafe { &*self.0.load(Acquire) }.load(Relaxed) == 0
+    }
+
+    /// Posts it, unless the driver may be loaded. Any new library makes that necessary again.
+    #[inline]
+    pub fn post(&self) {
+        if !may_be_loaded() {
+            self.0.store(LINK.load(Acquire), Release);
+        }
+    }
+
+    /// Undoes [`post`](Self::post).
+    pub fn withdraw(&self) {
+        self.0.store((&raw const NEVER_NULL).cast_mut(), Release);
+    }
+}
+
 /// The path of the driver, if it is loaded.
 pub(crate) fn find_driver() -> Option<CString> {
     let mut loads = 0;
@@ -112,11 +142,18 @@ mod tests {
     #[test]
     fn a_new_object_is_noticed_and_the_check_becomes_quick_again() {
         assert_eq!(find_driver(), None);
-        assert!(!may_be_loaded());
+        let sentry = Sentry::withdrawn();
+        assert!(!may_be_loaded() && !sentry.is_quiet());
+        sentry.post();
+        assert!(sentry.is_quiet());
         // SAFETY: this part of glibc has no side effects.
         assert!(!unsafe { libc::dlopen(c"libresolv.so.2".as_ptr(), libc::RTLD_LAZY) }.is_null());
-        assert!(may_be_loaded());
+        sentry.post();
+        assert!(may_be_loaded() && !sentry.is_quiet());
         (0..=PATIENCE).for_each(|_| assert_eq!(find_driver(), None));
-        assert!(!may_be_loaded());
+        sentry.post();
+        assert!(!may_be_loaded() && sentry.is_quiet());
+        sentry.withdraw();
+        assert!(!sentry.is_quiet());
     }
 }

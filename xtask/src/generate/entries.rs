@@ -26,6 +26,13 @@ pub fn write(table: &Table, abi: &Abi, bodies: &Bodies) -> Result<String> {
     Ok(out)
 }
 
+/// Whether the form is one of those that bound the latency of programs: see `quick!` in `capi`.
+fn is_quick(form: Form) -> bool {
+    const NAMES: &str =
+        "Send Recv Isend Irecv Sendrecv Bcast Gather Scatter Reduce Allreduce Allgather Alltoall";
+    !form.large && NAMES.split(' ').any(|name| name == form.function.name)
+}
+
 fn entry(form: Form, body: Option<&str>) -> Result<String> {
     let function = form.function;
     let (blame, blamed) = blame(form);
@@ -60,6 +67,7 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
         Some(kind) if kind.c == "void" => format!("export!({signature} -> (),\n    {call});"),
         Some(kind) => format!("export!({signature} -> {},\n    {call});", rust_type(form, kind)),
         None if function.anytime => format!("anytime!({signature}, {blame},\n    {call});"),
+        None if is_quick(form) => format!("quick!({signature}, {blame}, |is_on_host|\n    {call});"),
         None => format!("running!({signature}, {blame},\n    {call});"),
     })
 }
@@ -148,7 +156,10 @@ fn argument(form: Form, parameter: &Parameter) -> String {
     }
     let wrapper = if parameter.written { &kind.pointer } else { &kind.value };
     match wrapper.as_deref() {
-        _ if !described_by.is_empty() => format!("Data::new({}, {described_by})", plain("Address")),
+        _ if !described_by.is_empty() => {
+            let place = if is_quick(form) { ".on_host_if(is_on_host)" } else { "" };
+            format!("Data::new({}, {described_by}){place}", plain("Address"))
+        }
         Some("Address") => plain("Address"),
         Some(wrapper) if parameter.indirect() => wrap(wrapper) + "?",
         Some(wrapper) => wrap(wrapper),

@@ -54,6 +54,8 @@ pub struct Data<A> {
     pub count: Count,
     /// What an item is.
     pub datatype: Handle<A, Datatype>,
+    /// Whether it is known to be in host memory.
+    is_on_host: bool,
 }
 
 impl<A: Abi> Data<A> {
@@ -61,7 +63,16 @@ impl<A: Abi> Data<A> {
     /// If the three pass the checks, they describe memory that is as [`Buffer::typed`] requires.
     #[inline(always)]
     pub unsafe fn new(address: Address, count: Count, datatype: Handle<A, Datatype>) -> Self {
-        Self { address, count, datatype }
+        Self { address, count, datatype, is_on_host: false }
+    }
+
+    /// Spares [`buffer`](Self::buffer) asking where it lies, if `is_on_host`.
+    ///
+    /// # Safety
+    /// It is true only of host memory.
+    #[inline(always)]
+    pub unsafe fn on_host_if(self, is_on_host: bool) -> Self {
+        Self { is_on_host, ..self }
     }
 
     /// Whether the address is `MPI_IN_PLACE`.
@@ -84,7 +95,7 @@ impl<A: Abi> Data<A> {
         if let Some(size) = dense_size::<A>(self.datatype.bits()) {
             let bytes = self.bytes(count, size, 0)?;
             // SAFETY: by `new`; the items of such a type are one run from the address on.
-            return unsafe { Buffer::contiguous(self.address.pointer, bytes) }.located();
+            return self.locate(unsafe { Buffer::contiguous(self.address.pointer, bytes) });
         }
         if self.is_nothing() {
             return Ok(Buffer::EMPTY);
@@ -92,7 +103,12 @@ impl<A: Abi> Data<A> {
         let datatype = self.datatype.committed()?;
         self.bytes(count, datatype.size(), datatype.true_lower_bound())?;
         // SAFETY: by `new`, and the size has just been checked.
-        unsafe { Buffer::typed(self.address.pointer, count, datatype) }.located()
+        self.locate(unsafe { Buffer::typed(self.address.pointer, count, datatype) })
+    }
+
+    #[inline(always)]
+    fn locate(&self, buffer: Buffer) -> Result<Buffer> {
+        if self.is_on_host { Ok(buffer) } else { buffer.located() }
     }
 
     /// Checks all three arguments, and gives the packed size.
