@@ -1,6 +1,8 @@
-//! The GPU benchmark on the stand-in for the driver, where only its checks of the data mean anything.
+//! Tools on the stand-in for the driver. Of the GPU benchmark, only its checks of the data mean anything.
 
-use flint_tests::{Job, Library, Program, require_standin};
+use std::process::Command;
+
+use flint_tests::{Job, Library, Program, flint_prefix, require_standin};
 
 /// The names of the results.
 fn benchmark(ranks: usize, settings: &str, arguments: &[&str]) -> Vec<String> {
@@ -35,5 +37,28 @@ fn the_gpu_benchmark_exchanges_the_right_data() {
 fn the_gpu_benchmark_finds_that_kernels_agree_with_the_host() {
     if require_standin() {
         assert_eq!(benchmark(1, "FLINT_GPU_KERNELS=1", &["kernels", "65536"]).len(), 7);
+    }
+}
+
+#[test]
+fn aware_ranks_get_the_kinds_of_memory_that_mpiexec_asks_for() {
+    if require_standin() {
+        for (devices, kinds) in [("2", "mpi,system,cuda:device"), ("0", "mpi,system")] {
+            Job::case(Library::Flint, "gpu", "aware_kinds_from_the_launcher")
+                .each_rank_under(&["-memory-alloc-kinds", "rocm,cuda:device"])
+                .env("STANDIN_DEVICES", devices)
+                .env("WANTED_KINDS", kinds)
+                .passes();
+        }
+    }
+}
+
+#[test]
+fn aware_reductions_are_a_component_in_flint_info() {
+    for (setting, remark) in [("0", ", with FLINT_GPU_KERNELS=1)"), ("1", ")")] {
+        let mut info = Command::new(flint_prefix().join("bin/flint"));
+        let output = info.arg("info").env("FLINT_GPU_KERNELS", setting).output().unwrap();
+        let text = String::from_utf8_lossy(&output.stdout);
+        assert!(text.contains(&format!("cuda       90 (for device buffers{remark}")), "{text}");
     }
 }

@@ -10,6 +10,7 @@ mod enqueue;
 mod gate;
 mod images;
 mod memory;
+mod reduction;
 mod shadow;
 mod transit;
 
@@ -23,6 +24,8 @@ pub(crate) use self::gate::Batch;
 pub use self::gate::Gate;
 pub(crate) use self::images::Images;
 pub use self::memory::{allocate_gpu_memory, free_gpu_memory, supports_cuda};
+pub(crate) use self::reduction::DeviceReduction;
+pub use self::reduction::describe_gpu_reductions;
 pub(crate) use self::shadow::{Length, Shadow, has_passed};
 pub(crate) use self::transit::{PIECE, Sequel, Transit};
 use crate::runtime::locked;
@@ -69,7 +72,9 @@ impl DeviceData {
 
     /// Whether another process could copy straight out of the buffer.
     pub fn is_exportable(&self) -> bool {
-        self.allocation.is_exportable && self.items.layout.is_none()
+        // The export itself reports a setting that cannot be read.
+        let is_allowed = || enqueue::uses_ipc().unwrap_or(true);
+        self.allocation.is_exportable && self.items.layout.is_none() && is_allowed()
     }
 }
 

@@ -44,6 +44,7 @@ pub use buffered::{Attachment, SendBuffer};
 pub use collective::{Arguments, Blocks, Collective, Reducer, Root, UserFunction, components};
 pub use comm::{Comm, PeerLeader, PendingName, Sides, StreamIndices};
 pub use context::{Context, ContextId, Face};
+pub use device::describe_gpu_reductions;
 pub use device::{Gate, allocate_gpu_memory, free_gpu_memory, supports_cuda, uses_gpu_kernels};
 pub use enqueue::Waits;
 pub use envelope::{Rank, SendMode, Status, Tag};

@@ -83,8 +83,8 @@ pub fn fabric_wishes() -> Result<flint_net::Wishes> {
 
 pub(crate) const GPU_IPC: Setting = Setting {
     name: "FLINT_GPU_IPC",
-    default: "1",
-    description: "0 sends device buffers through host memory, and never maps another rank's",
+    default: "0",
+    description: "1 lets ranks map each other's device buffers; NVIDIA leaves freeing a mapped one undefined",
 };
 
 pub(crate) const MEMORY_ALLOC_KINDS: Setting = Setting {

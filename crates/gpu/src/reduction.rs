@@ -1,6 +1,8 @@
 //! The reduction component for device memory. Its results have the bits of [`flint_op`]'s.
 
-use flint_op::{Family, Format, Operation, Predefined};
+use std::sync::LazyLock;
+
+use flint_op::{Family, Format, Operation, Predefined, Selection};
 
 use crate::{Current, Kernel, Module, Result, Stream};
 
@@ -32,10 +34,14 @@ struct Parameters {
 
 impl Reduction {
     /// The kernel for operands at these addresses. There is none for pairs, for numbers of 16 bytes,
-    /// for complex products of 16-bit floats, or for misaligned elements.
+    /// for complex products of 16-bit floats, for misaligned elements, or where a component of the
+    /// application's serves the host.
     pub fn offer(operation: Operation, kind: Predefined, addresses: &[usize]) -> Option<Self> {
         use Operation::{Max, Min, Prod};
-        flint_op::Kernel::find(operation, kind).ok()?;
+        static OWN: LazyLock<Selection> =
+            LazyLock::new(|| Selection::new(&[], "").expect("the default setting is valid"));
+        let (serving, _) = Selection::current().serving(operation, kind).ok()?;
+        OWN.candidates().iter().find(|own| own.description.name == serving)?;
         let place = |format| FORMATS.iter().position(|&known| known == format);
         let format = match (Family::of(kind)?, operation) {
             (Family::Complex(Format::F32), Prod) => FORMATS.len(),

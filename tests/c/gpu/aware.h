@@ -25,6 +25,21 @@ static inline void check_twins(const void *device, const void *host, size_t byte
     release(copy);
 }
 
+/* Random bits, among which many numbers of any width are zeros, infinities, NaNs or tiny. */
+static inline unsigned char *operands(size_t bytes, size_t width, uint64_t seed) {
+    static const unsigned short tops[] = {0,      0x8000, 0x7c00, 0xfc00, 0x7f80,
+                                          0xff80, 0x7ff0, 0xfff0, 0x3c00, 0x3ff0};
+    unsigned char *all = payload(bytes, seed);
+    for (size_t at = 0; at + width <= bytes; at += width) {
+        uint64_t dice = next_random(&seed) >> 16;
+        if (dice % 3 == 0) continue;
+        if (dice % 5 > 1) memset(all + at, 0, width);
+        if (width > 1) memcpy(all + at + width - 2, &tops[dice / 15 % COUNT_OF(tops)], 2);
+        if (dice % 7 == 0) all[at] |= 1;
+    }
+    return all;
+}
+
 /* A type, a count, and where their base address is in a buffer of SPAN bytes. */
 enum { SPAN = 2 << 20, SHAPES = 7 };
 struct shape {

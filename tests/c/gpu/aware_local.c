@@ -42,21 +42,6 @@ CASE(aware_pack_and_unpack, RANKS(1), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
     }
 }
 
-/* Random bits, among which many numbers of any width are zeros, infinities, NaNs or tiny. */
-static unsigned char *operands(size_t bytes, size_t width, uint64_t seed) {
-    static const unsigned short tops[] = {0,      0x8000, 0x7c00, 0xfc00, 0x7f80,
-                                          0xff80, 0x7ff0, 0xfff0, 0x3c00, 0x3ff0};
-    unsigned char *all = payload(bytes, seed);
-    for (size_t at = 0; at + width <= bytes; at += width) {
-        uint64_t dice = next_random(&seed) >> 16;
-        if (dice % 3 == 0) continue;
-        if (dice % 5 > 1) memset(all + at, 0, width);
-        if (width > 1) memcpy(all + at + width - 2, &tops[dice / 15 % COUNT_OF(tops)], 2);
-        if (dice % 7 == 0) all[at] |= 1;
-    }
-    return all;
-}
-
 CASE(aware_reductions_have_the_cpu_s_bits, RANKS(1), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
     enum { COUNT = 1501, BYTES = 16 * (COUNT + 1) };
     const struct {
@@ -208,4 +193,18 @@ CASE(aware_kinds_and_allocation, RANKS(1), BOTH_ABIS, OWN_INIT) {
         CHECK_COUNT(counts[i], before);
     }
     MPI_Finalize();
+}
+
+/* The launcher asks for rocm and cuda:device, and WANTED_KINDS says what is granted. */
+CASE(aware_kinds_from_the_launcher, DRIVEN) {
+    MPI_Info used;
+    MPI_Comm_get_info(WORLD, &used);
+    check_kinds(used, KINDS, getenv("WANTED_KINDS"));
+    MPI_Session session;
+    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    MPI_Session_get_info(session, &used);
+    check_kinds(used, KINDS, getenv("WANTED_KINDS"));
+    MPI_Session_finalize(&session);
+    MPI_Info_create_env(0, NULL, &used);
+    check_kinds(used, KINDS, "rocm,cuda:device");
 }

@@ -7,7 +7,7 @@ static const int sizes[] = {TINY, EAGER, PIECE, LARGE};
 #define EACH_OF_SIZES(bytes)                                                                       \
     for (int i_ = 0, bytes; i_ < COUNT_OF(sizes) && (note("%d bytes", bytes = sizes[i_]), 1); i_++)
 
-CASE(aware_kinds_of_memory, RANKS(2), BOTH_ABIS, ALSO_WITH("FLINT_GPU_IPC=0")) {
+CASE(aware_kinds_of_memory, RANKS(2), BOTH_ABIS, ALSO_WITH("FLINT_GPU_IPC=1")) {
     gpu_start(world_rank);
     for (enum memory_kind kind = PAGEABLE; kind < MEMORY_KINDS; kind++) {
         char *own = alloc_of_kind(kind, LARGE + 3), *other = device_guarded(LARGE);
@@ -32,7 +32,7 @@ CASE(aware_kinds_of_memory, RANKS(2), BOTH_ABIS, ALSO_WITH("FLINT_GPU_IPC=0")) {
     }
 }
 
-CASE(aware_peer_without_a_driver, RANKS(2)) {
+CASE(aware_peer_without_a_driver, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")) {
     if (world_rank == 0) gpu_start(0);
     EACH_OF_SIZES(bytes) {
         char *buffer = world_rank == 0 ? device_payload(bytes, 1) : payload(bytes, 2);
@@ -57,7 +57,8 @@ CASE(aware_peer_without_a_driver, RANKS(2)) {
     CHECK_EQ(has_driver, world_rank == 0);
 }
 
-CASE(aware_derived_types, RANKS(2), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
+CASE(aware_derived_types, RANKS(2),
+     ALSO_WITH("FLINT_GPU_IPC=1", "FLINT_GPU_KERNELS=1 FLINT_GPU_IPC=1")) {
     gpu_start(0);
     for (int which = 0; which < SHAPES; which++) {
         struct shape shape = make_shape(which);
@@ -93,7 +94,7 @@ CASE(aware_derived_types, RANKS(2), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
     }
 }
 
-CASE(aware_messages_keep_their_order, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=0")) {
+CASE(aware_messages_keep_their_order, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")) {
     enum { MESSAGES = 16 };
     gpu_start(0);
     char *buffers[MESSAGES];
@@ -112,7 +113,7 @@ CASE(aware_messages_keep_their_order, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=0")) {
     for (int i = 0; i < MESSAGES; i++) CHECK_DEVICE_PAYLOAD(buffers[i], sizes[i / 2 % 4], i);
 }
 
-CASE(aware_persistent_buffered_and_probed, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=0")) {
+CASE(aware_persistent_buffered_and_probed, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")) {
     gpu_start(0);
     MPI_Buffer_attach(MPI_BUFFER_AUTOMATIC, 0);
     int peer = 1 - world_rank;
@@ -146,7 +147,7 @@ CASE(aware_persistent_buffered_and_probed, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=0"
     }
 }
 
-CASE(aware_truncated_cancelled_and_freed, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=0")) {
+CASE(aware_truncated_cancelled_and_freed, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")) {
     gpu_start(0);
     return_errors();
     EACH_OF_SIZES(bytes) {
@@ -188,7 +189,7 @@ CASE(aware_truncated_cancelled_and_freed, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=0")
     }
 }
 
-CASE(aware_send_leaves_while_its_rank_computes, RANKS(2)) {
+CASE(aware_send_leaves_while_its_rank_computes, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")) {
     gpu_start(0);
     EACH_OF_SIZES(bytes) {
         char *buffer = world_rank == 0 ? device_payload(bytes, 1) : device_guarded(bytes);
@@ -208,7 +209,7 @@ CASE(aware_send_leaves_while_its_rank_computes, RANKS(2)) {
     }
 }
 
-CASE(aware_mappings_survive_reallocation, RANKS(2)) {
+CASE(aware_mappings_survive_reallocation, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")) {
     enum { ROUNDS = 4, MANY = 300, MOST_MAPPINGS = 256 };
     gpu_start(0);
     char *in = device_guarded(PIECE);
@@ -222,6 +223,11 @@ CASE(aware_mappings_survive_reallocation, RANKS(2)) {
         }
         device_release(out);
     }
+    if (!getenv("FLINT_GPU_IPC")) {
+        CHECK_COUNT("cuIpcGetMemHandle", 0);
+        CHECK_COUNT("freed while imported", 0);
+        return;
+    }
     CHECK_COUNT("cuIpcOpenMemHandle", ROUNDS);
     CHECK_COUNT("live imported", 1);
     for (int i = 0; i < MANY; i++) {
@@ -231,7 +237,7 @@ CASE(aware_mappings_survive_reallocation, RANKS(2)) {
     CHECK_COUNT("live imported", world_rank == 0 ? 1 : MOST_MAPPINGS);
 }
 
-CASE(aware_partitions, RANKS(2)) {
+CASE(aware_partitions, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")) {
     enum { PARTS = 6 };
     static const int order[PARTS] = {3, 2, 5, 0, 1, 4}, lengths[] = {8, 5000, 600000};
     gpu_start(0);
@@ -264,7 +270,7 @@ CASE(aware_partitions, RANKS(2)) {
     }
 }
 
-CASE(aware_channels_on_a_thread_queue, RANKS(2)) {
+CASE(aware_channels_on_a_thread_queue, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")) {
     gpu_start(0);
     MPIS_Queue queue;
     MPIS_Queue_init(&queue, THREAD, NULL);
@@ -294,7 +300,8 @@ static void check_failure(int code, const char *cause) {
     if (class_of(code) != MPI_ERR_OTHER || !strstr(text, cause)) FAIL("the error is: %s", text);
 }
 
-CASE(aware_errors_are_reported, RANKS(2), STANDIN_ONLY("it breaks the context")) {
+CASE(aware_errors_are_reported, RANKS(2), STANDIN_ONLY("it breaks the context"),
+     ALSO_WITH("FLINT_GPU_IPC=1")) {
     return_errors();
     char *host = guarded(LARGE);
     if (world_rank == 1) {

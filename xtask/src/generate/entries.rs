@@ -67,7 +67,9 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
         Some(kind) if kind.c == "void" => format!("export!({signature} -> (),\n    {call});"),
         Some(kind) => format!("export!({signature} -> {},\n    {call});", rust_type(form, kind)),
         None if function.anytime => format!("anytime!({signature}, {blame},\n    {call});"),
-        None if is_quick(form) => format!("quick!({signature}, {blame}, |is_on_host|\n    {call});"),
+        None if is_quick(form) => {
+            format!("quick!({signature}, {blame}, |is_on_host|\n    {call});")
+        }
         None => format!("running!({signature}, {blame},\n    {call});"),
     })
 }

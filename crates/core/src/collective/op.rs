@@ -1,5 +1,7 @@
 //! Applies an operation to operands of any layout.
 
+mod device;
+
 use std::cell::Cell;
 use std::num::NonZeroUsize;
 use std::slice::{from_raw_parts, from_raw_parts_mut};
@@ -9,6 +11,7 @@ use flint_datatype::{Datatype, Predefined};
 use flint_op::{Kernel, Operation};
 use flint_os::memory::Store;
 
+use self::device::OnDevice;
 use super::memory::{Part, Scratch};
 use crate::{Buffer, Error, ErrorClass, Result};
 
@@ -31,6 +34,7 @@ pub struct Reducer {
 enum Method {
     Kernel(&'static Kernel, Operation, Predefined),
     User(Arc<User<UserFunction>>),
+    Device(Arc<OnDevice>),
 }
 
 struct User<F: ?Sized> {
@@ -132,16 +136,25 @@ impl Reducer {
     /// The operation, unless it is the application's.
     #[inline(always)]
     pub(crate) fn operation(&self) -> Option<Operation> {
-        if let Method::Kernel(_, operation, _) = self.method { Some(operation) } else { None }
+        if let Method::Kernel(_, operation, _) = *self.on_host() { Some(operation) } else { None }
     }
 
     /// Likewise the type that it works on.
     #[inline(always)]
     pub(crate) fn element(&self) -> Option<Predefined> {
-        if let Method::Kernel(.., kind) = self.method { Some(kind) } else { None }
+        if let Method::Kernel(.., kind) = *self.on_host() { Some(kind) } else { None }
     }
 
-    /// Likewise its kernel.
+    #[inline(always)]
+    fn on_host(&self) -> &Method {
+        if let Method::Device(device) = &self.method {
+            &device.on_host.method
+        } else {
+            &self.method
+        }
+    }
+
+    /// The kernel, if it may run under a lane's lock.
     #[inline(always)]
     pub(super) fn kernel(&self) -> Option<&'static Kernel> {
         if let Method::Kernel(kernel, ..) = self.method { Some(kernel) } else { None }
@@ -158,6 +171,7 @@ impl Reducer {
             (Method::Kernel(kernel, ..), [Some(left), Some(right), Some(out)]) => unsafe {
                 run_kernel(kernel, [left, right, out], len, *target);
             },
+            (Method::Device(device), _) => return device.apply(operands),
             _ => return self.apply_in_batches(operands),
         }
         Ok(())
@@ -169,7 +183,7 @@ impl Reducer {
         let mut stages = STAGES.try_with(Cell::take).unwrap_or_default();
         let spread = match &self.method {
             Method::User(user) => self.unit.max(user.datatype.extent().unsigned_abs()),
-            Method::Kernel(..) => self.unit,
+            Method::Kernel(..) | Method::Device(_) => self.unit,
         };
         let batch = (BATCH_BYTES / spread).max(1) * self.unit;
         let outcome = (0..parts[0].len()).step_by(batch).try_for_each(|start| {
@@ -251,6 +265,7 @@ impl Reducer {
                 (kernel.into_right)(from_raw_parts(input, len), from_raw_parts_mut(inout, len));
                 Ok(())
             },
+            Method::Device(_) => unreachable!("a device stages its own operands"),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Collectives on device buffers. They run on images in host memory, so their plans are the usual ones.
 
 use std::mem::ManuallyDrop;
+use std::sync::Arc;
 
 use super::{Arguments, Blocks, Collective, OwnedArguments, Root};
-use crate::device::Images;
+use crate::device::{DeviceReduction, Images};
 use crate::{Comm, Request, Result};
 
 impl Arguments<'_> {
@@ -18,18 +19,30 @@ impl Arguments<'_> {
     }
 }
 
+/// A collective's arguments with images in place of their device buffers.
+struct Staged {
+    owned: OwnedArguments,
+    images: Images,
+    /// Present if a GPU does the reductions.
+    reduction: Option<Arc<DeviceReduction>>,
+}
+
 impl Comm {
-    /// The arguments with images in place of their device buffers.
-    ///
     /// # Safety
     /// The images outlive the collective.
-    unsafe fn stage(&self, arguments: Arguments<'_>) -> Result<(OwnedArguments, Images)> {
+    unsafe fn stage(&self, arguments: Arguments<'_>) -> Result<Staged> {
         let mut images = Images::default();
         // SAFETY: the same contract.
-        Ok((unsafe { self.stage_in(&mut images, arguments) }?, images))
+        let owned = unsafe { self.stage_in(&mut images, arguments) }?;
+        owned.lend(|mut arguments| {
+            let offer = arguments.reducer.as_mut().map(|reducer| reducer.offload(&images));
+            let reduction = offer.transpose()?.flatten();
+            Ok(Staged { owned: OwnedArguments::of(arguments)?, images, reduction })
+        })
     }
 
-    /// Like [`stage`](Self::stage), and with its contract, for images that the caller has.
+    /// Like [`stage`](Self::stage), and with its contract, for images that the caller has. The CPU
+    /// reduces.
     pub(crate) unsafe fn stage_in(
         &self,
         images: &mut Images,
@@ -55,7 +68,7 @@ impl Comm {
     #[cold]
     pub(super) fn collective_staged(&self, arguments: Arguments<'_>) -> Result<()> {
         // SAFETY: the collective is over before `around` is.
-        let (owned, images) = unsafe { self.stage(arguments) }?;
+        let Staged { owned, images, .. } = unsafe { self.stage(arguments) }?;
         images.around(|| owned.lend(|arguments| self.collective_on_host(arguments)))
     }
 
@@ -63,7 +76,7 @@ impl Comm {
     #[cold]
     pub(super) fn start_collective_staged(&self, arguments: Arguments<'_>) -> Result<Request> {
         // SAFETY: the request has the images until it is complete.
-        let (owned, images) = unsafe { self.stage(arguments) }?;
+        let Staged { owned, images, .. } = unsafe { self.stage(arguments) }?;
         let (team, carrier) = (self.team(), images.into_carrier());
         carrier.iter().flat_map(|it| it.device()).try_for_each(|data| data.load_images())?;
         let mut state = self.lane.lock();
@@ -77,13 +90,16 @@ impl Comm {
     #[cold]
     pub(super) fn prepare_collective_staged(&self, arguments: Arguments<'_>) -> Result<Request> {
         // SAFETY: the request has the images until it is freed.
-        let (owned, images) = unsafe { self.stage(arguments) }?;
+        let Staged { owned, images, reduction } = unsafe { self.stage(arguments) }?;
+        let carrier = images.into_carrier();
+        if let Some((data, reduction)) = carrier.as_ref().and_then(|it| it.device()).zip(reduction)
+        {
+            reduction.allow_launches(false);
+            data.transit().reduction = Some(reduction);
+        }
         let (team, mut state) = (self.team(), self.lane.lock());
         let slot = owned.lend(|arguments| state.prepare_collective(team, arguments))?;
-        images
-            .into_carrier()
-            .into_iter()
-            .for_each(|carrier| state.slots.give_images(slot, carrier));
+        carrier.into_iter().for_each(|carrier| state.slots.give_images(slot, carrier));
         Ok(Request::of(slot, &state))
     }
 }

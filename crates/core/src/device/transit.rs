@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Instant;
 
 use flint_gpu::{Block, Context, Export, Place};
 
-use super::Images;
 use super::images::Move;
+use super::{DeviceReduction, Images};
 use crate::{Error, Result};
 
 /// The most that one copy of a message moves.
@@ -69,6 +70,8 @@ pub(crate) struct Transit {
     pub since: Option<Instant>,
     /// Of a collective.
     pub images: Option<Images>,
+    /// Of a persistent collective. A start on a GPU's queue leaves the transit alone, and so this off.
+    pub reduction: Option<Arc<DeviceReduction>>,
 }
 
 impl Transit {
@@ -193,6 +196,7 @@ impl Transit {
 
     /// Asks for the copies that a collective starts with.
     pub fn load_images(&mut self) {
+        self.reduction.iter().for_each(|it| it.allow_launches(true));
         let moves = self.images.iter().flat_map(|images| &images.loads);
         self.wanted.extend(moves.map(|it| (0..0, Job::Move(it.clone()))));
     }
@@ -216,6 +220,7 @@ impl Transit {
             }
         }
         self.fetched.clear();
+        self.reduction.iter().for_each(|it| it.allow_launches(false));
         (self.reported, self.since) = (self.failure.take(), None);
         true
     }

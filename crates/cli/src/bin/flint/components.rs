@@ -66,6 +66,9 @@ impl Query {
             writeln!(text, "  {name:<10}{priority:>3}")?;
         }
         writeln!(text, "Reduction components, with priorities:")?;
+        let gpu = flint_core::describe_gpu_reductions()?;
+        let remark = if gpu.available { "" } else { ", with FLINT_GPU_KERNELS=1" };
+        writeln!(text, "  {:<10}{:>3} (for device buffers{remark})", gpu.name, gpu.priority)?;
         for candidate in Selection::current().candidates().iter().rev() {
             let it = &candidate.description;
             let remark = match (it.available, candidate.enabled) {
