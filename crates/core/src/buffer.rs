@@ -10,7 +10,7 @@ use flint_datatype::Datatype;
 use flint_gpu::Items;
 use flint_os::memory::{self, Store};
 
-use self::layout::{Layout, View};
+use self::layout::{Layout, Lent, View};
 use crate::device::DeviceData;
 
 /// Where a buffer lies.
@@ -198,7 +198,7 @@ impl Buffer {
         unsafe {
             match &self.layout {
                 None => memory::copy_as(store, self.address.wrapping_add(offset), out, len),
-                Some(_) => self.pack(offset, out, len),
+                Some(layout) => pack((self.address, layout.lend()), offset, out, len),
             }
         }
     }
@@ -219,38 +219,10 @@ impl Buffer {
                 None => {
                     memory::copy_as(store, input.as_ptr(), self.address.wrapping_add(offset), len)
                 }
-                Some(_) => self.unpack(offset, &input[..len]),
+                Some(layout) => {
+                    unpack((self.address, layout.lend()), self.bytes, offset, &input[..len])
+                }
             }
-        }
-    }
-
-    /// # Safety
-    /// The range is inside the buffer, and `out` is writable and apart from it.
-    #[inline(never)]
-    unsafe fn pack(&self, offset: usize, out: *mut u8, len: usize) {
-        // SAFETY: by the contract.
-        unsafe {
-            match self.layout.as_ref().map(Layout::view) {
-                Some(View::Typed(datatype)) => datatype.pack(self.address, offset, out, len),
-                Some(View::Device(data)) => data.transit().read(offset, out, len),
-                None => unreachable!("a run needs no packing"),
-            }
-        }
-    }
-
-    /// # Safety
-    /// The range is inside the buffer, and `input` is apart from it.
-    #[inline(never)]
-    unsafe fn unpack(&self, offset: usize, input: &[u8]) {
-        match self.layout.as_ref().map(Layout::view) {
-            // SAFETY: by the contract.
-            Some(View::Typed(datatype)) => unsafe {
-                datatype.unpack(self.address, offset, input.as_ptr(), input.len())
-            },
-            Some(View::Device(data)) => {
-                data.transit().write(data.context, self.bytes, offset, input)
-            }
-            None => unreachable!("a run needs no unpacking"),
         }
     }
 
@@ -279,6 +251,37 @@ impl Buffer {
                 Ok(())
             }
         }
+    }
+}
+
+/// # Safety
+/// The range is inside the buffer, and `out` is writable and apart from it.
+#[inline(never)]
+unsafe fn pack((address, layout): (*mut u8, Lent<'_>), offset: usize, out: *mut u8, len: usize) {
+    // SAFETY: by the contract.
+    unsafe {
+        match layout.view() {
+            View::Typed(datatype) => datatype.pack(address, offset, out, len),
+            View::Device(data) => data.transit().read(offset, out, len),
+        }
+    }
+}
+
+/// # Safety
+/// The range is inside the buffer, which has `bytes`, and `input` is apart from it.
+#[inline(never)]
+unsafe fn unpack(
+    (address, layout): (*mut u8, Lent<'_>),
+    bytes: usize,
+    offset: usize,
+    input: &[u8],
+) {
+    match layout.view() {
+        // SAFETY: by the contract.
+        View::Typed(datatype) => unsafe {
+            datatype.unpack(address, offset, input.as_ptr(), input.len())
+        },
+        View::Device(data) => data.transit().write(data.context, bytes, offset, input),
     }
 }
 

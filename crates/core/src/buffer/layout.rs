@@ -1,5 +1,6 @@
 //! What a buffer needs beyond an address, in one word, so that a plain one costs a single test.
 
+use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, transmute};
 use std::ptr::NonNull;
 use std::sync::Arc;
@@ -14,6 +15,15 @@ const DEVICE: usize = 1;
 #[repr(transparent)]
 pub(super) struct Layout(NonNull<u8>);
 
+pub(super) struct Lent<'a>(ManuallyDrop<Layout>, PhantomData<&'a Layout>);
+
+impl Lent<'_> {
+    #[inline(always)]
+    pub fn view(&self) -> View<'_> {
+        self.0.view()
+    }
+}
+
 pub(super) enum View<'a> {
     Typed(&'a Datatype),
     Device(&'a DeviceData),
@@ -22,8 +32,12 @@ pub(super) enum View<'a> {
 impl Layout {
     #[inline(always)]
     pub fn typed(datatype: Datatype) -> Self {
-        // SAFETY: a datatype is one pointer that is not null.
-        Self(unsafe { transmute::<Datatype, NonNull<u8>>(datatype) })
+        // SAFETY: a datatype is one aligned pointer that is not null.
+        unsafe {
+            let address = transmute::<Datatype, *mut u8>(datatype).expose_provenance();
+            // The bit is clear already. Saying so lets the compiler drop a caller's tests of it.
+            Self(NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(address & !DEVICE)))
+        }
     }
 
     pub fn device(data: Arc<DeviceData>) -> Self {
@@ -55,6 +69,12 @@ impl Layout {
 }
 
 impl Layout {
+    /// The word by value, for a call that is not inlined, so that a buffer can stay in registers.
+    #[inline(always)]
+    pub fn lend(&self) -> Lent<'_> {
+        Lent(ManuallyDrop::new(Self(self.0)), PhantomData)
+    }
+
     /// Another owner of the same [`DeviceData`].
     pub fn shared_device(&self) -> Option<Arc<DeviceData>> {
         // SAFETY: the pointer came from `into_raw`, and its owner stays.

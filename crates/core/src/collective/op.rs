@@ -28,13 +28,35 @@ pub struct Reducer {
     method: Method,
     /// The bytes that it cannot split.
     unit: usize,
+    /// Absent for the application's operation.
+    predefined: Option<(Operation, Predefined)>,
 }
 
+/// With a third variant, a collective's arguments would not stay in registers.
 #[derive(Clone)]
 enum Method {
-    Kernel(&'static Kernel, Operation, Predefined),
-    User(Arc<User<UserFunction>>),
-    Device(Arc<OnDevice>),
+    Kernel(&'static Kernel),
+    Unlocked(Arc<dyn Unlocked>),
+}
+
+/// A method that runs with no lock held.
+trait Unlocked: Send + Sync {
+    fn worker(&self) -> Worker<'_>;
+}
+
+enum Worker<'a> {
+    Kernel(&'static Kernel),
+    User(&'a User<UserFunction>),
+    Device(&'a OnDevice),
+}
+
+impl<F> Unlocked for User<F>
+where
+    F: Fn(&Datatype, *const u8, *mut u8, usize) -> Result<()> + Send + Sync + 'static,
+{
+    fn worker(&self) -> Worker<'_> {
+        Worker::User(self)
+    }
 }
 
 struct User<F: ?Sized> {
@@ -77,8 +99,8 @@ impl Reducer {
     /// A predefined operation on a predefined type.
     #[inline(always)]
     pub fn of_kind(operation: Operation, kind: Predefined) -> Result<Self> {
-        let method = Method::Kernel(Kernel::find(operation, kind)?, operation, kind);
-        Ok(Self { method, unit: kind.size() })
+        let method = Method::Kernel(Kernel::find(operation, kind)?);
+        Ok(Self { method, unit: kind.size(), predefined: Some((operation, kind)) })
     }
 
     /// The application's own operation, which is a [`UserFunction`].
@@ -86,8 +108,8 @@ impl Reducer {
         function: impl Fn(&Datatype, *const u8, *mut u8, usize) -> Result<()> + Send + Sync + 'static,
         datatype: &Datatype,
     ) -> Option<Self> {
-        let method = Method::User(Arc::new(User { datatype: datatype.clone(), function }));
-        (datatype.size() > 0).then_some(Self { method, unit: datatype.size() })
+        let method = Method::Unlocked(Arc::new(User { datatype: datatype.clone(), function }));
+        (datatype.size() > 0).then_some(Self { method, unit: datatype.size(), predefined: None })
     }
 
     /// Like [`reduce_local`](Self::reduce_local) for two C arrays of `count` items, with no copy even
@@ -136,28 +158,26 @@ impl Reducer {
     /// The operation, unless it is the application's.
     #[inline(always)]
     pub(crate) fn operation(&self) -> Option<Operation> {
-        if let Method::Kernel(_, operation, _) = *self.on_host() { Some(operation) } else { None }
+        self.predefined.map(|(operation, _)| operation)
     }
 
     /// Likewise the type that it works on.
     #[inline(always)]
     pub(crate) fn element(&self) -> Option<Predefined> {
-        if let Method::Kernel(.., kind) = *self.on_host() { Some(kind) } else { None }
+        self.predefined.map(|(_, kind)| kind)
     }
 
-    #[inline(always)]
-    fn on_host(&self) -> &Method {
-        if let Method::Device(device) = &self.method {
-            &device.on_host.method
-        } else {
-            &self.method
+    fn worker(&self) -> Worker<'_> {
+        match &self.method {
+            Method::Kernel(kernel) => Worker::Kernel(kernel),
+            Method::Unlocked(method) => method.worker(),
         }
     }
 
     /// The kernel, if it may run under a lane's lock.
     #[inline(always)]
     pub(super) fn kernel(&self) -> Option<&'static Kernel> {
-        if let Method::Kernel(kernel, ..) = self.method { Some(kernel) } else { None }
+        if let Method::Kernel(kernel) = self.method { Some(kernel) } else { None }
     }
 
     #[inline(always)]
@@ -168,10 +188,9 @@ impl Reducer {
         match (&self.method, [left, right, out].map(Part::dense_address)) {
             _ if len == 0 => {}
             // SAFETY: these are the operands' addresses.
-            (Method::Kernel(kernel, ..), [Some(left), Some(right), Some(out)]) => unsafe {
+            (Method::Kernel(kernel), [Some(left), Some(right), Some(out)]) => unsafe {
                 run_kernel(kernel, [left, right, out], len, *target);
             },
-            (Method::Device(device), _) => return device.apply(operands),
             _ => return self.apply_in_batches(operands),
         }
         Ok(())
@@ -179,12 +198,13 @@ impl Reducer {
 
     /// A nested call, or one at the thread's exit, gets new stages.
     #[inline(never)]
-    fn apply_in_batches(&self, Operands(parts, target): &Operands) -> Result<()> {
-        let mut stages = STAGES.try_with(Cell::take).unwrap_or_default();
-        let spread = match &self.method {
-            Method::User(user) => self.unit.max(user.datatype.extent().unsigned_abs()),
-            Method::Kernel(..) | Method::Device(_) => self.unit,
+    fn apply_in_batches(&self, operands @ Operands(parts, target): &Operands) -> Result<()> {
+        let spread = match self.worker() {
+            Worker::User(user) => self.unit.max(user.datatype.extent().unsigned_abs()),
+            Worker::Kernel(_) => self.unit,
+            Worker::Device(device) => return device.apply(operands),
         };
+        let mut stages = STAGES.try_with(Cell::take).unwrap_or_default();
         let batch = (BATCH_BYTES / spread).max(1) * self.unit;
         let outcome = (0..parts[0].len()).step_by(batch).try_for_each(|start| {
             self.apply_staged(
@@ -230,7 +250,7 @@ impl Reducer {
     /// that fill their bounds.
     fn usable(&self, part: &Part) -> Option<*mut u8> {
         let address = part.dense_address()?;
-        let Method::User(user) = &self.method else { return Some(address) };
+        let Worker::User(user) = self.worker() else { return Some(address) };
         let offset = user.datatype.dense_offset(2)?;
         let base = address.wrapping_offset(-offset);
         let is_aligned = base.addr().is_multiple_of(user.datatype.align());
@@ -239,7 +259,7 @@ impl Reducer {
 
     /// Room for `count` units as the method needs them: their base address, and their bytes.
     fn stage(&self, count: usize, scratch: &mut Scratch) -> Result<(*mut u8, Part)> {
-        let Method::User(user) = &self.method else {
+        let Worker::User(user) = self.worker() else {
             let (bytes, base) = (count * self.unit, scratch.room(count * self.unit)?);
             // SAFETY: the room is this batch's alone.
             return Ok((base, unsafe { Buffer::contiguous(base, bytes) }.into()));
@@ -258,14 +278,14 @@ impl Reducer {
 
     fn call(&self, input: *const u8, inout: *mut u8, count: usize) -> Result<()> {
         let len = count * self.unit;
-        match &self.method {
-            Method::User(user) => (user.function)(&user.datatype, input, inout, count),
+        match self.worker() {
+            Worker::User(user) => (user.function)(&user.datatype, input, inout, count),
             // SAFETY: `usable` and `stage` give a kernel distinct runs of `len` packed bytes.
-            Method::Kernel(kernel, ..) => unsafe {
+            Worker::Kernel(kernel) => unsafe {
                 (kernel.into_right)(from_raw_parts(input, len), from_raw_parts_mut(inout, len));
                 Ok(())
             },
-            Method::Device(_) => unreachable!("a device stages its own operands"),
+            Worker::Device(_) => unreachable!("a device stages its own operands"),
         }
     }
 }

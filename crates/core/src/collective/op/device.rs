@@ -5,13 +5,13 @@ use std::sync::Arc;
 use flint_gpu::Place;
 use flint_os::memory::Store;
 
-use super::{Method, Operands, Reducer};
+use super::{Method, Operands, Reducer, Unlocked, Worker};
 use crate::collective::memory::{Part, Scratch};
 use crate::device::{DeviceReduction, Images, PIECE};
 use crate::{Buffer, Result};
 
 pub(super) struct OnDevice {
-    pub on_host: Reducer,
+    on_host: Reducer,
     device: Arc<DeviceReduction>,
 }
 
@@ -21,12 +21,18 @@ impl Reducer {
         &mut self,
         images: &Images,
     ) -> Result<Option<Arc<DeviceReduction>>> {
-        let Method::Kernel(_, operation, kind) = self.method else { return Ok(None) };
+        let Some((operation, kind)) = self.predefined else { return Ok(None) };
         let offer = DeviceReduction::offer(images, operation, kind)?.map(Arc::new);
         if let Some(device) = offer.clone() {
-            self.method = Method::Device(Arc::new(OnDevice { on_host: self.clone(), device }));
+            self.method = Method::Unlocked(Arc::new(OnDevice { on_host: self.clone(), device }));
         }
         Ok(offer)
+    }
+}
+
+impl Unlocked for OnDevice {
+    fn worker(&self) -> Worker<'_> {
+        Worker::Device(self)
     }
 }
 
