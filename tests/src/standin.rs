@@ -25,7 +25,9 @@ fn build() -> PathBuf {
     let library = folder.join("libcuda.so.1");
     let _lock = lock(&library);
 
-    let kernel_folders = [source.clone(), root().join("crates/gpu/kernels")];
+    let kernel_folders =
+        ["tests/cuda", "crates/gpu/kernels", "crates/flintmpi/examples/gpu_stencil"]
+            .map(|folder| root().join(folder));
     let kernel_files = kernel_folders.iter().filter(|folder| folder.exists());
     let kernel_files: Vec<_> = kernel_files.flat_map(|folder| entries(folder)).collect();
     let kernels = kernel_files.iter().filter(|path| has_extension(path, "cu"));

@@ -16,6 +16,9 @@ const NVRTC: &str = "nvidia-cuda-nvrtc-cu12==12.0.140";
 const PTXAS: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
 const OPTIONS: [&CStr; 3] = [c"--gpu-architecture=compute_60", c"--std=c++17", c"--fmad=false"];
 const ASSEMBLED_FOR: [&str; 5] = ["sm_60", "sm_70", "sm_80", "sm_90", "sm_100"];
+/// Each folder of sources, and that of their PTX.
+const FOLDERS: [[&str; 2]; 2] =
+    [["crates/gpu/kernels", "crates/gpu/generated"], ["crates/flintmpi/examples/gpu_stencil"; 2]];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,19 +28,23 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (tools, gpu) = (install_tools()?, workspace::root().join("crates/gpu"));
+    let (tools, root) = (install_tools()?, workspace::root());
     let libraries = tools.join("cuda_nvrtc/lib");
     // SAFETY: these are NVIDIA's libraries. NVRTC finds the first by its name once that is loaded.
     let [_builtins, nvrtc] = ["libnvrtc-builtins.so.12.0", "libnvrtc.so.12"]
         .map(|name| unsafe { Library::new(libraries.join(name)) });
     let (nvrtc, scratch) = (nvrtc?, tempfile::tempdir()?);
-    for entry in fs::read_dir(gpu.join("kernels"))? {
+    let mut files = Vec::new();
+    for [sources, generated] in FOLDERS {
+        files.extend(fs::read_dir(root.join(sources))?.map(|entry| (entry, root.join(generated))));
+    }
+    for (entry, generated) in files {
         let source = entry?.path();
         let Some(name) = source.file_name().and_then(|name| name.to_str()?.strip_suffix(".cu"))
         else {
             continue;
         };
-        let target = gpu.join(format!("generated/{name}.ptx"));
+        let target = generated.join(format!("{name}.ptx"));
         let ptx = compile(&nvrtc, &source).with_context(|| source.display().to_string())?;
         if fs::read_to_string(&target).ok().as_ref() != Some(&ptx) {
             ensure!(!args.check, "{} is stale; run `cargo xtask ptx`", target.display());

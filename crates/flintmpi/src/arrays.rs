@@ -14,13 +14,13 @@ fn span<T: Plain, D: Dimension>(
     shapes: &mut Shapes,
 ) -> Result<Span<T>> {
     if array.is_standard_layout() {
-        return Ok(Span { first, len: array.len(), shape: None });
+        return Ok(Span::of(std::ptr::slice_from_raw_parts(first, array.len())));
     }
     let Selection { span, shape } = Selection::along(
         first,
         array.shape().iter().copied().zip(array.strides().iter().copied()).collect(),
     )?;
-    shapes.0.extend(shape);
+    shapes.of_arrays.extend(shape);
     Ok(span)
 }
 

@@ -1,6 +1,7 @@
 //! What can be a buffer, and the raw form in which calls hold one.
 
 use std::ptr::{NonNull, slice_from_raw_parts};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use flint_core::Buffer;
@@ -19,6 +20,7 @@ use crate::{Plain, Result, Single};
 /// | `&str`, `String` | the bytes |
 /// | [`Strided`](crate::Strided), [`StridedMut`](crate::StridedMut) | some elements of a slice |
 /// | views of, and references to, an `ndarray` array | the elements, last index fastest |
+/// | cudarc's `CudaSlice`, its views, and references to them | the elements, on a device: see the module `gpu` |
 ///
 /// Only this crate implements it.
 #[diagnostic::on_unimplemented(
@@ -29,9 +31,16 @@ pub trait Data: Send {
     /// The type of the items.
     type Item: Plain;
 
-    /// Where the items are. They stay there when `self` moves, and nothing changes them.
+    /// Where the items are in host memory. They stay there when `self` moves, and nothing changes them.
     #[doc(hidden)]
     fn span(&self, shapes: &mut Shapes) -> Result<Span<Self::Item>>;
+
+    /// Like `span`, for a call that takes a device's memory too.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn locate(&self, shapes: &mut Shapes) -> Result<Span<Self::Item>> {
+        self.span(shapes)
+    }
 }
 
 /// Items that a call can overwrite: the mutable or owned kinds of [`Data`], but for text and `Arc`.
@@ -45,12 +54,23 @@ pub trait DataMut: Data {
     /// Like `span`, and nothing else can reach the items.
     #[doc(hidden)]
     fn span_mut(&mut self, shapes: &mut Shapes) -> Result<Span<Self::Item>>;
+
+    /// Likewise for `locate`. Items on a device need no mending.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn locate_mut(&mut self, shapes: &mut Shapes) -> Result<Span<Self::Item>> {
+        self.span_mut(shapes)
+    }
 }
 
 /// Holds the shapes that are made for one call.
 #[derive(Default)]
-#[cfg_attr(not(feature = "ndarray"), expect(dead_code, reason = "only arrays make shapes"))]
-pub struct Shapes(pub(crate) Vec<Arc<Shape>>);
+#[allow(dead_code, reason = "only optional features make any")]
+pub struct Shapes {
+    pub(crate) of_arrays: Vec<Arc<Shape>>,
+    /// Not boxes, which could not move while spans point into them.
+    pub(crate) on_device: Vec<Rc<Buffer>>,
+}
 
 /// Where a buffer's items are. It borrows nothing, and has nothing to drop.
 #[derive(Clone, Copy)]
@@ -59,6 +79,8 @@ pub struct Span<T> {
     pub(crate) len: usize,
     /// Absent when the items follow each other. The buffer holds it, or else the call's [`Shapes`].
     pub(crate) shape: Option<NonNull<Shape>>,
+    /// Core's form of all the items, if they are on a device. The call's [`Shapes`] hold it.
+    pub(crate) on_device: Option<NonNull<Buffer>>,
 }
 
 // SAFETY: it is only an address; each use of that is unsafe.
@@ -69,17 +91,20 @@ unsafe impl<T: Plain> Sync for Span<T> {}
 impl<T: Plain> Span<T> {
     #[inline(always)]
     pub(crate) fn of(items: *const [T]) -> Self {
-        Self { first: items.cast_mut().cast(), len: items.len(), shape: None }
+        Self { first: items.cast_mut().cast(), len: items.len(), shape: None, on_device: None }
     }
 
     /// # Safety
-    /// As for [`Buffer::contiguous`], of the items, and the shape is alive. Whoever lets core write
-    /// them then runs a [`mender`](Self::mender) before the program sees them.
+    /// As for [`Buffer::contiguous`], of the items, and what this points to is alive. Whoever lets
+    /// core write them then runs a [`mender`](Self::mender) before the program sees them.
     #[inline(always)]
     pub(crate) unsafe fn buffer(&self) -> Buffer {
         let (first, bytes) = (self.first.cast(), item_bytes::<T>());
         // SAFETY: by the contract. The datatypes select the items' fields, and never padding.
         unsafe {
+            if let Some(buffer) = self.on_device.filter(|_| cfg!(feature = "cudarc")) {
+                return buffer.as_ref().clone();
+            }
             match &self.shape {
                 Some(shape) => Buffer::typed(first, 1, shape.as_ref().datatype()),
                 None if bytes == size_of::<T>() => Buffer::contiguous(first, self.len * bytes),
@@ -224,7 +249,7 @@ pub trait Input<T>: Send {
 impl<D: Data> Input<D::Item> for D {
     #[inline(always)]
     fn input(&self, shapes: &mut Shapes) -> Result<Option<Span<D::Item>>> {
-        self.span(shapes).map(Some)
+        self.locate(shapes).map(Some)
     }
 }
 

@@ -31,6 +31,7 @@
 //! | --- | --- |
 //! | `serde` | messages of any serializable type |
 //! | `ndarray` | arrays and views, of any strides, as buffers |
+//! | `cudarc` | the module `gpu`: device buffers, and queues that a CUDA stream drives |
 //! | `half` | `f16` and `bf16` as items, with their reductions |
 //! | `num-complex` | `Complex32` and `Complex64` as items, with their reductions |
 
@@ -42,6 +43,8 @@ mod comm;
 pub mod component;
 mod data;
 mod error;
+#[cfg(feature = "cudarc")]
+pub mod gpu;
 mod group;
 mod guard;
 mod launch;

@@ -10,8 +10,10 @@ use flint_core as core;
 
 use self::channel::Store;
 pub use self::channel::{Channel, Channels, Lend, Unmatched};
+#[cfg(feature = "cudarc")]
+pub(crate) use self::channel::{new_serial, sealed};
 use crate::address::whole_items;
-use crate::call::{Issue, Transfer};
+use crate::call::{Aftercare, Issue, Transfer};
 use crate::comm::runtime;
 use crate::data::Shapes;
 use crate::guard::guarded;
@@ -75,6 +77,31 @@ struct Contents<S> {
 /// The starts of a [`Queue::round`], and the closures that run while they are in flight.
 pub struct Round<'a, S: Send + 'static>(&'a mut Queue<S>);
 
+/// A call that has become a channel, and has not started.
+pub(crate) struct Prepared<B> {
+    pub matched: core::Matched,
+    pub buffers: B,
+    pub aftercare: Aftercare,
+    pub is_receive: bool,
+}
+
+impl<B: Lend> Prepared<B> {
+    /// # Safety
+    /// The buffers and the aftercare outlive all starts, and nothing uses the buffers during one.
+    pub unsafe fn of(comm: &Comm, call: impl Call<'static, Buffers = B>) -> Result<Self> {
+        let (mut buffers, mut shapes) = (MaybeUninit::uninit(), Shapes::default());
+        // SAFETY: by the contract, and the items of such buffers stay where they are.
+        let prepared = unsafe { call.describe(buffers.as_mut_ptr(), &comm.core, &mut shapes) }
+            .and_then(|Issue { transfer, aftercare, note }| {
+                Ok((guarded(|| transfer.prepare(&comm.core))?, aftercare, note.is_some()))
+            });
+        // SAFETY: `describe` has initialised them, and nothing has started.
+        let buffers = unsafe { buffers.assume_init() };
+        let (matched, aftercare, is_receive) = prepared?;
+        Ok(Self { matched, buffers, aftercare, is_receive })
+    }
+}
+
 impl<S: Send + 'static> Queue<S> {
     /// An empty queue of the job that `_comm` belongs to. Its channels may use any communicators.
     pub fn new(_comm: &Comm, state: S) -> Self {
@@ -98,16 +125,10 @@ impl<S: Send + 'static> Queue<S> {
     where
         C: Call<'static, Buffers: Lend>,
     {
-        let (mut buffers, mut shapes) = (MaybeUninit::uninit(), Shapes::default());
-        // SAFETY: the buffers are vectors, whose items stay where they are. They and the aftercare
-        // go to the store, which outlives all starts, and is out of reach until they are settled.
-        let prepared = unsafe { call.describe(buffers.as_mut_ptr(), &comm.core, &mut shapes) }
-            .and_then(|Issue { transfer, aftercare, note }| {
-                Ok((guarded(|| transfer.prepare(&comm.core))?, aftercare, note.is_some()))
-            });
-        // SAFETY: `describe` has initialised them, and nothing has started.
-        let buffers = unsafe { buffers.assume_init() };
-        let (matched, aftercare, is_receive) = prepared?;
+        // SAFETY: the buffers and the aftercare go to the store, which outlives all starts, and is
+        // out of reach until they are settled.
+        let Prepared { matched, buffers, aftercare, is_receive } =
+            unsafe { Prepared::of(comm, call) }?;
         let checks = match aftercare.is_trivial() {
             false => Checks::All,
             true if is_receive => Checks::Next,
@@ -200,8 +221,11 @@ impl<S: Send + 'static> Drop for Queue<S> {
 impl<S: Send + 'static> Round<'_, S> {
     /// Enqueues a start of a channel. Each starts at most once in a round.
     #[inline]
-    pub fn start<B>(&mut self, channel: Channel<B>) -> Result<()> {
+    pub fn start<B: Lend>(&mut self, channel: Channel<B>) -> Result<()> {
         let (index, queue) = (channel.index_in(self.0.serial)?, &mut *self.0);
+        if B::IS_ON_DEVICE {
+            queue.enqueue(move |contents| contents.store.finish_work::<B>(index))?;
+        }
         let (matched, checks) = &mut queue.matched[index];
         queue
             .core

@@ -199,7 +199,10 @@ impl<T: Plain> Selection<T> {
             .rev()
             .try_fold(1, |run, &(len, by)| (by == run).then(|| run * len as isize));
         let shape = run.is_none().then(|| Arc::new(Shape { axes, datatype }));
-        Ok(Self { span: Span { first, len, shape: shape.as_deref().map(NonNull::from) }, shape })
+        Ok(Self {
+            span: Span { first, len, shape: shape.as_deref().map(NonNull::from), on_device: None },
+            shape,
+        })
     }
 }
 

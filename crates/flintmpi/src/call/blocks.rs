@@ -91,6 +91,7 @@ impl<T: Plain> Side for Even<T> {
 /// Blocks that lie where a list says. The list is the caller's, which core reads at the start.
 pub(super) struct Listed<T, B> {
     first: *mut T,
+    is_on_device: bool,
     rest: *const [B],
     end: usize,
 }
@@ -118,7 +119,7 @@ impl<T: Plain, B: Block> Listed<T, B> {
         if written && !is_in_order {
             refuse_overlap(name, list.iter().filter_map(|block| block.after(0)).collect())?;
         }
-        Ok(Self { first: span.first, rest: list, end: 0 })
+        Ok(Self { first: span.first, is_on_device: span.on_device.is_some(), rest: list, end: 0 })
     }
 }
 
@@ -153,10 +154,15 @@ impl<T: Plain, B: Block> Iterator for Listed<T, B> {
         let (block, rest) = unsafe { &*self.rest }.split_first()?;
         let range = block.after(self.end)?;
         (self.rest, self.end) = (rest, range.end);
-        let items =
-            Span { first: self.first.wrapping_add(range.start), len: range.len(), shape: None };
+        let first = self.first.wrapping_add(range.start);
+        let items = Span::of(std::ptr::slice_from_raw_parts(first, range.len()));
         // SAFETY: by the contract of `blocks`, since `new` has found the range inside the buffer.
-        Some(Ok(unsafe { items.buffer() }))
+        let buffer = unsafe { items.buffer() };
+        Some(if cfg!(feature = "cudarc") && self.is_on_device {
+            buffer.located()
+        } else {
+            Ok(buffer)
+        })
     }
 }
 

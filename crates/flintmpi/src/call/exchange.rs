@@ -32,7 +32,7 @@ pub fn all_gather<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
         (input, output),
         #[inline(always)]
         |(input, output), comm, shapes| {
-            let (input, output) = (input.input(shapes)?, output.span_mut(shapes)?);
+            let (input, output) = (input.input(shapes)?, output.locate_mut(shapes)?);
             let len = input.as_ref().filter(|_| !comm.is_inter()).map(|own| own.len);
             let (all, in_place) =
                 (Even::split("output", output, comm.size(), len)?, input.is_none());
@@ -50,7 +50,7 @@ pub fn all_gather_varying<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
     (output, blocks): (R, &[impl Block]),
 ) -> impl Call<'a, Buffers = (S, R)> {
     described((input, output), move |(input, output), comm, shapes| {
-        let (input, output) = (input.input(shapes)?, output.span_mut(shapes)?);
+        let (input, output) = (input.input(shapes)?, output.locate_mut(shapes)?);
         let all = Listed::new("output", output, blocks, comm.size(), true)?;
         if let Some(own) = input.as_ref().filter(|_| !comm.is_inter()) {
             same_len(["input", "its block"], [own.len, len_of(blocks, comm.rank())])?;
@@ -72,7 +72,7 @@ pub fn all_to_all<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
         (input, output),
         #[inline(always)]
         |(input, output), comm, shapes| {
-            let (input, output) = (input.input(shapes)?, output.span_mut(shapes)?);
+            let (input, output) = (input.input(shapes)?, output.locate_mut(shapes)?);
             let in_place = input.is_none();
             let sent = match input {
                 Some(input) if comm.is_inter() => Even::split("input", input, comm.size(), None)?,
@@ -95,8 +95,8 @@ pub fn all_to_all_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     (output, blocks): (R, &[impl Block]),
 ) -> impl Call<'a, Buffers = (S, R)> {
     described((input, output), move |(input, output), comm, shapes| {
-        let output = output.span_mut(shapes)?;
-        let sent = Listed::new("input", input.span(shapes)?, input_blocks, comm.size(), false)?;
+        let output = output.locate_mut(shapes)?;
+        let sent = Listed::new("input", input.locate(shapes)?, input_blocks, comm.size(), false)?;
         let all = Listed::new("output", output, blocks, comm.size(), true)?;
         if !comm.is_inter() {
             let own = [len_of(input_blocks, comm.rank()), len_of(blocks, comm.rank())];
@@ -113,11 +113,11 @@ pub fn neighbour_all_gather<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     output: R,
 ) -> impl Call<'a, Buffers = (S, R)> {
     described((input, output), |(input, output), comm, shapes| {
-        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut(shapes)?);
+        let ((sources, destinations), output) = (degrees(comm)?, output.locate_mut(shapes)?);
         let all = Even::split("output", output, sources, None)?;
         Joint::new(
             Collective::NeighborAllgather,
-            shared(input.span(shapes)?, destinations),
+            shared(input.locate(shapes)?, destinations),
             all,
             output,
         )
@@ -132,11 +132,11 @@ pub fn neighbour_all_gather_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut
     (output, blocks): (R, &[impl Block]),
 ) -> impl Call<'a, Buffers = (S, R)> {
     described((input, output), move |(input, output), comm, shapes| {
-        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut(shapes)?);
+        let ((sources, destinations), output) = (degrees(comm)?, output.locate_mut(shapes)?);
         let all = Some(Listed::new("output", output, blocks, sources, true)?);
         Joint::new(
             Collective::NeighborAllgather,
-            shared(input.span(shapes)?, destinations),
+            shared(input.locate(shapes)?, destinations),
             all,
             output,
         )
@@ -151,8 +151,8 @@ pub fn neighbour_all_to_all<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     output: R,
 ) -> impl Call<'a, Buffers = (S, R)> {
     described((input, output), |(input, output), comm, shapes| {
-        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut(shapes)?);
-        let sent = Even::split("input", input.span(shapes)?, destinations, None)?;
+        let ((sources, destinations), output) = (degrees(comm)?, output.locate_mut(shapes)?);
+        let sent = Even::split("input", input.locate(shapes)?, destinations, None)?;
         let all = Even::split("output", output, sources, None)?;
         Joint::new(Collective::NeighborAlltoall, sent, all, output).issue()
     })
@@ -165,8 +165,8 @@ pub fn neighbour_all_to_all_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut
     (output, blocks): (R, &[impl Block]),
 ) -> impl Call<'a, Buffers = (S, R)> {
     described((input, output), move |(input, output), comm, shapes| {
-        let ((sources, destinations), output) = (degrees(comm)?, output.span_mut(shapes)?);
-        let sent = Listed::new("input", input.span(shapes)?, input_blocks, destinations, false)?;
+        let ((sources, destinations), output) = (degrees(comm)?, output.locate_mut(shapes)?);
+        let sent = Listed::new("input", input.locate(shapes)?, input_blocks, destinations, false)?;
         let all = Listed::new("output", output, blocks, sources, true)?;
         Joint::new(Collective::NeighborAlltoall, Some(sent), Some(all), output).issue()
     })

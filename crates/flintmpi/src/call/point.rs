@@ -38,7 +38,7 @@ fn send_in<'a, S: Data + 'a>(
         move |data, comm, shapes| {
             let (to, tag) = (to.rank(comm.size())?, tag.tag()?);
             // SAFETY: see `described`.
-            let transfer = Outgoing(unsafe { data.span(shapes)?.buffer() }, to, tag, mode);
+            let transfer = Outgoing(unsafe { data.locate(shapes)?.buffer() }, to, tag, mode);
             Ok(Issue { transfer, aftercare: Aftercare::NONE, note: None })
         },
     )
@@ -55,7 +55,7 @@ pub fn receive<'a, R: DataMut + 'a>(
         (room, Status::NOTHING),
         #[inline(always)]
         move |(room, _), comm, shapes| {
-            let (from, tag, room) = (from.rank(comm.size())?, tag.tag()?, room.span_mut(shapes)?);
+            let (from, tag, room) = (from.rank(comm.size())?, tag.tag()?, room.locate_mut(shapes)?);
             // SAFETY: see `described`.
             let (buffer, aftercare) = unsafe { (room.buffer(), Aftercare::of(room)) };
             let note = |all: &mut (R, _), status| all.1 = Status::of::<R::Item>(status);
@@ -76,7 +76,7 @@ pub fn send_receive<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
         move |(data, room, _), comm, shapes| {
             let to = (to.rank(comm.size())?, send_tag.tag()?);
             let from = (from.rank(comm.size())?, tag.tag()?);
-            let (data, room) = (data.input(shapes)?, room.span_mut(shapes)?);
+            let (data, room) = (data.input(shapes)?, room.locate_mut(shapes)?);
             // SAFETY: see `described`.
             let (data, aftercare, room) =
                 unsafe { (data.map(|it| it.buffer()), Aftercare::of(room), room.buffer()) };

@@ -22,7 +22,7 @@ pub fn reduce<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
         (input, output),
         #[inline(always)]
         move |(input, output), comm, shapes| {
-            let (duties, output) = (Duties::of(root, comm)?, output.span_mut(shapes)?);
+            let (duties, output) = (Duties::of(root, comm)?, output.locate_mut(shapes)?);
             let input = input.input(shapes)?;
             let in_place = input.is_none() && duties.is_root;
             let operand = input.unwrap_or(output);
@@ -81,7 +81,7 @@ fn on_all_ranks<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
             if collective != Collective::Allreduce {
                 comm.require_intra()?;
             }
-            let (input, output) = (input.input(shapes)?, output.span_mut(shapes)?);
+            let (input, output) = (input.input(shapes)?, output.locate_mut(shapes)?);
             if let Some(input) = &input {
                 same_len(["input", "output"], [input.len, output.len])?;
             }
@@ -102,8 +102,8 @@ pub fn reduce_scatter<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
     op: impl Op<R::Item> + 'a,
 ) -> impl Call<'a, Buffers = (S, R)> {
     described((input, output), move |(input, output), comm, shapes| {
-        let (ranks, output) = (comm.local_group().size(), output.span_mut(shapes)?);
-        let operands = Even::split("input", input.span(shapes)?, ranks, Some(output.len))?;
+        let (ranks, output) = (comm.local_group().size(), output.locate_mut(shapes)?);
+        let operands = Even::split("input", input.locate(shapes)?, ranks, Some(output.len))?;
         let result = Even::one(Some(output));
         Joint::new(Collective::ReduceScatter, operands, result, output).issue_reducing(op)
     })
@@ -117,8 +117,8 @@ pub fn reduce_scatter_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>
     op: impl Op<R::Item> + 'a,
 ) -> impl Call<'a, Buffers = (S, R)> {
     described((input, output), move |(input, output), comm, shapes| {
-        let (ranks, output) = (comm.local_group().size(), output.span_mut(shapes)?);
-        let operands = Some(Listed::new("input", input.span(shapes)?, blocks, ranks, false)?);
+        let (ranks, output) = (comm.local_group().size(), output.locate_mut(shapes)?);
+        let operands = Some(Listed::new("input", input.locate(shapes)?, blocks, ranks, false)?);
         same_len(["output", "its block"], [output.len, len_of(blocks, comm.rank())])?;
         let result = Even::one(Some(output));
         Joint::new(Collective::ReduceScatter, operands, result, output).issue_reducing(op)

@@ -20,7 +20,7 @@ pub fn broadcast<'a, R: DataMut + 'a>(
         data,
         #[inline(always)]
         move |data, comm, shapes| {
-            let (duties, data) = (Duties::of(root, comm)?, data.span_mut(shapes)?);
+            let (duties, data) = (Duties::of(root, comm)?, data.locate_mut(shapes)?);
             let output = Even::one(duties.takes_part().then_some(data));
             Joint::new(Collective::Bcast, Even::<u8>::NONE, output, data).rooted(&duties).issue()
         },
@@ -39,8 +39,8 @@ pub fn gather<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
         (input, output),
         #[inline(always)]
         move |(input, output), comm, shapes| {
-            let (duties, output) = (Duties::of(root, comm)?, output.span_mut(shapes)?);
-            let (own, all) = even(comm, &duties, input.span(shapes)?, ("output", output))?;
+            let (duties, output) = (Duties::of(root, comm)?, output.locate_mut(shapes)?);
+            let (own, all) = even(comm, &duties, input.locate(shapes)?, ("output", output))?;
             Joint::new(Collective::Gather, own, all, output).rooted(&duties).issue()
         },
     )
@@ -58,8 +58,8 @@ pub fn scatter<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
         (input, output),
         #[inline(always)]
         move |(input, output), comm, shapes| {
-            let (duties, output) = (Duties::of(root, comm)?, output.span_mut(shapes)?);
-            let (own, all) = even(comm, &duties, output, ("input", input.span(shapes)?))?;
+            let (duties, output) = (Duties::of(root, comm)?, output.locate_mut(shapes)?);
+            let (own, all) = even(comm, &duties, output, ("input", input.locate(shapes)?))?;
             Joint::new(Collective::Scatter, all, own, output).rooted(&duties).issue()
         },
     )
@@ -88,10 +88,10 @@ pub fn gather_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
 ) -> impl Call<'a, Buffers = (S, R)> {
     let root = root.into();
     described((input, output), move |(input, output), comm, shapes| {
-        let (duties, output) = (Duties::of(root, comm)?, output.span_mut(shapes)?);
+        let (duties, output) = (Duties::of(root, comm)?, output.locate_mut(shapes)?);
         let list = || Listed::new("output", output, blocks, comm.size(), true);
         let all = duties.is_root.then(list).transpose()?;
-        let own = own_block(comm, &duties, ("input", input.span(shapes)?), blocks)?;
+        let own = own_block(comm, &duties, ("input", input.locate(shapes)?), blocks)?;
         Joint::new(Collective::Gatherv, own, all, output).rooted(&duties).issue()
     })
 }
@@ -105,8 +105,8 @@ pub fn scatter_varying<'a, S: Data<Item = R::Item> + 'a, R: DataMut + 'a>(
 ) -> impl Call<'a, Buffers = (S, R)> {
     let root = root.into();
     described((input, output), move |(input, output), comm, shapes| {
-        let (duties, output) = (Duties::of(root, comm)?, output.span_mut(shapes)?);
-        let list = || Listed::new("input", input.span(shapes)?, blocks, comm.size(), false);
+        let (duties, output) = (Duties::of(root, comm)?, output.locate_mut(shapes)?);
+        let list = || Listed::new("input", input.locate(shapes)?, blocks, comm.size(), false);
         let all = duties.is_root.then(list).transpose()?;
         let own = own_block(comm, &duties, ("output", output), blocks)?;
         Joint::new(Collective::Scatterv, all, own, output).rooted(&duties).issue()

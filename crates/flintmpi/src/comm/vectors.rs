@@ -121,7 +121,7 @@ impl<U> Comm<U> {
 }
 
 fn len_of(data: &impl Data) -> Result<usize> {
-    Ok(data.span(&mut Default::default())?.len)
+    Ok(data.locate(&mut Default::default())?.len)
 }
 
 /// Items in rank order, and how many came from each rank.

@@ -43,17 +43,27 @@ pub(super) struct Store {
 /// | a send, a receive, a broadcast, a collective in place | `&mut [T]` |
 /// | another collective | `(&mut [T], &mut [T])`, the input and the output |
 /// | a barrier | `()` |
+///
+/// With the feature `cudarc`, `CudaSlice`s may take the vectors' places. They are lent as
+/// `CudaViewMut`s, and each start first waits for the work on them.
 #[diagnostic::on_unimplemented(
     message = "a channel cannot have the buffers `{Self}`",
     note = "pass each buffer as a `Vec`, and make a send and a receive two channels"
 )]
 pub trait Lend: sealed::Lend {}
 
-mod sealed {
+pub(crate) mod sealed {
     pub trait Lend: Send + 'static {
         type Slices<'a>;
 
+        const IS_ON_DEVICE: bool = false;
+
         fn slices(&mut self) -> Self::Slices<'_>;
+
+        /// Waits for the work that a device has been given on the slices.
+        fn finish_work(&mut self) -> crate::Result<()> {
+            Ok(())
+        }
     }
 }
 
@@ -82,7 +92,7 @@ lend! {
 }
 
 impl<B> Unmatched<B> {
-    pub(super) fn new(matched: core::Matched, queue: u64, index: usize) -> Self {
+    pub(crate) fn new(matched: core::Matched, queue: u64, index: usize) -> Self {
         guarded(|| matched.begin_match());
         Self { matched, channel: Channel { queue, index, buffers: PhantomData } }
     }
@@ -102,7 +112,7 @@ impl<B> Unmatched<B> {
 
 impl<B> Channel<B> {
     #[inline]
-    pub(super) fn index_in(self, queue: u64) -> Result<usize> {
+    pub(crate) fn index_in(self, queue: u64) -> Result<usize> {
         let foreign = || Error::new(ErrorClass::Request, "the channel belongs to another queue");
         (self.queue == queue).then_some(self.index).ok_or_else(foreign)
     }
@@ -116,10 +126,20 @@ impl<B> Clone for Channel<B> {
 
 impl<B> Copy for Channel<B> {}
 
+/// A number that no other queue has.
+pub(crate) fn new_serial() -> u64 {
+    static QUEUES: AtomicU64 = AtomicU64::new(0);
+    QUEUES.fetch_add(1, Relaxed)
+}
+
 impl Store {
     pub(super) fn new() -> Self {
-        static QUEUES: AtomicU64 = AtomicU64::new(0);
-        Self { queue: QUEUES.fetch_add(1, Relaxed), all: Vec::new() }
+        Self { queue: new_serial(), all: Vec::new() }
+    }
+
+    /// Waits for the work that a device has been given on a channel's buffers.
+    pub(super) fn finish_work<B: Lend>(&mut self, index: usize) -> Result<()> {
+        self.all[index].0.downcast_mut::<B>().expect("the channel has this type").finish_work()
     }
 
     pub(super) fn serial(&self) -> u64 {
