@@ -34,6 +34,7 @@ fn stall(stream: &CudaStream) {
     unsafe extern "C" fn nap(_: *mut std::ffi::c_void) {
         std::thread::sleep(Duration::from_millis(20));
     }
+    stream.context().bind_to_thread().unwrap();
     // SAFETY: the function takes any argument, and does not call the driver.
     let result =
         unsafe { sys::cuLaunchHostFunc(stream.cu_stream(), Some(nap), std::ptr::null_mut()) };
