@@ -67,11 +67,13 @@ macro_rules! running {
     };
 }
 
-/// Like [`running`], for a call whose every instruction counts. Its body is compiled twice: the test
-/// that MPI is open also says that no GPU driver is loaded, and `$is_on_host` is then true.
+/// Like [`running`], for a call whose every instruction counts. Its body is compiled twice. The
+/// test that MPI is open also says that no GPU driver is loaded. If the `$handle`s are usual too,
+/// the copy with `$is_on_host` true runs, from which the compiler has dropped all other cases.
 #[macro_export]
 macro_rules! quick {
-    ($name:ident($($argument:ident: $type:ty),*), $blame:expr, |$is_on_host:ident| $body:expr) => {
+    ($name:ident($($argument:ident: $type:ty),*), $blame:expr, [$($handle:expr),*],
+     |$is_on_host:ident| $body:expr) => {
         export!($name($($argument: $type),*) -> i32, {
             #[inline(always)]
             #[allow(clippy::too_many_arguments)]
@@ -89,14 +91,17 @@ macro_rules! quick {
                 }
             }
 
-            #[cold]
             #[inline(never)]
             unsafe extern "C" fn anywhere($($argument: $type),*) -> i32 {
                 // SAFETY: likewise.
                 unsafe { call(false, $($argument),*) }
             }
 
-            if is_running_on_host() { call(true, $($argument),*) } else { anywhere($($argument),*) }
+            if is_running_on_host() $(&& $handle.is_usual())* {
+                call(true, $($argument),*)
+            } else {
+                anywhere($($argument),*)
+            }
         });
     };
 }

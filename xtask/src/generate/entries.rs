@@ -68,7 +68,10 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
         Some(kind) => format!("export!({signature} -> {},\n    {call});", rust_type(form, kind)),
         None if function.anytime => format!("anytime!({signature}, {blame},\n    {call});"),
         None if is_quick(form) => {
-            format!("quick!({signature}, {blame}, |is_on_host|\n    {call});")
+            let handles = function.parameters.iter();
+            let handles = handles.filter(|it| ["datatype", "op"].contains(&&*it.kind.name));
+            let handles = handles.map(|it| argument(form, it)).collect::<Vec<_>>().join(", ");
+            format!("quick!({signature}, {blame}, [{handles}],\n    |is_on_host| {call});")
         }
         None => format!("running!({signature}, {blame},\n    {call});"),
     })

@@ -126,6 +126,14 @@ impl<A: Abi> Data<A> {
     }
 }
 
+impl<A: Abi> Handle<A, Datatype> {
+    /// Whether it is a predefined type without gaps.
+    #[inline(always)]
+    pub fn is_usual(self) -> bool {
+        dense_size::<A>(self.bits()).is_some()
+    }
+}
+
 /// The address of one of the application's functions.
 #[derive(Clone, Copy, Debug)]
 pub struct Callback {

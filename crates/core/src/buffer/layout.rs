@@ -32,12 +32,8 @@ pub(super) enum View<'a> {
 impl Layout {
     #[inline(always)]
     pub fn typed(datatype: Datatype) -> Self {
-        // SAFETY: a datatype is one aligned pointer that is not null.
-        unsafe {
-            let address = transmute::<Datatype, *mut u8>(datatype).expose_provenance();
-            // The bit is clear already. Saying so lets the compiler drop a caller's tests of it.
-            Self(NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(address & !DEVICE)))
-        }
+        // SAFETY: a datatype is one pointer that is not null.
+        Self(unsafe { transmute::<Datatype, NonNull<u8>>(datatype) })
     }
 
     pub fn device(data: Arc<DeviceData>) -> Self {

@@ -19,7 +19,7 @@ pub(super) fn reducer<A: Abi>(
     op: Handle<A, Op>,
     datatype: Handle<A, Datatype>,
 ) -> Result<Option<Reducer>> {
-    match *op.get()? {
+    match op.value()? {
         Op::Predefined(operation) => {
             match predefined_kind::<A>(datatype.bits()).filter(|it| it.size() > 0) {
                 Some(kind) => Reducer::of_kind(operation, kind).map(Some),
