@@ -69,17 +69,17 @@ macro_rules! running {
 
 /// Like [`running`], for a call whose every instruction counts. Its body is compiled twice. The
 /// test that MPI is open also says that no GPU driver is loaded. If the `$handle`s are usual too,
-/// the copy with `$is_on_host` true runs, from which the compiler has dropped all other cases.
+/// the copy with `$is_plain` true runs, from which the compiler has dropped all other cases.
 #[macro_export]
 macro_rules! quick {
     ($name:ident($($argument:ident: $type:ty),*), $blame:expr, [$($handle:expr),*],
-     |$is_on_host:ident| $body:expr) => {
+     |$is_plain:ident| $body:expr) => {
         export!($name($($argument: $type),*) -> i32, {
             #[inline(always)]
             #[allow(clippy::too_many_arguments)]
-            unsafe fn call($is_on_host: bool, $($argument: $type),*) -> i32 {
+            unsafe fn call($is_plain: bool, $($argument: $type),*) -> i32 {
                 let outcome = attempt(#[inline(always)] || {
-                    if !$is_on_host {
+                    if !$is_plain {
                         require_running_anywhere()?;
                     }
                     // SAFETY: as in `export`.

@@ -71,7 +71,7 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
             let handles = function.parameters.iter();
             let handles = handles.filter(|it| ["datatype", "op"].contains(&&*it.kind.name));
             let handles = handles.map(|it| argument(form, it)).collect::<Vec<_>>().join(", ");
-            format!("quick!({signature}, {blame}, [{handles}],\n    |is_on_host| {call});")
+            format!("quick!({signature}, {blame}, [{handles}],\n    |is_plain| {call});")
         }
         None => format!("running!({signature}, {blame},\n    {call});"),
     })
@@ -162,7 +162,7 @@ fn argument(form: Form, parameter: &Parameter) -> String {
     let wrapper = if parameter.written { &kind.pointer } else { &kind.value };
     match wrapper.as_deref() {
         _ if !described_by.is_empty() => {
-            let place = if is_quick(form) { ".on_host_if(is_on_host)" } else { "" };
+            let place = if is_quick(form) { ".plain_if(is_plain)" } else { "" };
             format!("Data::new({}, {described_by}){place}", plain("Address"))
         }
         Some("Address") => plain("Address"),

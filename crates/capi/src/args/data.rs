@@ -54,8 +54,8 @@ pub struct Data<A> {
     pub count: Count,
     /// What an item is.
     pub datatype: Handle<A, Datatype>,
-    /// Whether it is known to be in host memory.
-    is_on_host: bool,
+    /// Whether it is known to be in host memory, and of a predefined type without gaps.
+    is_plain: bool,
 }
 
 impl<A: Abi> Data<A> {
@@ -63,16 +63,16 @@ impl<A: Abi> Data<A> {
     /// If the three pass the checks, they describe memory that is as [`Buffer::typed`] requires.
     #[inline(always)]
     pub unsafe fn new(address: Address, count: Count, datatype: Handle<A, Datatype>) -> Self {
-        Self { address, count, datatype, is_on_host: false }
+        Self { address, count, datatype, is_plain: false }
     }
 
-    /// Spares [`buffer`](Self::buffer) asking where it lies, if `is_on_host`.
+    /// Spares [`buffer`](Self::buffer) all other cases, if `is_plain`.
     ///
     /// # Safety
-    /// It is true only of host memory.
+    /// It is true only of host memory, whose datatype is usual.
     #[inline(always)]
-    pub unsafe fn on_host_if(self, is_on_host: bool) -> Self {
-        Self { is_on_host, ..self }
+    pub unsafe fn plain_if(self, is_plain: bool) -> Self {
+        Self { is_plain, ..self }
     }
 
     /// Whether the address is `MPI_IN_PLACE`.
@@ -95,20 +95,18 @@ impl<A: Abi> Data<A> {
         if let Some(size) = dense_size::<A>(self.datatype.bits()) {
             let bytes = self.bytes(count, size, 0)?;
             // SAFETY: by `new`; the items of such a type are one run from the address on.
-            return self.locate(unsafe { Buffer::contiguous(self.address.pointer, bytes) });
+            let buffer = unsafe { Buffer::contiguous(self.address.pointer, bytes) };
+            return if self.is_plain { Ok(buffer) } else { buffer.located() };
         }
+        // This lets the compiler drop what follows.
+        assert!(!self.is_plain);
         if self.is_nothing() {
             return Ok(Buffer::EMPTY);
         }
         let datatype = self.datatype.committed()?;
         self.bytes(count, datatype.size(), datatype.true_lower_bound())?;
         // SAFETY: by `new`, and the size has just been checked.
-        self.locate(unsafe { Buffer::typed(self.address.pointer, count, datatype) })
-    }
-
-    #[inline(always)]
-    fn locate(&self, buffer: Buffer) -> Result<Buffer> {
-        if self.is_on_host { Ok(buffer) } else { buffer.located() }
+        unsafe { Buffer::typed(self.address.pointer, count, datatype) }.located()
     }
 
     /// Checks all three arguments, and gives the packed size.
