@@ -192,6 +192,8 @@ CASE(aware_truncated_cancelled_and_freed, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")
 CASE(aware_send_leaves_while_its_rank_computes, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")) {
     gpu_start(0);
     EACH_OF_SIZES(bytes) {
+        /* Only a receiver that maps the buffer can take many pieces without the sender. */
+        if (bytes == LARGE && !getenv("FLINT_GPU_IPC")) continue;
         char *buffer = world_rank == 0 ? device_payload(bytes, 1) : device_guarded(bytes);
         if (world_rank == 0) {
             MPI_Request request;
