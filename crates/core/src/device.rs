@@ -73,7 +73,7 @@ impl DeviceData {
     /// Whether another process could copy straight out of the buffer.
     pub fn is_exportable(&self) -> bool {
         // The export itself reports a setting that cannot be read.
-        let is_allowed = || enqueue::uses_ipc().unwrap_or(true);
+        let is_allowed = || enqueue::maps_buffers().unwrap_or(true);
         self.allocation.is_exportable && self.items.layout.is_none() && is_allowed()
     }
 }

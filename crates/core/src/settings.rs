@@ -83,8 +83,8 @@ pub fn fabric_wishes() -> Result<flint_net::Wishes> {
 
 pub(crate) const GPU_IPC: Setting = Setting {
     name: "FLINT_GPU_IPC",
-    default: "0",
-    description: "1 lets ranks map each other's device buffers; NVIDIA leaves freeing a mapped one undefined",
+    default: "own",
+    description: "which device memory ranks map: Flint's own; with 1 also buffers, which must then not be freed; with 0 none",
 };
 
 pub(crate) const MEMORY_ALLOC_KINDS: Setting = Setting {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use flint_gpu::{Block, Context, Current, Direction, Engine, Event, Mapping, Place, Stream};
 
 use super::DeviceData;
-use super::enqueue::uses_ipc;
+use super::enqueue::maps_buffers;
 use super::transit::{Job, Room, is_full};
 use crate::{Error, ErrorClass, Result, Runtime};
 
@@ -126,7 +126,7 @@ impl DeviceData {
                 (Direction::Unpack, range, export.address)
             }
             Job::Import(Some(owner), export) => {
-                let mapping = if uses_ipc()? { gpu.map(owner.into(), &export) } else { None };
+                let mapping = if maps_buffers()? { gpu.map(owner.into(), &export) } else { None };
                 let Some(mapping) = mapping else {
                     self.transit().is_refused = true;
                     return Ok(flight);
@@ -135,7 +135,7 @@ impl DeviceData {
             }
             Job::Export => {
                 let export = || gpu.export(&self.allocation, self.items.address).ok();
-                let export = uses_ipc()?.then(export).flatten();
+                let export = maps_buffers()?.then(export).flatten();
                 self.transit().export = Some(export);
                 return Ok(flight);
             }

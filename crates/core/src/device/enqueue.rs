@@ -4,7 +4,7 @@
 //! `gpu`, and the buffer and the packed memory, which is pinned or a device's, stay valid and are
 //! left alone until the stream has passed the work.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use flint_gpu::{Current, Direction, Engine, Stream};
 
@@ -17,9 +17,18 @@ pub fn uses_gpu_kernels() -> Result<bool> {
     read_once(&IS_ON, &settings::GPU_KERNELS)
 }
 
+/// Whether ranks map each other's buffers, which the application might free meanwhile.
+pub(super) fn maps_buffers() -> Result<bool> {
+    Ok(uses_ipc()? && !*IS_IPC_DEFAULT)
+}
+
+static IS_IPC_DEFAULT: LazyLock<bool> =
+    LazyLock::new(|| settings::GPU_IPC.value() == settings::GPU_IPC.default);
+
+/// Whether ranks map each other's memory that Flint has allocated for that, and never frees.
 pub(super) fn uses_ipc() -> Result<bool> {
     static IS_ON: OnceLock<bool> = OnceLock::new();
-    read_once(&IS_ON, &settings::GPU_IPC)
+    if *IS_IPC_DEFAULT { Ok(true) } else { read_once(&IS_ON, &settings::GPU_IPC) }
 }
 
 fn read_once(cell: &OnceLock<bool>, setting: &settings::Setting) -> Result<bool> {
