@@ -52,6 +52,11 @@ fn every_algorithm_gives_right_results() {
                         job.clone().env("FLINT_CACHE_DOMAINS", domains).passes();
                     }
                 }
+                "by_host" => {
+                    for hosts in ["2", "3", "0,1,1"] {
+                        job.clone().env("FLINT_PRETEND_HOSTS", hosts).passes();
+                    }
+                }
                 _ => job.passes(),
             }
         }

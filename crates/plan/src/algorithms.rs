@@ -2,12 +2,16 @@
 
 mod buffers;
 mod fold;
+mod hosts;
 mod messages;
 mod slots;
 mod team;
 
+pub(crate) use fold::halves;
 pub(crate) use slots::groups::gains_from_groups;
+pub(crate) use team::widths;
 
+use self::hosts::{blocks, reductions};
 use self::messages::{bruck, doubling, halving, inter, linear, pairwise, portals, ring, trees};
 use self::slots::{domains, flat, shares};
 use crate::Collective::*;
@@ -166,6 +170,28 @@ catalogue! {
         REDUCE_SCATTER_BY_DOMAIN "by_domain" [ReduceScatter]: domains::suit => domains::reduce_scatter;
         /// Each rank reduces the totals of lower groups and the lower ranks of its own.
         SCAN_BY_DOMAIN "by_domain" [Scan, Exscan]: domains::suit => domains::scan;
+    }
+    BY_HOST {
+        /// Ranks report to their host's leader, and leaders signal at doubling distances.
+        BARRIER_BY_HOST "by_host" [Barrier]: hosts::suit => blocks::barrier;
+        /// Segments go down a tree of leaders, which post them for their hosts.
+        BCAST_BY_HOST "by_host" [Bcast]: hosts::suit => blocks::bcast;
+        /// Leaders collect small blocks, which go up a binomial tree.
+        GATHER_BY_HOST "by_host" [Gather]: blocks::suit_tree => blocks::gather;
+        /// Small blocks go down a binomial tree of leaders, which deal them out.
+        SCATTER_BY_HOST "by_host" [Scatter]: blocks::suit_tree => blocks::scatter;
+        /// Leaders collect blocks, double them as Bruck does, and post them all.
+        ALLGATHER_BY_HOST "by_host" [Allgather, Allgatherv]: blocks::suit_allgather => blocks::allgather;
+        /// All blocks from one host to another go in one message.
+        ALLTOALL_BY_HOST "by_host" [Alltoall]: blocks::suit_alltoall => blocks::alltoall;
+        /// Leaders reduce their hosts, and then up a binomial tree.
+        REDUCE_BY_HOST "by_host" [Reduce]: reductions::suit => reductions::reduce;
+        /// Leaders reduce their hosts, swap at doubling distances, and post the result.
+        ALLREDUCE_BY_HOST "by_host" [Allreduce]: reductions::suit => reductions::allreduce;
+        /// Leaders reduce their hosts, and send each other its host's blocks.
+        REDUCE_SCATTER_BY_HOST "by_host" [ReduceScatter]: reductions::suit_reduce_scatter => reductions::reduce_scatter;
+        /// Leaders swap their hosts' totals at doubling distances, and find each rank's prefix.
+        SCAN_BY_HOST "by_host" [Scan, Exscan]: reductions::suit_scan => reductions::scan;
     }
 }
 

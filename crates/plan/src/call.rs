@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Area, Span};
+use crate::{Area, Hosts, Span};
 
 macro_rules! collectives {
     ($($variant:ident $name:literal)*) => {
@@ -59,6 +59,20 @@ pub struct Layout {
     pub is_on_one_host: bool,
     /// Each rank, but rank 0, that has another last-level cache than the rank before it.
     pub domain_starts: Vec<u32>,
+    /// Where the ranks are, if they are on several hosts and some of them share one.
+    pub hosts: Option<Hosts>,
+}
+
+impl Layout {
+    /// The ranks whose slots this one can read, and itself, unless those are all ranks.
+    pub fn host(&self) -> Option<&[u32]> {
+        self.hosts.as_ref().map(|hosts| hosts.members(hosts.of(self.rank)..hosts.of(self.rank) + 1))
+    }
+
+    /// The place of a rank among those of its host.
+    pub fn seat_of(&self, rank: u32) -> u32 {
+        self.hosts.as_ref().map_or(rank, |hosts| hosts.place_of(rank))
+    }
 }
 
 /// The two groups of an intercommunicator. One follows the other.
@@ -152,7 +166,7 @@ pub struct Call<'a> {
     pub output: Sizes<'a>,
     /// The bytes that a reduction cannot split, and 1 for other calls. It may exceed any window.
     pub unit: usize,
-    /// Whether slots may be used. It is the same on all ranks.
+    /// Whether slots may be used. It is the same on all ranks of a host.
     pub has_slots: bool,
 }
 

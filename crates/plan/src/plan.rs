@@ -25,7 +25,7 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug)]
 pub struct Transfer(Counter, u32);
 
-/// One slot for each rank.
+/// One slot for each rank of a host.
 #[derive(Clone, Copy, Debug)]
 pub struct Round {
     index: u16,
@@ -79,15 +79,15 @@ impl Plan {
         self.scratch_bytes
     }
 
-    /// How many rounds the window takes, which is the same on all ranks. If the first window takes
-    /// none, no later one does.
+    /// How many rounds the window takes, which is the same on all ranks of a host. If the first
+    /// window takes none, no later one does.
     #[inline(always)]
     pub fn rounds(&self) -> u16 {
         self.rounds
     }
 
-    /// The size of the largest slot, which is the same on all ranks. No later window needs more
-    /// than the first.
+    /// The size of the largest slot, which is the same on all ranks of a host. No later window
+    /// needs more than the first.
     pub fn slot_bytes(&self) -> usize {
         self.slot_bytes
     }
@@ -119,6 +119,17 @@ impl Plan {
     pub fn receive(&mut self, from: u32, data: Span) -> Transfer {
         let counter = Counter::Received;
         self.start(counter, (data.len > 0).then_some(Step::Receive { from, data, counter }))
+    }
+
+    /// Lets `emit` name the peers of its messages by numbers, which `rank_of` turns into ranks.
+    pub(crate) fn renaming(&mut self, rank_of: impl Fn(u32) -> u32, emit: impl FnOnce(&mut Self)) {
+        let first = self.steps.len();
+        emit(self);
+        for step in &mut self.steps[first..] {
+            if let Step::Send { to: peer, .. } | Step::Receive { from: peer, .. } = step {
+                *peer = rank_of(*peer);
+            }
+        }
     }
 
     /// Sends a signal.
@@ -184,7 +195,7 @@ impl Plan {
         }
     }
 
-    /// The next round, whose slots hold `len` bytes. Every rank declares every round alike.
+    /// The next round, whose slots hold `len` bytes. All ranks of a host declare it alike.
     pub fn round(&mut self, len: usize) -> Round {
         self.next_rounds(1, len)
     }

@@ -6,14 +6,14 @@
 use std::ops::RangeInclusive;
 
 use crate::algorithms::*;
-use crate::{Algorithm, Below, Call, Collective, Component, Layout, Module, Offer};
+use crate::{Algorithm, Below, Call, Collective, Component, Hosts, Layout, Module, Offer};
 
 const ANY: usize = usize::MAX;
 const KB: usize = 1 << 10;
 const MB: usize = 1 << 20;
 
 pub(crate) static COMPONENTS: &[&dyn Component] =
-    &[&BASIC, &INTER, &PORTALS, &TUNED, &SHARED, &DOMAINS];
+    &[&BASIC, &INTER, &PORTALS, &TUNED, &NETWORK, &SHARED, &HOSTS, &DOMAINS];
 
 /// One algorithm by messages for each collective.
 static BASIC: Rules = Rules {
@@ -68,7 +68,8 @@ static PORTALS: Rules = Rules {
     ],
 };
 
-/// The thresholds come from the model in `tests/simulate/costs.rs`.
+/// The thresholds come from the model in `tests/simulate/costs.rs`. Gathers and scatters stay linear:
+/// programs pass receive counts that are too large, which no tree bears.
 static TUNED: Rules = Rules {
     name: "tuned",
     priority: 30,
@@ -82,9 +83,7 @@ static TUNED: Rules = Rules {
         rule(&BCAST_PIPELINE, 7..=16, 256 * KB..=ANY),
         rule(&BCAST_SCATTER_RING, 17..=32, MB..=ANY),
         always(&BCAST_SEGMENTED),
-        rule(&GATHER_BINOMIAL, 25..=ANY, 0..=KB).across_hosts(),
         always(&GATHER_LINEAR),
-        rule(&SCATTER_BINOMIAL, 25..=ANY, 0..=KB).across_hosts(),
         always(&SCATTER_LINEAR),
         rule(&ALLGATHER_BRUCK, 13..=ANY, 0..=KB),
         rule(&ALLGATHER_DOUBLING, 33..=ANY, 0..=2 * KB),
@@ -104,6 +103,65 @@ static TUNED: Rules = Rules {
         always(&REDUCE_SCATTER_PAIRWISE),
     ],
 };
+
+/// Across hosts a message costs as much as 10 KB of its data, so fewer messages win for longer.
+static NETWORK: Rules = Rules {
+    name: "network",
+    priority: 35,
+    offers: |layout| !layout.is_on_one_host && layout.sides.is_none(),
+    algorithms: &[],
+    rules: &[
+        rule(&BCAST_BINOMIAL, 1..=4, 0..=128 * KB),
+        rule(&BCAST_BINOMIAL, 5..=ANY, 0..=32 * KB),
+        rule(&GATHER_BINOMIAL, 8..=ANY, 0..=2 * KB),
+        rule(&SCATTER_BINOMIAL, 8..=ANY, 0..=2 * KB),
+        rule(&ALLGATHER_BRUCK, 4..=ANY, 0..=16 * KB),
+        rule(&ALLTOALL_BRUCK, 6..=ANY, 0..=2 * KB),
+        rule(&REDUCE_BINOMIAL, 1..=ANY, 0..=24 * KB),
+        rule(&ALLREDUCE_DOUBLING, 1..=2, 0..=ANY),
+        rule(&ALLREDUCE_DOUBLING, 3..=ANY, 0..=24 * KB),
+    ],
+};
+
+/// Large reductions on wide hosts fall to recursive halving, which shares the work among all ranks,
+/// and begins with neighbours.
+static HOSTS: Rules = Rules {
+    name: "hosts",
+    priority: 45,
+    offers: |layout| layout.hosts.is_some() && layout.sides.is_none(),
+    algorithms: BY_HOST,
+    rules: &[
+        always(&BARRIER_BY_HOST),
+        always(&BCAST_BY_HOST),
+        rule(&GATHER_BY_HOST, 1..=ANY, 0..=16 * KB),
+        rule(&SCATTER_BY_HOST, 1..=ANY, 0..=16 * KB),
+        always(&ALLGATHER_BY_HOST),
+        rule(&ALLTOALL_BY_HOST, 1..=ANY, 0..=12 * KB).when(has_few_blocks),
+        always(&REDUCE_BY_HOST).when(is_light),
+        always(&REDUCE_BY_HOST).when(has_two_narrow_hosts),
+        always(&ALLREDUCE_BY_HOST).when(is_light),
+        always(&ALLREDUCE_BY_HOST).when(has_two_narrow_hosts),
+        always(&REDUCE_SCATTER_BY_HOST).when(has_few_blocks),
+        always(&REDUCE_SCATTER_BY_HOST).when(has_two_narrow_hosts),
+        always(&SCAN_BY_HOST),
+    ],
+};
+
+/// Whether a leader has little to read and to send, with one block from each rank of its host.
+fn is_light(call: &Call<'_>, hosts: &Hosts) -> bool {
+    call.bytes() <= (128 * KB / hosts.widest() as usize).min(32 * KB / hosts.most_nodes() as usize)
+}
+
+/// Likewise with a block from each for every rank, and a message for each other leader.
+fn has_few_blocks(call: &Call<'_>, hosts: &Hosts) -> bool {
+    call.bytes() <= 384 * KB / hosts.widest() as usize / call.layout.size as usize
+        && hosts.count() <= PEERS_AT_ONCE
+}
+
+/// Then one exchange moves no more bytes than halving does, and the network hides the leaders' work.
+fn has_two_narrow_hosts(_: &Call<'_>, hosts: &Hosts) -> bool {
+    hosts.count() == 2 && hosts.widest() <= 8
+}
 
 /// Between two ranks, messages are quicker for small one-way traffic, and for data that fits a
 /// link's ring but not the line of a slot's counter.
@@ -164,7 +222,7 @@ struct Rule {
     algorithm: &'static Algorithm,
     ranks: RangeInclusive<usize>,
     bytes: RangeInclusive<usize>,
-    is_for_one_host: bool,
+    condition: Option<fn(&Call<'_>, &Hosts) -> bool>,
 }
 
 const fn rule(
@@ -172,7 +230,7 @@ const fn rule(
     ranks: RangeInclusive<usize>,
     bytes: RangeInclusive<usize>,
 ) -> Rule {
-    Rule { algorithm, ranks, bytes, is_for_one_host: true }
+    Rule { algorithm, ranks, bytes, condition: None }
 }
 
 const fn always(algorithm: &'static Algorithm) -> Rule {
@@ -180,14 +238,14 @@ const fn always(algorithm: &'static Algorithm) -> Rule {
 }
 
 impl Rule {
-    /// Programs pass receive counts that are too large, which only linear gathers and scatters bear.
-    const fn across_hosts(self) -> Self {
-        Self { is_for_one_host: false, ..self }
+    const fn when(self, condition: fn(&Call<'_>, &Hosts) -> bool) -> Self {
+        Self { condition: Some(condition), ..self }
     }
 
-    fn fits(&self, layout: &Layout) -> bool {
-        self.ranks.contains(&(layout.size as usize))
-            && (self.is_for_one_host || !layout.is_on_one_host)
+    fn fits(&self, call: &Call<'_>) -> bool {
+        let hosts = call.layout.hosts.as_ref();
+        self.ranks.contains(&(call.layout.size as usize))
+            && self.condition.is_none_or(|holds| hosts.is_some_and(|hosts| holds(call, hosts)))
     }
 }
 
@@ -224,7 +282,7 @@ impl Module for Chooser {
     fn choose(&self, call: &Call<'_>, below: Below<'_>) -> Option<&'static Algorithm> {
         let bytes = call.bytes();
         let holds = |rule: &&Rule| {
-            rule.fits(call.layout) && rule.bytes.contains(&bytes) && rule.algorithm.serves(call)
+            rule.bytes.contains(&bytes) && rule.algorithm.serves(call) && rule.fits(call)
         };
         self.0.iter().find(holds).map(|rule| rule.algorithm).or_else(|| below.choose(call))
     }

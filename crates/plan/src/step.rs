@@ -15,7 +15,7 @@ pub enum Area {
     Output(u32),
     /// This rank's own memory. It keeps its contents from one window to the next.
     Scratch,
-    /// Shared memory. Its rank uses it between [`Step::Claim`] and [`Step::Post`], and never after.
+    /// Memory that a host shares. Its rank uses it between [`Step::Claim`] and [`Step::Post`], and never after.
     /// Others read it between [`Step::Await`] and [`Step::Release`].
     Slot {
         /// The writer.
@@ -87,8 +87,8 @@ pub enum Step {
     /// Holds back the later steps until the readers of what this rank's slot held before have
     /// released it, and makes room for `len` bytes. Claims come in the order of their rounds.
     ///
-    /// `reader` is the one rank that awaits the slot, and must. Without one, any other rank may, and
-    /// in a communicator of two the other must. The slot is then free when all ranks have released it.
+    /// `reader` is the one rank that awaits the slot, and must. Without one, any other of the host
+    /// may, and on a host of two the other must. The slot is then free when all of them have released it.
     Claim { round: u16, len: usize, reader: Option<u32> },
     /// Raises this rank's counter of a claimed round, which hands the slot to its readers.
     Post { round: u16 },

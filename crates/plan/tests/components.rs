@@ -5,7 +5,8 @@ use std::sync::Mutex;
 use flint_plan::Collective::{self, *};
 use flint_plan::algorithms::{BARRIER_PORTALS_TREE, BCAST_SCATTER_RING};
 use flint_plan::{
-    Algorithm, Below, Call, Component, Components, Fault, Layout, Module, Offer, Sizes, Threading,
+    Algorithm, Below, Call, Component, Components, Fault, Hosts, Layout, Module, Offer, Sizes,
+    Threading,
 };
 
 const SINGLE: Threading = Threading { is_multiple: false, library_threads: false };
@@ -124,7 +125,12 @@ fn a_component_that_cannot_serve_is_never_asked() {
 #[test]
 fn offers_follow_the_layout() {
     assert_eq!(names("", &on_one_host(4)), ["shared", "tuned", "portals", "basic"]);
-    assert_eq!(names("", &Layout { size: 4, ..Layout::default() }), ["tuned", "portals", "basic"]);
+    let apart = |hosts: [u32; 4]| {
+        let hosts = Hosts::new(hosts.into_iter());
+        names("", &Layout { size: 4, hosts, ..Layout::default() })
+    };
+    assert_eq!(apart([0, 1, 2, 3]), ["network", "tuned", "portals", "basic"]);
+    assert_eq!(apart([0, 1, 0, 1]), ["hosts", "network", "tuned", "portals", "basic"]);
     assert_eq!(names("basic, portals", &on_one_host(4)), ["portals", "basic", "shared", "tuned"]);
     let top = |size, domain_starts| names("", &Layout { domain_starts, ..on_one_host(size) })[0];
     assert_eq!(top(32, vec![]), "shared");
@@ -177,7 +183,7 @@ fn an_unknown_name_is_refused_with_the_known_ones() {
     let error = |setting| Components::new(&[], SINGLE, setting).err().unwrap();
     assert_eq!(
         error("scan=ring"),
-        "scan has no algorithm `ring`; it has by_domain, doubling, flat, shares"
+        "scan has no algorithm `ring`; it has by_domain, by_host, doubling, flat, shares"
     );
     assert!(error("broadcast=flat").starts_with("`broadcast` is not a collective (allgather, "));
     let unknown = error("basic,quick");

@@ -167,6 +167,7 @@ impl Run {
                 self.work.signature = signature;
                 self.work.needs_exact_sizes = self.work.reducer.is_some()
                     || shape.collective == Collective::Bcast
+                    || shape::joins_blocks(shape.collective, algorithm)
                     || self.inspector.is_some()
                     || components::is_strict();
                 self.work.bases.clear();
@@ -191,7 +192,7 @@ impl Run {
 
     fn compile(&mut self, team: &Team) {
         let (layout, Work { bases, input, output, .. }) = (&team.charter.layout, &mut self.work);
-        self.code.compile(&self.plan, [input, output], (layout.rank, layout.size));
+        self.code.compile(&self.plan, [input, output], layout);
         bases.resize(bases.len().max(self.code.areas), Base::NONE);
     }
 
@@ -255,11 +256,11 @@ impl Run {
         if self.plan.has_next_window() { self.next_window(team) } else { Progress::Done }
     }
 
-    /// Other ranks count on the messages of later windows even after a failure. Their slots would
+    /// Other ranks count on the messages of later windows even after a failure. Slots alone would
     /// only be spoilt.
     #[inline(never)]
     fn next_window(&mut self, team: &mut Team) -> Progress {
-        if self.work.failure.is_some() && self.uses_board() {
+        if self.work.failure.is_some() && self.uses_board() && team.charter.layout.is_on_one_host {
             return Progress::Done;
         }
         self.write_window(team, self.plan.window() + 1);

@@ -2,7 +2,8 @@
 #![forbid(unsafe_code)]
 
 use flint_op::Operation;
-use flint_plan::{Call, Collective, Sizes};
+use flint_plan::algorithms::{GATHER_LINEAR, SCATTER_LINEAR};
+use flint_plan::{Algorithm, Call, Collective, Sizes};
 use flint_transport::SIGNATURE_BITS;
 
 use super::{Arguments, Blocks, Reducer, Root};
@@ -124,6 +125,15 @@ pub(super) fn signature(call: &Call<'_>, operation: Option<Operation>, algorithm
 
 /// The signature of a slot whose writer's call has failed.
 pub(super) const SPOILT: u32 = 0;
+
+/// Whether the blocks of several ranks share a message, where a short one would shift the others.
+pub(super) fn joins_blocks(collective: Collective, algorithm: &Algorithm) -> bool {
+    match collective {
+        Collective::Gather => !std::ptr::eq(algorithm, &GATHER_LINEAR),
+        Collective::Scatter => !std::ptr::eq(algorithm, &SCATTER_LINEAR),
+        _ => false,
+    }
+}
 
 /// The sizes of what a rank sends itself and of the room for it, if it does not fit.
 pub(super) fn own_excess(call: &Call<'_>) -> Option<(usize, usize)> {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::hash::Hasher;
 use std::sync::{Arc, OnceLock};
 
-use flint_plan::{Layout, Neighbours, Table};
+use flint_plan::{Hosts, Layout, Neighbours, Table};
 use flint_transport::{BoardKey, Seat, port};
 use rustc_hash::FxHasher;
 
@@ -70,9 +70,10 @@ impl Comm {
 
     #[cold]
     fn form_team(&self) -> TeamId {
-        let (context, layout) = (self.hidden(), self.layout());
-        let table = super::components::chosen().table(&layout);
+        let context = self.hidden();
         let spans_jobs = context.group().processes().any(|it| it >= self.lane.runtime.job_size());
+        let layout = self.layout(spans_jobs);
+        let table = super::components::chosen().table(&layout);
         let ports = context.ports().clone();
         let charter = Charter { layout, table, context: context.id().0, ports, spans_jobs };
         let mut state = self.lane.lock();
@@ -80,7 +81,7 @@ impl Comm {
         state.collectives.enrol(Team::new(charter.into(), origin, 0))
     }
 
-    fn layout(&self) -> Layout {
+    fn layout(&self, spans_jobs: bool) -> Layout {
         let (context, runtime) = (self.hidden(), self.lane.runtime);
         let ranks =
             |ranks: Vec<Rank>| ranks.into_iter().map(|rank| rank.0.try_into().ok()).collect();
@@ -92,6 +93,7 @@ impl Comm {
         let starts = (0..)
             .zip(caches)
             .filter(|&(rank, cache)| std::mem::replace(&mut last, cache) != cache && rank > 0);
+        let hosts = context.group().processes().map(|it| runtime.host_of(it));
         Layout {
             rank: context.rank(),
             size: context.size(),
@@ -103,6 +105,7 @@ impl Comm {
             }),
             is_on_one_host,
             domain_starts: starts.map(|(rank, _)| rank).collect(),
+            hosts: (!is_on_one_host && !spans_jobs).then(|| Hosts::new(hosts)).flatten(),
         }
     }
 }
@@ -161,22 +164,27 @@ impl Team {
         Tag(if self.own_tag == 0 { i32::MAX } else { self.own_tag as i32 + 1 })
     }
 
-    /// Whether the team has a board with slots of this size. Every rank gets the same answer.
+    /// Whether the team has a board on this host with slots of this size. Every rank of the host
+    /// gets the same answer.
     pub fn has_slots_of(&mut self, bytes: usize) -> bool {
-        if !std::mem::replace(&mut self.has_sought_seat, true) && self.charter.layout.is_on_one_host
-        {
-            let (arena, members) = (
-                &self.origin.lane.runtime.arena,
-                self.charter.ports.processes().map(port::process),
-            );
-            // Ranks that were given different groups must not sit at one board.
-            let mut roster = FxHasher::default();
-            self.charter.ports.processes().for_each(|it| roster.write_u32(port::process(it)));
-            let key = self.key(1 << 63 | roster.finish());
-            let seat = Seat::take(arena, key, members, self.charter.layout.rank);
-            self.seat = seat.map(Box::new);
+        if !std::mem::replace(&mut self.has_sought_seat, true) {
+            let layout = &self.charter.layout;
+            self.seat = match layout.host() {
+                Some(ranks) => self.take_seat(ranks.iter().copied()),
+                None if layout.is_on_one_host => self.take_seat(0..layout.size),
+                None => None,
+            };
         }
         self.seat.as_mut().is_some_and(|seat| seat.has_room_for(bytes))
+    }
+
+    fn take_seat(&self, ranks: impl Iterator<Item = u32> + Clone) -> Option<Box<Seat>> {
+        let (layout, members) = (&self.charter.layout, ranks.map(|rank| self.process(rank)));
+        // Ranks that were given different groups must not sit at one board.
+        let mut roster = FxHasher::default();
+        members.clone().for_each(|process| roster.write_u32(process));
+        let (arena, key) = (&self.origin.lane.runtime.arena, self.key(1 << 63 | roster.finish()));
+        Seat::take(arena, key, members, layout.seat_of(layout.rank)).map(Box::new)
     }
 
     #[inline(always)]

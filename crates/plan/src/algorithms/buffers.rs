@@ -72,7 +72,9 @@ impl Stretch {
 }
 
 /// Each of `blocks` with its place in the vector that they make together.
-pub fn line_up(blocks: impl Iterator<Item = Span>) -> impl Iterator<Item = Stretch> {
+pub fn line_up(
+    blocks: impl Iterator<Item = Span> + Clone,
+) -> impl Iterator<Item = Stretch> + Clone {
     blocks
         .scan(0, |end, span| Some(Stretch { span, start: std::mem::replace(end, *end + span.len) }))
 }

@@ -5,7 +5,7 @@ pub mod doubling;
 pub mod halving;
 pub mod inter;
 pub mod linear;
-mod node;
+pub mod node;
 pub mod pairwise;
 pub mod portals;
 pub mod ring;

@@ -24,6 +24,11 @@ impl Team {
         Self { first, size, me: call.layout.rank - first, has_handshakes: false }
     }
 
+    /// Members that are no ranks, for [`Plan::renaming`].
+    pub fn numbered(me: u32, size: u32) -> Self {
+        Self { first: 0, size, me, has_handshakes: false }
+    }
+
     /// The member `distance` after this one on a ring. `distance` is at most the size.
     pub fn ahead(self, distance: u32) -> u32 {
         (self.me + distance) % self.size

@@ -27,13 +27,15 @@ pub struct Spec {
     pub is_listed: bool,
     /// By how much a gather, scatter or allgather sends less than the receiver says.
     pub slack: usize,
+    /// A bit for each host, modulo 64, that has no room for slots.
+    pub full_hosts: u64,
     pub seed: u64,
 }
 
 impl Spec {
     pub fn plain(collective: Collective, count: usize) -> Self {
         let (root, in_place, unit, is_listed, slack, seed) = (0, false, 1, false, 0, 0);
-        Self { collective, root, in_place, count, unit, is_listed, slack, seed }
+        Self { collective, root, in_place, count, unit, is_listed, slack, full_hosts: 0, seed }
     }
 
     /// The size of the block that `key` stands for, where they differ.
@@ -227,8 +229,10 @@ impl Case {
 
     pub fn call(&self, rank: u32) -> Call<'_> {
         let Part { root, in_place, ref input, ref output } = self.parts[rank as usize];
-        let (collective, unit, has_slots) = (self.spec.collective, self.spec.unit, true);
+        let (collective, unit) = (self.spec.collective, self.spec.unit);
         let (layout, input, output) = (&self.layouts[rank as usize], input.sizes(), output.sizes());
+        let host = layout.hosts.as_ref().map_or(0, |hosts| hosts.of(rank));
+        let has_slots = self.spec.full_hosts >> (host % 64) & 1 == 0;
         Call { collective, layout, root, in_place, input, output, unit, has_slots }
     }
 

@@ -3,15 +3,25 @@
 
 use std::rc::Rc;
 
-/// The processor's part in a send or a receive.
-const OVERHEAD: f64 = 200.0;
-const LATENCY: f64 = 1000.0;
-const LINK_PER_BYTE: f64 = 0.1;
+/// What a message between two ranks costs.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Way {
+    /// The processor's part in a send or a receive.
+    overhead: f64,
+    latency: f64,
+    per_byte: f64,
+    /// A longer message waits for its receive, and costs a round trip more.
+    pub eager_bytes: usize,
+}
+
+pub const WITHIN_HOST: Way =
+    Way { overhead: 200.0, latency: 1000.0, per_byte: 0.1, eager_bytes: 16 << 10 };
+pub const OVER_TCP: Way =
+    Way { overhead: 2200.0, latency: 2000.0, per_byte: 0.4, eager_bytes: 64 << 10 };
+
 /// For each operand that a copy or a reduction reads.
 const MEMORY_PER_BYTE: f64 = 0.03;
 const SLOT_LATENCY: f64 = 100.0;
-/// A longer message waits for its receive, and costs a round trip more.
-pub const EAGER_BYTES: usize = 16 << 10;
 
 /// When something happens, and what led to it.
 #[derive(Clone, Default)]
@@ -45,30 +55,34 @@ impl Clock {
         self.now.time += bytes_read as f64 * MEMORY_PER_BYTE;
     }
 
-    pub fn start_receive(&mut self) -> f64 {
-        self.now.time += OVERHEAD;
+    pub fn start_receive(&mut self, way: Way) -> f64 {
+        self.now.time += way.overhead;
         self.now.time
     }
 
     /// When the first byte can leave.
-    pub fn start_send(&mut self, bytes: usize) -> Moment {
-        let time = self.start_receive().max(self.outgoing_free);
-        self.outgoing_free = time + bytes as f64 * LINK_PER_BYTE;
+    pub fn start_send(&mut self, way: Way, bytes: usize) -> Moment {
+        let time = self.start_receive(way).max(self.outgoing_free);
+        self.outgoing_free = time + bytes as f64 * way.per_byte;
         Moment { time, ..self.now.clone() }
     }
 
     /// When it does leave, if the receive starts at `received`.
-    pub fn departure(ready: f64, received: f64, bytes: usize) -> f64 {
-        if bytes > EAGER_BYTES { (ready + LATENCY).max(received) + LATENCY } else { ready }
+    pub fn departure(way: Way, ready: f64, received: f64, bytes: usize) -> f64 {
+        if bytes > way.eager_bytes {
+            (ready + way.latency).max(received) + way.latency
+        } else {
+            ready
+        }
     }
 
-    pub fn finish_send(&mut self, departure: f64, bytes: usize) {
-        self.now.time = self.now.time.max(departure + bytes as f64 * LINK_PER_BYTE);
+    pub fn finish_send(&mut self, way: Way, departure: f64, bytes: usize) {
+        self.now.time = self.now.time.max(departure + bytes as f64 * way.per_byte);
     }
 
-    pub fn finish_receive(&mut self, departure: &Moment, bytes: usize) {
-        let start = self.incoming_free.max(departure.time + LATENCY);
-        self.incoming_free = start + bytes as f64 * LINK_PER_BYTE;
+    pub fn finish_receive(&mut self, way: Way, departure: &Moment, bytes: usize) {
+        let start = self.incoming_free.max(departure.time + way.latency);
+        self.incoming_free = start + bytes as f64 * way.per_byte;
         self.now.follow(departure, self.incoming_free);
     }
 

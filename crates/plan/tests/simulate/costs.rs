@@ -23,18 +23,31 @@ fn case(collective: Collective, size: u32, bytes: usize) -> Case {
     Case::new(Spec::plain(collective, bytes), &layouts::intra(size, false, &[]))
 }
 
-/// Run it with `--nocapture` to see the times, in microseconds.
+/// Gathers and scatters on one host are linear for another reason than speed.
 #[test]
-fn the_table_is_near_the_best_of_the_model() {
+fn the_table_for_one_host_without_slots_is_near_the_best_of_the_model() {
+    let case = |collective, size, bytes| {
+        let spec = Spec { full_hosts: 1, ..Spec::plain(collective, bytes) };
+        Case::new(spec, &layouts::intra(size, true, &[]))
+    };
+    assert_near_the_best(&[], case);
+}
+
+#[test]
+fn the_table_for_one_rank_on_each_host_is_near_the_best_of_the_model() {
+    assert_near_the_best(&[Gather, Scatter], case);
+}
+
+/// Run its tests with `--nocapture` to see the times, in microseconds.
+fn assert_near_the_best(extra: &[Collective], case: fn(Collective, u32, usize) -> Case) {
     let sizes = if is_long() {
         vec![2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100, 128, 256, 600, 1024, 4096]
     } else {
         vec![3, 8, 24, 64]
     };
     let (components, max_steps, mut misses) = (components(""), 100_000 * effort(10), Vec::new());
-    for collective in
-        [Barrier, Bcast, Gather, Scatter, Allgather, Alltoall, Reduce, Allreduce, ReduceScatter]
-    {
+    let common = [Barrier, Bcast, Allgather, Alltoall, Reduce, Allreduce, ReduceScatter];
+    for &collective in common.iter().chain(extra) {
         let mut candidates = algorithms();
         candidates.retain(|&(it, of)| of == collective && it.association == Association::Canonical);
         let is_quadratic = matches!(collective, Allgather | Alltoall | ReduceScatter);
@@ -62,6 +75,49 @@ fn the_table_is_near_the_best_of_the_model() {
         }
     }
     assert!(misses.is_empty(), "{misses:#?}");
+}
+
+/// The messages between hosts and their bytes, in a call that the table chooses for.
+fn crossings(collective: Collective, hosts: &[u32], bytes: usize) -> (usize, usize) {
+    let case =
+        Case::new(Spec { root: 1, ..Spec::plain(collective, bytes) }, &layouts::on_hosts(hosts));
+    cost(chosen(&components(""), &case), case, usize::MAX).unwrap().crossings
+}
+
+#[test]
+fn two_hosts_exchange_one_message_wherever_their_ranks_are() {
+    for hosts in [[0, 0, 0, 0, 1, 1, 1, 1], [0, 1, 0, 1, 0, 1, 0, 1], [0, 0, 0, 0, 0, 1, 1, 1]] {
+        let messages = |collective| crossings(collective, &hosts, 1000).0;
+        assert_eq!([Bcast, Gather, Scatter, Reduce].map(messages), [1; 4]);
+        assert_eq!([Barrier, Allgather, Alltoall, Allreduce, ReduceScatter].map(messages), [2; 5]);
+    }
+}
+
+#[test]
+fn large_data_crosses_between_two_hosts_once() {
+    for (collective, blocks) in [
+        (Bcast, 1),
+        (Reduce, 1),
+        (Scan, 1),
+        (Allreduce, 2),
+        (Gather, 4),
+        (Scatter, 4),
+        (Allgather, 8),
+        (ReduceScatter, 8),
+        (Alltoall, 32),
+    ] {
+        let (_, bytes) = crossings(collective, &[0, 0, 0, 0, 1, 1, 1, 1], 1 << 20);
+        assert_eq!(bytes, blocks << 20, "{collective:?}");
+    }
+}
+
+#[test]
+fn small_calls_on_many_hosts_take_logarithmically_many_messages() {
+    let hosts = Vec::from_iter((0..32 * 6).map(|rank| rank / 6));
+    let messages = |collective| crossings(collective, &hosts, 8).0;
+    assert_eq!([Bcast, Gather, Scatter, Reduce].map(messages), [31; 4]);
+    assert_eq!([Barrier, Allgather, Allreduce].map(messages), [32 * 5; 3]);
+    assert!(messages(Scan) < 32 * 5);
 }
 
 #[test]

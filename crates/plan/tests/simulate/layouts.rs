@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use fastrand::Rng;
-use flint_plan::{Layout, Neighbours, Sides};
+use flint_plan::{Hosts, Layout, Neighbours, Sides};
 
 pub type Layouts = Rc<[Layout]>;
 
@@ -26,6 +26,35 @@ pub fn random_intra(size: u32, random: &mut Rng) -> Layouts {
     let topology = if random.bool() { grid(size, random) } else { graph(size, random) };
     let with = |(layout, edges): (&Layout, _)| Layout { neighbours: Some(edges), ..layout.clone() };
     intra(size, true, &starts).iter().zip(topology).map(with).collect()
+}
+
+/// `names` has each rank's host.
+pub fn on_hosts(names: &[u32]) -> Layouts {
+    let hosts = Hosts::new(names.iter().copied());
+    let with = |layout: &Layout| Layout { hosts: hosts.clone(), ..layout.clone() };
+    intra(names.len() as u32, names.iter().all(|&it| it == names[0]), &[])
+        .iter()
+        .map(with)
+        .collect()
+}
+
+/// In blocks, in uneven blocks, dealt round, in blocks that are dealt round, or anywhere.
+pub fn random_hosts(size: u32, random: &mut Rng) -> Layouts {
+    let (width, count) = (random.u32(2..=size.isqrt() * 2), random.u32(2..=size.isqrt() + 1));
+    let (kind, mut host) = (random.u8(..6), 0);
+    let name = |rank| match kind {
+        0 | 1 => rank / width,
+        2 => (host += u32::from(random.u32(..width) == 0), host).1,
+        3 => rank % count,
+        4 => rank / width % count,
+        _ => random.u32(..count),
+    };
+    on_hosts(&Vec::from_iter((0..size).map(name)))
+}
+
+/// The ranks that share slots with this one, and itself.
+pub fn host(layout: &Layout) -> Vec<u32> {
+    layout.host().map_or_else(|| (0..layout.size).collect(), Vec::from)
 }
 
 pub fn inter(first: u32, second: u32) -> Layouts {

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use fastrand::Rng;
 use flint_plan::{Area, Association, Collective, Counter, SLOT_DEPTH, Span, Step};
 
-use crate::clock::{Clock, EAGER_BYTES, Moment};
+use crate::clock::{Clock, Moment, OVER_TCP, WITHIN_HOST, Way};
 use crate::memory::{self, Memory, Run};
 use crate::rules::Operation;
-use crate::{Fault, ensure};
+use crate::{Fault, ensure, layouts};
 
 /// In each epoch, every rank starts all operations, and then waits for them.
 pub struct Job<'a> {
@@ -27,11 +27,14 @@ pub struct Cost {
     pub steps: usize,
     pub messages: usize,
     pub bytes: usize,
+    /// The messages between hosts, and their bytes.
+    pub crossings: (usize, usize),
     pub depth: u32,
     pub time: f64,
 }
 
 struct Message {
+    way: Way,
     departure: Moment,
     len: usize,
     data: Vec<Run>,
@@ -172,7 +175,8 @@ impl Machine<'_> {
     fn advance(&mut self, tasks: &mut Vec<Task<'_>>) -> Result<bool, Fault> {
         let (mut index, mut slots_are_taken) = (0, false);
         while let Some(task) = tasks.get_mut(index) {
-            let shares_slots = task.slots == 0 && task.operation.has_rounds();
+            let shares_slots =
+                task.slots == 0 && task.operation.windows[task.rank as usize][0].rounds > 0;
             let burst = if shares_slots && slots_are_taken { 0 } else { 1 << self.random.u8(..12) };
             if self.run(task, burst)? {
                 self.judge(&tasks.remove(index))?;
@@ -206,9 +210,16 @@ impl Machine<'_> {
         let first_round = *task.first_round.get_or_insert(released[task.rank as usize]);
         match step {
             Step::Send { to, data } => {
-                let (departure, outcome) = (task.clock.start_send(data.len), Outcome::default());
-                let message = Message { departure, len: data.len, data: self.read(task, data)? };
-                let is_short = data.len <= EAGER_BYTES;
+                let way = task.way_to(to);
+                let (departure, outcome) =
+                    (task.clock.start_send(way, data.len), Outcome::default());
+                let message =
+                    Message { way, departure, len: data.len, data: self.read(task, data)? };
+                let is_short = data.len <= way.eager_bytes;
+                if way == OVER_TCP {
+                    self.cost.crossings =
+                        (self.cost.crossings.0 + 1, self.cost.crossings.1 + data.len);
+                }
                 if if self.job.is_timed { is_short } else { self.random.u8(..2) < self.buffering } {
                     let (departure, data) = (message.departure.clone(), Vec::new());
                     outcome.get_or_init(|| Rc::new(Message { departure, data, ..message }));
@@ -219,7 +230,7 @@ impl Machine<'_> {
                 self.meet((task.tag, task.rank, to), |it| it.sends.push_back((message, outcome)));
             }
             Step::Receive { from, data, counter } => {
-                let receive = (task.clock.start_receive(), Outcome::default());
+                let receive = (task.clock.start_receive(task.way_to(from)), Outcome::default());
                 task.pending[counter as usize].push_back((data, receive.1.clone()));
                 self.meet((task.tag, from, task.rank), |it| it.receives.push_back(receive));
             }
@@ -241,7 +252,9 @@ impl Machine<'_> {
                 let key = task.slot(task.rank, round);
                 let is_free = |old: &Slot| match old.reader {
                     Some(reader) => released[reader as usize] > old.round,
-                    None => released.iter().all(|&rounds| rounds > old.round),
+                    None => layouts::host(&task.operation.case.layouts[task.rank as usize])
+                        .into_iter()
+                        .all(|rank| released[rank as usize] > old.round),
                 };
                 if !slots.get(&key).is_none_or(is_free) {
                     return Ok(false);
@@ -274,7 +287,8 @@ impl Machine<'_> {
         if !channel.sends.is_empty() && !channel.receives.is_empty() {
             let (mut message, sent) = channel.sends.pop_front().unwrap();
             let (time, received) = channel.receives.pop_front().unwrap();
-            message.departure.time = Clock::departure(message.departure.time, time, message.len);
+            message.departure.time =
+                Clock::departure(message.way, message.departure.time, time, message.len);
             let message = Rc::new(message);
             [sent, received].iter().for_each(|outcome| _ = outcome.set(message.clone()));
             if channel.sends.is_empty() && channel.receives.is_empty() {
@@ -297,12 +311,12 @@ impl Machine<'_> {
             let (span, _) = pending.pop_front().unwrap();
             task.gated[counter as usize] += 1;
             if counter == Counter::Sent {
-                task.clock.finish_send(message.departure.time, message.len);
+                task.clock.finish_send(message.way, message.departure.time, message.len);
                 continue;
             }
             let lens = span.len.saturating_sub(task.operation.case.spec.slack)..=span.len;
             ensure(lens.contains(&message.len), Fault::SizesDiffer)?;
-            task.clock.finish_receive(&message.departure, message.len);
+            task.clock.finish_receive(message.way, &message.departure, message.len);
             self.write(task, span, message.data.clone())?;
         }
         Ok(true)
@@ -355,6 +369,12 @@ impl Machine<'_> {
 }
 
 impl Task<'_> {
+    fn way_to(&self, peer: u32) -> Way {
+        let layout = &self.operation.case.layouts[self.rank as usize];
+        let is_near = layout.hosts.as_ref().is_some_and(|it| it.of(peer) == it.of(self.rank));
+        if layout.is_on_one_host || is_near { WITHIN_HOST } else { OVER_TCP }
+    }
+
     fn slot(&self, rank: u32, round: u16) -> (u32, u64) {
         (rank, (self.first_round.unwrap_or(0) + u64::from(round)) % u64::from(SLOT_DEPTH))
     }

@@ -89,7 +89,14 @@ fn random_spec(collective: Collective, size: usize, bytes: usize, random: &mut R
     };
     let (root, in_place, is_listed) = (random.u32(..size as u32), random.bool(), random.bool());
     let count = bytes.div_ceil(unit) + if bytes > 0 && unit > 1000 { random.usize(..3) } else { 0 };
-    Spec { collective, root, in_place, count, unit, is_listed, slack: 0, seed: random.u64(..) }
+    let seed = random.u64(..);
+    Spec { root, in_place, unit, is_listed, seed, ..Spec::plain(collective, count) }
+}
+
+/// Of several hosts, about every fourth has no room for slots.
+fn with_full_hosts(spec: Spec, layouts: &Layouts, random: &mut Rng) -> Spec {
+    let full_hosts = layouts[0].hosts.as_ref().map_or(0, |_| random.u64(..) & random.u64(..));
+    Spec { full_hosts, ..spec }
 }
 
 /// `None` if the algorithm does not suit the call, or takes too many steps.
@@ -142,19 +149,20 @@ fn assert_runs(job: &Job<'_>, random: &mut Rng) {
 /// Runs `tries` random calls of each algorithm on each communicator. Gives how many ran for each.
 fn sweep(
     communicators: impl Iterator<Item = Layouts>,
-    tries: impl Fn(Collective, usize) -> usize,
+    tries: impl Fn(&Algorithm, Collective, usize) -> usize,
     max_steps: usize,
 ) -> Vec<usize> {
     let (algorithms, mut random) = (algorithms(), Rng::with_seed(1));
     let mut runs = vec![0; algorithms.len()];
     for layouts in communicators {
         for (&(algorithm, collective), runs) in algorithms.iter().zip(&mut runs) {
-            for _ in
-                (0..tries(collective, layouts.len())).filter(|_| is_legal(collective, &layouts))
+            for _ in (0..tries(algorithm, collective, layouts.len()))
+                .filter(|_| is_legal(collective, &layouts))
             {
                 let bytes =
                     if collective == ReduceScatter { (8 << 20) / layouts.len() } else { 8 << 20 };
                 let spec = random_spec(collective, layouts.len(), bytes, &mut random);
+                let spec = with_full_hosts(spec, &layouts, &mut random);
                 if let Some(operation) = prepare(algorithm, spec, &layouts, max_steps) {
                     // Small jobs go on for long enough to use their slots again.
                     let epochs = if operation.has_rounds() && layouts.len() <= 9 {
@@ -190,14 +198,14 @@ fn assert_each_ran(runs: &[usize], is_wanted: impl Fn(&Algorithm) -> bool) {
 #[test]
 fn every_algorithm_is_right_on_a_few_ranks() {
     let sizes = (1..=9).cycle().take(9 * 4 * effort(4));
-    let runs = sweep(random_intras(sizes), |_, _| 4, 20_000 * effort(10));
-    assert_each_ran(&runs, |algorithm| algorithm.name != "leaders");
+    let runs = sweep(random_intras(sizes), |_, _, _| 4, 20_000 * effort(10));
+    assert_each_ran(&runs, |algorithm| !matches!(algorithm.name, "leaders" | "by_host"));
 }
 
 #[test]
 fn every_algorithm_is_right_on_up_to_70_ranks() {
-    let runs = sweep(random_intras(10..=70), |_, _| effort(6), 40_000 * effort(10));
-    assert_each_ran(&runs, |algorithm| algorithm.name != "leaders");
+    let runs = sweep(random_intras(10..=70), |_, _, _| effort(6), 40_000 * effort(10));
+    assert_each_ran(&runs, |algorithm| !matches!(algorithm.name, "leaders" | "by_host"));
 }
 
 #[test]
@@ -211,9 +219,21 @@ fn algorithms_are_right_on_up_to_4096_ranks() {
         size <= 300 * effort(2)
             || !matches!(collective, Allgather | Allgatherv | Alltoall | Alltoallv)
     };
-    let tries = |collective, size| if has_few_blocks(collective, size) { effort(2) } else { 0 };
+    let tries = |_: &Algorithm, collective, size| {
+        if has_few_blocks(collective, size) { effort(2) } else { 0 }
+    };
     let runs = sweep(random_intras(sizes), tries, 300_000 * effort(4));
     assert_each_ran(&runs, |algorithm| algorithm.name == "rabenseifner");
+}
+
+#[test]
+fn hosts_may_hold_any_ranks() {
+    let mut random = Rng::with_seed(6);
+    let sizes = (3..=12).cycle().take(60 * effort(4)).chain(13..=70).chain([130, 256]);
+    let communicators = sizes.map(|size| layouts::random_hosts(size, &mut random));
+    let tries = |algorithm: &Algorithm, _, _| if algorithm.name == "by_host" { 3 } else { 0 };
+    let runs = sweep(communicators, tries, 40_000 * effort(2));
+    assert_each_ran(&runs, |algorithm| algorithm.name == "by_host");
 }
 
 #[test]
@@ -222,7 +242,7 @@ fn intercommunicators_are_right() {
         if is_long() { vec![1, 2, 3, 4, 5, 6, 7, 8, 13, 33, 70] } else { vec![1, 2, 5, 8, 37] };
     let pairs =
         sizes.iter().flat_map(|&first| sizes.iter().map(move |&it| layouts::inter(first, it)));
-    let runs = sweep(pairs, |_, _| 3 * effort(4), 40_000 * effort(10));
+    let runs = sweep(pairs, |_, _, _| 3 * effort(4), 40_000 * effort(10));
     assert_each_ran(&runs, |algorithm| algorithm.name == "leaders");
 }
 
@@ -234,12 +254,14 @@ fn outstanding_and_persistent_calls_keep_apart() {
         let size = if round % 10 == 0 { random.u32(2..=40) } else { random.u32(2..=6) };
         let layouts = match round % 7 {
             0 => layouts::inter(size / 2, size - size / 2),
+            1 | 2 => layouts::random_hosts(size + 2, &mut random),
             _ => layouts::random_intra(size, &mut random),
         };
         let operation = |_| {
             let collective =
                 *random.choice(Collective::ALL).filter(|&&it| is_legal(it, &layouts))?;
             let spec = random_spec(collective, layouts.len(), 1 << 20, &mut random);
+            let spec = with_full_hosts(spec, &layouts, &mut random);
             prepare_chosen(&settings[round % settings.len()], spec, &layouts, 5_000)
         };
         let operations: Vec<_> = (0..16).filter_map(operation).collect();
@@ -256,9 +278,9 @@ fn defaults_exist_and_are_canonical() {
     let (components, mut random) = (components(""), Rng::with_seed(4));
     for size in [1, 2, 3, 5, 8, 12, 17, 33, 48, 70] {
         let across_hosts = layouts::intra(size, false, &[]);
-        for layouts in
-            [layouts::random_intra(size, &mut random), across_hosts, layouts::inter(size, 3)]
-        {
+        let [one, several] =
+            [layouts::random_intra, layouts::random_hosts].map(|it| it(size, &mut random));
+        for layouts in [one, several, across_hosts, layouts::inter(size, 3)] {
             for &collective in Collective::ALL.iter().filter(|&&it| is_legal(it, &layouts)) {
                 for _ in 0..6 * effort(10) {
                     let spec = random_spec(collective, layouts.len(), 1 << 30, &mut random);

@@ -8,7 +8,7 @@ use flint_plan::algorithms::{PEERS_AT_ONCE, SCRATCH_BYTES};
 use flint_plan::{Algorithm, Area, Collective, Counter, Inspector, Plan, SLOT_BYTES, Span, Step};
 
 use crate::case::Case;
-use crate::{Fault, ensure};
+use crate::{Fault, ensure, layouts};
 
 /// A transfer of this size counts as large.
 const LARGE: usize = 32 << 10;
@@ -61,7 +61,7 @@ impl Operation {
     }
 
     pub fn has_rounds(&self) -> bool {
-        self.windows[0][0].rounds > 0
+        self.windows.iter().any(|windows| windows[0].rounds > 0)
     }
 
     pub fn check(&self) -> Result<(), Fault> {
@@ -79,7 +79,11 @@ impl Operation {
                 !is_idle || (first.steps.is_empty() && first.rounds == 0),
                 Fault::NeedlessSteps,
             )?;
-            ensure(rounds(windows) == rounds(&self.windows[0]), Fault::RoundsDiffer)?;
+            let neighbour = self.case.layouts[rank as usize].host().map_or(0, |ranks| ranks[0]);
+            ensure(
+                rounds(windows) == rounds(&self.windows[neighbour as usize]),
+                Fault::RoundsDiffer,
+            )?;
             ensure(
                 first.scratch_bytes <= room && first.slot_bytes <= SLOT_BYTES,
                 Fault::Unbounded,
@@ -94,7 +98,9 @@ impl Operation {
             }
         }
         readings.iter().try_for_each(|(&(_, _, writer), reading)| {
-            let named = reading.named.or((size == 2).then(|| 1 - writer));
+            let host = layouts::host(&self.case.layouts[writer as usize]);
+            let named = reading.named.or((host.len() == 2).then(|| host[0] + host[1] - writer));
+            ensure(reading.readers.iter().all(|it| host.contains(it)), Fault::WrongReader)?;
             ensure(named.is_none_or(|it| reading.readers == [it]), Fault::WrongReader)
         })
     }

@@ -1,7 +1,7 @@
 //! A plan in the form that the host executes: its spans are checked, and name their areas by number.
 #![forbid(unsafe_code)]
 
-use flint_plan::{Area, Counter, Plan, Span, Step};
+use flint_plan::{Area, Counter, Layout, Plan, Span, Step};
 use flint_transport::DUET_BYTES;
 
 use crate::collective::arguments::Side;
@@ -17,7 +17,7 @@ pub(super) struct At {
     pub offset: usize,
 }
 
-/// A [`Step`].
+/// A [`Step`]. It names the writers and readers of slots by their seats at the host's board.
 #[repr(u8)]
 pub(super) enum Instruction {
     Claim {
@@ -31,7 +31,7 @@ pub(super) enum Instruction {
     },
     Await {
         round: u16,
-        rank: u32,
+        writer: u32,
         len: usize,
         area: usize,
     },
@@ -81,11 +81,13 @@ pub(super) struct Code {
 
 impl Code {
     /// Panics if the plan would reach outside an area, or write what it may only read.
-    pub fn compile(&mut self, plan: &Plan, [input, output]: [&Side; 2], (rank, ranks): (u32, u32)) {
+    pub fn compile(&mut self, plan: &Plan, [input, output]: [&Side; 2], layout: &Layout) {
+        let (rank, seats) = (layout.rank, layout.host().map_or(layout.size as usize, <[_]>::len));
         let first_slot = SCRATCH + 1 + input.areas() + output.areas();
         let slot = |rank: u32, round: u16| {
-            assert!(rank < ranks && round < plan.rounds());
-            first_slot + usize::from(round) * ranks as usize + rank as usize
+            let seat = layout.seat_of(rank) as usize;
+            assert!(seat < seats && round < plan.rounds());
+            first_slot + usize::from(round) * seats + seat
         };
         let read = |Span { area, offset, len }: Span| {
             let (area, room) = match area {
@@ -114,12 +116,16 @@ impl Code {
         self.instructions.clear();
         self.instructions.extend(steps.iter().enumerate().map(|(index, &step)| match step {
             Step::Claim { round, len, reader } => {
+                let reader = reader.map(|it| layout.seat_of(it));
                 Instruction::Claim { round, reader, len, area: slot(rank, round) }
             }
             Step::Post { round } => Instruction::Post { round },
-            Step::Await { rank, round, len } => {
-                Instruction::Await { round, rank, len, area: slot(rank, round) }
-            }
+            Step::Await { rank, round, len } => Instruction::Await {
+                round,
+                writer: layout.seat_of(rank),
+                len,
+                area: slot(rank, round),
+            },
             Step::Release { rounds } => Instruction::Release { rounds },
             Step::Copy { from, to } => Instruction::Copy {
                 from_slot: is_slot(from),
@@ -145,8 +151,8 @@ impl Code {
             }
             Step::Gate { counter, threshold } => Instruction::Gate { counter, threshold },
         }));
-        self.areas = first_slot + usize::from(plan.rounds()) * ranks as usize;
-        self.is_duet = (ranks, plan.rounds()) == (2, 1)
+        self.areas = first_slot + usize::from(plan.rounds()) * seats;
+        self.is_duet = (seats, plan.rounds()) == (2, 1)
             && plan.slot_bytes() <= DUET_BYTES
             && steps.iter().any(|step| matches!(step, Step::Claim { .. }))
             && steps.iter().any(|step| matches!(step, Step::Await { .. }));

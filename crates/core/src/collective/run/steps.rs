@@ -72,18 +72,18 @@ impl Work {
                     }
                     true
                 }
-                Instruction::Await { round, rank, len, area } => {
+                Instruction::Await { round, writer, len, area } => {
                     let seat = team.seat();
                     (0..patience)
-                        .take_while(|_| !seat.has_posted(rank, round))
+                        .take_while(|_| !seat.has_posted(writer, round))
                         .for_each(|_| spin_loop());
-                    match seat.read(rank, round) {
+                    match seat.read(writer, round) {
                         // Signatures can agree by chance, and later steps read up to `len` bytes.
                         Some((data, post)) if post == (Post { signature: self.signature, len }) => {
                             self.bases[area] = Base(data);
                             true
                         }
-                        found => self.gives_up(plan, team, (rank, round), found.map(|it| it.1)),
+                        found => self.gives_up(plan, team, (writer, round), found.map(|it| it.1)),
                     }
                 }
                 Instruction::Release { rounds } => {
@@ -142,11 +142,13 @@ impl Work {
         &mut self,
         plan: &Plan,
         team: &mut Team,
-        (rank, round): (u32, u16),
+        (writer, round): (u32, u16),
         post: Option<Post>,
     ) -> bool {
         if post.is_some() || team.seat().is_out_of_step(round) {
-            self.fail(mismatch(plan, (rank, post), team.charter.layout.rank));
+            let layout = &team.charter.layout;
+            let peer = layout.host().map_or(writer, |ranks| ranks[writer as usize]);
+            self.fail(mismatch(plan, (peer, post), layout.rank));
         }
         self.failure.is_some()
     }

@@ -2,10 +2,18 @@
 
 use crate::algorithms::buffers::{WHOLE, line_up, own_block, piece};
 use crate::algorithms::team::{Team, widths};
-use crate::{Call, Counter, Plan};
+use crate::{Call, Counter, Plan, Span};
 
-/// A rank holds the blocks from its own on, and doubles them from the rank that follows the last.
-/// Rank 3 of 5 holds `3`, `3 4`, `3 4 0 1`, and then gets `2`.
+/// A member holds the blocks from its own on, and doubles them from the one that follows the last.
+/// Member 3 of 5 holds `3`, `3 4`, `3 4 0 1`, and then gets `2`. `end` gives the size of so many.
+pub fn double(plan: &mut Plan, team: Team, held: Span, end: impl Fn(u32) -> usize) {
+    for distance in widths(team.size) {
+        let count = distance.min(team.size - distance);
+        team.send(plan, team.behind(distance), held.part(0..end(count)));
+        team.get(plan, team.ahead(distance), held.part(end(distance)..end(distance + count)));
+    }
+}
+
 pub fn allgather(plan: &mut Plan, call: &Call<'_>) {
     let team = Team::all(call);
     let blocks = |count| (0..count).map(|distance| call.output(team.ahead(distance)));
@@ -13,11 +21,7 @@ pub fn allgather(plan: &mut Plan, call: &Call<'_>) {
     let held = plan.scratch(end(team.size));
     let own = own_block(plan, call, WHOLE);
     plan.copy(own, held);
-    for distance in widths(team.size) {
-        let count = distance.min(team.size - distance);
-        team.send(plan, team.behind(distance), held.part(0..end(count)));
-        team.get(plan, team.ahead(distance), held.part(end(distance)..end(distance + count)));
-    }
+    double(plan, team, held, end);
     for block in line_up(blocks(team.size)) {
         plan.copy(held.part(block.start..held.len), block.span);
     }

@@ -8,9 +8,12 @@ use crate::algorithms::fold::join;
 use crate::algorithms::team::{Team, aligned, widths};
 use crate::{Call, Collective, Counter, Plan, Span};
 
-/// After the round of distance `d`, a rank has heard, directly or not, from the `2d - 1` before it.
 pub fn barrier(plan: &mut Plan, call: &Call<'_>) {
-    let team = Team::all(call);
+    disseminate(plan, Team::all(call));
+}
+
+/// After the round of distance `d`, a rank has heard, directly or not, from the `2d - 1` before it.
+pub fn disseminate(plan: &mut Plan, team: Team) {
     for distance in widths(team.size) {
         plan.signal(team.ahead(distance));
         plan.expect(team.behind(distance), Counter::Received);
@@ -19,7 +22,7 @@ pub fn barrier(plan: &mut Plan, call: &Call<'_>) {
 }
 
 /// The widths at which this member's aligned block has a sibling.
-fn merges(team: Team) -> impl Iterator<Item = u32> {
+pub fn merges(team: Team) -> impl Iterator<Item = u32> {
     widths(team.size).filter(move |&width| !aligned(team.me ^ width, width, team.size).is_empty())
 }
 
@@ -29,7 +32,7 @@ fn merges(team: Team) -> impl Iterator<Item = u32> {
 /// ```text
 /// 0 <-> 8, 1 <-> 9;   0 -> 2, 1 -> 3;   0 -> 4, 1 -> 5, 2 -> 6, 3 -> 7
 /// ```
-fn swap(plan: &mut Plan, team: Team, width: u32, ours: Span, theirs: Span) {
+pub fn swap(plan: &mut Plan, team: Team, width: u32, ours: Span, theirs: Span) {
     let (me, index) = (team.me, team.me % width);
     let seeds = aligned(me | width, width, team.size).len() as u32;
     let mut distance = seeds;

@@ -8,27 +8,34 @@ use crate::algorithms::team::{Team, levels};
 use crate::algorithms::{PEERS_AT_ONCE, SCRATCH_BYTES};
 use crate::{Call, Counter, Plan, Span};
 
-/// In round `k` a rank sends to the one `k` ahead, and hears from the one `k` behind. The closures
-/// take the number of a block.
+/// In round `k` a member sends to the one `k` ahead, and hears from the one `k` behind.
+pub fn swap_with_all(
+    plan: &mut Plan,
+    team: Team,
+    outgoing: impl Fn(u32) -> Span,
+    incoming: impl Fn(u32) -> Span,
+) {
+    for round in 1..team.size {
+        team.send(plan, team.ahead(round), outgoing(team.ahead(round)));
+        team.receive(plan, team.behind(round), incoming(team.behind(round)));
+        if round % PEERS_AT_ONCE == 0 {
+            plan.fence();
+        }
+    }
+}
+
+/// Likewise with the peers of a call. The closures take the number of a block.
 fn exchange(
     plan: &mut Plan,
     call: &Call<'_>,
     outgoing: impl Fn(u32) -> Span,
     incoming: impl Fn(u32) -> Span,
 ) {
-    let (team, peers) = (Team::all(call), peers(call));
-    for round in 1..team.size {
-        let (to, from) = (team.ahead(round), team.behind(round));
-        if peers.contains(&to) {
-            plan.send(to, outgoing(to - peers.start));
-        }
-        if peers.contains(&from) {
-            plan.receive(from, incoming(from - peers.start));
-        }
-        if round % PEERS_AT_ONCE == 0 {
-            plan.fence();
-        }
-    }
+    let peers = peers(call);
+    let block = |rank| peers.contains(&rank).then(|| rank - peers.start);
+    let outgoing = |to| block(to).map_or(Span::EMPTY, &outgoing);
+    let incoming = |from| block(from).map_or(Span::EMPTY, &incoming);
+    swap_with_all(plan, Team::all(call), outgoing, incoming);
 }
 
 pub fn allgather(plan: &mut Plan, call: &Call<'_>) {
