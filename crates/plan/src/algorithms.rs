@@ -11,7 +11,7 @@ pub(crate) use fold::halves;
 pub(crate) use slots::groups::gains_from_groups;
 pub(crate) use team::widths;
 
-use self::hosts::{blocks, reductions};
+use self::hosts::{blocks, reductions, scan};
 use self::messages::{bruck, doubling, halving, inter, linear, pairwise, portals, ring, trees};
 use self::slots::{domains, flat, shares};
 use crate::Collective::*;
@@ -190,8 +190,8 @@ catalogue! {
         ALLREDUCE_BY_HOST "by_host" [Allreduce]: reductions::suit => reductions::allreduce;
         /// Leaders reduce their hosts, and send each other its host's blocks.
         REDUCE_SCATTER_BY_HOST "by_host" [ReduceScatter]: reductions::suit_reduce_scatter => reductions::reduce_scatter;
-        /// Leaders swap their hosts' totals at doubling distances, and find each rank's prefix.
-        SCAN_BY_HOST "by_host" [Scan, Exscan]: reductions::suit_scan => reductions::scan;
+        /// Leaders swap their hosts' totals at doubling distances, and each rank finds its prefix.
+        SCAN_BY_HOST "by_host" [Scan, Exscan]: scan::suit => scan::scan;
     }
 }
 

@@ -187,7 +187,7 @@ fn an_unknown_name_is_refused_with_the_known_ones() {
     );
     assert!(error("broadcast=flat").starts_with("`broadcast` is not a collective (allgather, "));
     let unknown = error("basic,quick");
-    assert!(unknown.starts_with("`quick` is neither a component (basic, domains, inter, "));
+    assert!(unknown.starts_with("`quick` is neither a component (basic, domains, hosts, "));
     assert!(unknown.contains("nor an algorithm (binomial, bruck, by_domain, "));
 }
 

@@ -8,14 +8,14 @@
 pub mod blocks;
 mod forest;
 pub mod reductions;
+pub mod scan;
 
 use std::ops::Range;
 
-use super::SCRATCH_BYTES;
 use super::buffers::{Stretch, piece, whole_units};
-use super::messages::linear::distribute;
 use super::team::{Team, levels};
-use crate::{Call, Counter, Hosts, Plan, SLOT_BYTES, Span};
+use super::{PEERS_AT_ONCE, SCRATCH_BYTES};
+use crate::{Call, Collective, Counter, Hosts, Plan, SLOT_BYTES, Span};
 
 /// The scratch memory for the pieces that a leader gets by messages, and as much for folding them.
 const PIECES_BYTES: usize = SCRATCH_BYTES / 8;
@@ -23,6 +23,8 @@ const PIECES_BYTES: usize = SCRATCH_BYTES / 8;
 const WORK_BYTES: usize = SCRATCH_BYTES - 2 * PIECES_BYTES - 4096;
 /// The most that a leader reads from its followers in a window, which bounds its steps.
 const READ_BYTES: usize = 2 << 20;
+/// It leaves as many for transfers between leaders.
+const FOLLOWERS_AT_ONCE: u32 = PEERS_AT_ONCE / 2;
 
 pub fn suit(call: &Call<'_>) -> bool {
     call.layout.hosts.is_some() && call.layout.sides.is_none()
@@ -44,12 +46,17 @@ fn piece_limit(call: &Call<'_>, senders: u32) -> usize {
     SLOT_BYTES.min(PIECES_BYTES / senders.max(levels(call.layout.size)) as usize)
 }
 
+/// Whether a reduction's unit fits a window, and a piece on any host.
+fn fits_unit(call: &Call<'_>, window: usize) -> bool {
+    call.unit.max(1) <= window.min(piece_limit(call, hosts(call).widest()))
+}
+
 /// A span as the whole of a vector.
 fn whole(span: Span) -> impl Iterator<Item = Stretch> + Clone {
     std::iter::once(Stretch { span, start: 0 })
 }
 
-/// A rank and its host. The root leads its host, and the first rank any other.
+/// A rank and its host. The root leads its host, and the first rank any other, but see [`scan`].
 struct Host<'a> {
     call: &'a Call<'a>,
     hosts: &'a Hosts,
@@ -88,7 +95,15 @@ impl<'a> Host<'a> {
     }
 
     fn leader_of(&self, host: u32) -> u32 {
-        if host == self.root_host() { self.root() } else { self.hosts.members(host..host + 1)[0] }
+        match self.hosts.members(host..host + 1) {
+            [.., last] if self.is_scan() && host + 1 < self.leaders.size => *last,
+            _ if host == self.root_host() => self.root(),
+            members => members[0],
+        }
+    }
+
+    fn is_scan(&self) -> bool {
+        matches!(self.call.collective, Collective::Scan | Collective::Exscan)
     }
 
     fn leads(&self) -> bool {
@@ -201,11 +216,15 @@ impl<'a> Host<'a> {
 
     /// Gives each rank the leader's `block` for it, in `out`.
     fn deal(&self, plan: &mut Plan, block: impl Fn(u32) -> Span, out: Span) {
-        let team = Team::all(self.call);
         if !self.leads() {
-            return team.get(plan, self.leader, out);
+            return Team::all(self.call).get(plan, self.leader, out);
         }
-        distribute(plan, team, self.followers().map(|rank| (rank, block(rank))));
+        for (count, rank) in (1..).zip(self.followers()) {
+            plan.send(rank, block(rank));
+            if count % FOLLOWERS_AT_ONCE == 0 {
+                plan.gate(Counter::Sent);
+            }
+        }
         plan.copy(block(self.me), out);
     }
 }

@@ -3,8 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Host, WORK_BYTES, block_window, hosts, whole};
-use crate::algorithms::PEERS_AT_ONCE;
+use super::{FOLLOWERS_AT_ONCE, Host, WORK_BYTES, block_window, hosts, whole};
 use crate::algorithms::buffers::{Stretch, line_up, own_block, piece, run};
 use crate::algorithms::messages::node::Node;
 use crate::algorithms::messages::{bruck, doubling, pairwise, trees};
@@ -93,7 +92,7 @@ impl Host<'_> {
     fn collect(&self, plan: &mut Plan, blocks: impl Iterator<Item = (u32, Span)>) {
         for (count, (rank, block)) in (1..).zip(blocks.filter(|&(rank, _)| rank != self.me)) {
             plan.receive(rank, block);
-            if count % PEERS_AT_ONCE == 0 {
+            if count % FOLLOWERS_AT_ONCE == 0 {
                 plan.gate(Counter::Received);
             }
         }

@@ -26,12 +26,13 @@ pub struct Forester<'a> {
     host: &'a Host<'a>,
     len: usize,
     /// Its lead is rank 0, so it meets nodes from left to right.
-    fold: Fold,
+    pub fold: Fold,
 }
 
 impl<'a> Forester<'a> {
     pub(super) fn new(plan: &mut Plan, host: &'a Host<'a>, len: usize) -> Self {
-        let longest = if host.leads() { len.min(host.piece_bytes) } else { 0 };
+        let folds = host.leads() || host.is_scan();
+        let longest = if folds { len.min(host.piece_bytes) } else { 0 };
         Self { host, len, fold: Fold::new(plan, 0, host.call.layout.size, longest) }
     }
 
@@ -41,10 +42,14 @@ impl<'a> Forester<'a> {
         plan.scratch(self.len * count as usize)
     }
 
+    /// The size of the forest of `hosts`.
+    pub fn bytes(&self, hosts: Range<u32>) -> usize {
+        self.host.hosts.nodes(hosts).count() * self.len
+    }
+
     /// The forest of `hosts`, once it is in `room`.
     pub fn forest(&self, hosts: Range<u32>, room: Span) -> Forest {
-        let data = room.part(0..self.host.hosts.nodes(hosts.clone()).count() * self.len);
-        Forest { hosts, data }
+        Forest { data: room.part(0..self.bytes(hosts.clone())), hosts }
     }
 
     /// Has the leader reduce its host's operands into `room`.
@@ -92,20 +97,42 @@ impl<'a> Forester<'a> {
         Some(piece(forest.data, index, self.len))
     }
 
-    /// Reduces `ranks` from the results that are `known`. Gives `out`, or where the sum is already.
+    /// Reduces `ranks` into `out`, from the results that are `known`.
     pub fn sum(
         &self,
         plan: &mut Plan,
         ranks: Range<u32>,
         out: Span,
         known: impl Fn(&Range<u32>) -> Option<Span>,
-    ) -> Span {
-        known(&ranks).unwrap_or_else(|| {
-            for part in self.host.pieces(out.len) {
-                let known = |_: &mut Plan, node: &_, _| Some(known(node)?.part(part.clone()));
-                self.fold.nodes(plan, ranks.clone(), out.part(part.clone()), known);
-            }
-            out
-        })
+    ) {
+        for part in self.host.pieces(out.len) {
+            let known = |_: &mut Plan, node: &_, _| Some(known(node)?.part(part.clone()));
+            self.fold.nodes(plan, ranks.clone(), out.part(part.clone()), known);
+        }
+    }
+}
+
+/// A leader's forest, which grows until it is the result.
+pub struct Growth<'a> {
+    pub forester: &'a Forester<'a>,
+    pub ours: Forest,
+    /// Where `ours` is, and where the next one will be.
+    rooms: [Span; 2],
+    hosts: u32,
+}
+
+impl<'a> Growth<'a> {
+    pub(super) fn new(plan: &mut Plan, host: &Host<'_>, forester: &'a Forester<'a>) -> Self {
+        let (room, hosts) = (forester.room(plan), host.leaders.size);
+        let rooms = [room, if hosts > 2 { forester.room(plan) } else { Span::EMPTY }];
+        Self { forester, ours: forester.forest(host.only(), room), rooms, hosts }
+    }
+
+    /// Takes in another forest. That of all hosts goes to `out`.
+    pub fn absorb(&mut self, plan: &mut Plan, theirs: &Forest, out: Span) {
+        self.rooms.reverse();
+        let is_last = self.ours.hosts.len() + theirs.hosts.len() == self.hosts as usize;
+        let room = if is_last { out } else { self.rooms[0] };
+        self.ours = self.forester.merge(plan, [&self.ours, theirs], room);
     }
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::forest::{Forest, Forester};
-use super::{Host, block_window, hosts, piece_limit, whole};
+use super::forest::{Forester, Growth};
+use super::{Host, block_window, hosts, whole};
 use crate::algorithms::PEERS_AT_ONCE;
 use crate::algorithms::buffers::{Stretch, line_up, piece, reduction_window, whole_units};
 use crate::algorithms::messages::node::Node;
 use crate::algorithms::messages::{doubling, pairwise};
-use crate::algorithms::team::{Team, aligned, levels, widths};
+use crate::algorithms::team::{Team, aligned};
 use crate::{Call, Collective, Counter, Plan, Span};
 
 /// How much of a vector, or of each block of a reduce-scatter, a window can take.
@@ -22,51 +22,16 @@ fn window(call: &Call<'_>) -> usize {
         Collective::ReduceScatter => {
             block_window(call, nodes * (size + count * widest) + widest, size)
         }
-        Collective::Scan | Collective::Exscan => block_window(
-            call,
-            nodes * (levels(count as u32) as usize + forests - 1) + widest + 1,
-            1,
-        ),
         _ => block_window(call, nodes * forests, 1),
     }
 }
 
 pub fn suit(call: &Call<'_>) -> bool {
-    super::suit(call)
-        && call.unit.max(1) <= window(call).min(piece_limit(call, hosts(call).widest()))
+    super::suit(call) && super::fits_unit(call, window(call))
 }
 
 pub fn suit_reduce_scatter(call: &Call<'_>) -> bool {
     suit(call) && hosts(call).count() <= PEERS_AT_ONCE
-}
-
-pub fn suit_scan(call: &Call<'_>) -> bool {
-    suit(call) && hosts(call).is_in_order()
-}
-
-/// A leader's forest, which grows until it is the result.
-struct Growth<'a> {
-    forester: &'a Forester<'a>,
-    ours: Forest,
-    /// Where `ours` is, and where the next one will be.
-    rooms: [Span; 2],
-    hosts: u32,
-}
-
-impl<'a> Growth<'a> {
-    fn new(plan: &mut Plan, host: &Host<'_>, forester: &'a Forester<'a>) -> Self {
-        let (room, hosts) = (forester.room(plan), host.leaders.size);
-        let rooms = [room, if hosts > 2 { forester.room(plan) } else { Span::EMPTY }];
-        Self { forester, ours: forester.forest(host.only(), room), rooms, hosts }
-    }
-
-    /// Takes in another forest. That of all hosts goes to `out`.
-    fn absorb(&mut self, plan: &mut Plan, theirs: &Forest, out: Span) {
-        self.rooms.reverse();
-        let is_last = self.ours.hosts.len() + theirs.hosts.len() == self.hosts as usize;
-        let room = if is_last { out } else { self.rooms[0] };
-        self.ours = self.forester.merge(plan, [&self.ours, theirs], room);
-    }
 }
 
 pub fn reduce(plan: &mut Plan, call: &Call<'_>) {
@@ -161,73 +126,4 @@ pub fn reduce_scatter(plan: &mut Plan, call: &Call<'_>) {
         result.part(start..start + block(rank).len)
     };
     host.deal(plan, share, output);
-}
-
-/// Leaders swap as ranks do in a scan by doubling, and keep the forest of each lower sibling. A
-/// leader then puts the total of each aligned block before the prefixes in its upper sibling.
-pub fn scan(plan: &mut Plan, call: &Call<'_>) {
-    let (host, (mine, out)) = (Host::new(call), reduction_window(plan, call, window(call)));
-    let (forester, len) = (Forester::new(plan, &host, mine.len), mine.len);
-    let mut growth = Growth::new(plan, &host, &forester);
-    let table = plan.scratch(if host.leads() { len * host.members.len() } else { 0 });
-    let (first, end) = (host.leader, host.leader + host.members.len() as u32);
-    let prefix = |rank: u32| piece(table, (rank - first) as usize, len);
-    host.hand_up(plan, (len, whole(mine)), |plan, part, operand| {
-        (first..end).for_each(|rank| plan.copy(operand(rank), prefix(rank).part(part.clone())));
-        if end < call.layout.size {
-            let out = |index| piece(growth.ours.data, index, len).part(part.clone());
-            forester.reduce_own(plan, out, operand);
-        }
-    });
-    if !host.leads() {
-        return Team::all(call).get(plan, host.leader, out);
-    }
-    let lower = swap_totals(plan, &host, &mut growth);
-    let spare = plan.scratch(len);
-    let earlier = |plan: &mut Plan, ranks| {
-        let known = |node: &_| lower.iter().flatten().find_map(|it| forester.find(it, node));
-        forester.sum(plan, ranks, spare, known)
-    };
-    let lag = u32::from(call.collective == Collective::Exscan);
-    for width in widths(end) {
-        let sibling = aligned(first ^ width, width, end);
-        let before = (first & width != 0).then(|| earlier(plan, sibling));
-        for rank in (first..end - lag).filter(|rank| rank & width != 0) {
-            let last = rank / width * width - 1;
-            let total = before.filter(|_| last < first).unwrap_or_else(|| prefix(last));
-            plan.reduce(total, prefix(rank), prefix(rank));
-        }
-    }
-    let before = if lag > 0 && first > 0 { earlier(plan, 0..first) } else { Span::EMPTY };
-    host.deal(plan, |rank| if rank < first + lag { before } else { prefix(rank - lag) }, out);
-}
-
-/// Gives the forests of the hosts before this one. A block of hosts needs its own forest only while
-/// more hosts follow it.
-fn swap_totals(
-    plan: &mut Plan,
-    host: &Host<'_>,
-    growth: &mut Growth<'_>,
-) -> [Option<Forest>; u32::BITS as usize] {
-    let mut lower = [const { None }; _];
-    host.across(plan, |plan, team| {
-        for width in widths(team.size).filter(|width| team.me ^ width < team.size) {
-            let (partner, is_upper) = (team.me ^ width, team.me & width != 0);
-            let needs_total = aligned(team.me, 2 * width, team.size).end < team.size;
-            plan.gate(Counter::Sent);
-            if needs_total || !is_upper {
-                team.send(plan, partner, growth.ours.data);
-            }
-            if needs_total || is_upper {
-                let room = growth.forester.room(plan);
-                let theirs = growth.forester.forest(aligned(partner, width, team.size), room);
-                team.get(plan, partner, theirs.data);
-                if needs_total {
-                    growth.absorb(plan, &theirs, Span::EMPTY);
-                }
-                lower[width.ilog2() as usize] = is_upper.then_some(theirs);
-            }
-        }
-    });
-    lower
 }
