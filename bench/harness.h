@@ -14,7 +14,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { RATE_WINDOW = 64 };
+enum { RATE_WINDOW = 64, BANDWIDTH_WINDOW = 16 };
 
 /* Does at least `count` operations of `size`. A timed workload returns seconds per operation. */
 struct workload {

@@ -1,7 +1,7 @@
 /* Ping-pong, windows of messages, and halo exchange. */
 #include "transfers.h"
 
-enum { BANDWIDTH_WINDOW = 16 };
+enum { HALO_FIELDS = 5 };
 
 static inline double timed_bounces(size_t size, long count, enum variant variant)
 {
@@ -30,47 +30,47 @@ static double timed_windows(size_t size, long count, int window)
 double rate(size_t size, long count) { return timed_windows(size, count, RATE_WINDOW); }
 double bandwidth(size_t size, long count) { return timed_windows(size, count, BANDWIDTH_WINDOW); }
 
-/* The ranks form a ring. Face `side` goes to the neighbour on that side, with `side` as its tag,
- * and so arrives from the neighbour on the other side. */
-static double exchange(size_t size, long count, int persistent)
+/* The ranks form a ring. A face has `fields` messages. Message i goes to the neighbour on side i % 2,
+ * with i as its tag, and so arrives from the neighbour on the other side. */
+INLINE double exchange(size_t size, long count, int fields, int persistent)
 {
-    struct buffers buffer = buffers(2 * size);
-    unsigned char *face[2] = {buffer.send, buffer.send + size};
-    unsigned char *ghost[2] = {buffer.receive, buffer.receive + size};
+    int messages = 2 * fields;
+    struct buffers buffer = buffers(messages * size);
     int neighbour[2] = {(rank + ranks - 1) % ranks, (rank + 1) % ranks};
-    MPI_Request requests[4], *receives = requests, *sends = requests + 2;
-    for (int side = 0; persistent && side < 2; side++) {
-        MPI_Recv_init(ghost[side], size, MPI_BYTE, neighbour[!side], side, MPI_COMM_WORLD,
-                      &receives[side]);
-        MPI_Send_init(face[side], size, MPI_BYTE, neighbour[side], side, MPI_COMM_WORLD,
-                      &sends[side]);
+    MPI_Request requests[4 * HALO_FIELDS], *receives = requests, *sends = requests + messages;
+    for (int i = 0; persistent && i < messages; i++) {
+        MPI_Recv_init(buffer.receive + i * size, size, MPI_BYTE, neighbour[!(i % 2)], i,
+                      MPI_COMM_WORLD, &receives[i]);
+        MPI_Send_init(buffer.send + i * size, size, MPI_BYTE, neighbour[i % 2], i, MPI_COMM_WORLD,
+                      &sends[i]);
     }
 
-    uint64_t stamp = take_stamps(count * 2 * ranks);
+    uint64_t stamp = take_stamps(count * messages * ranks);
     double start = start_clock();
-    for (long i = 0; i < count; i++, stamp += 2 * ranks) {
-        for (int side = 0; side < 2; side++)
-            fill(face[side], size, stamp + 2 * rank + side);
+    for (long done = 0; done < count; done++, stamp += messages * ranks) {
+        for (int i = 0; i < messages; i++)
+            fill(buffer.send + i * size, size, stamp + messages * rank + i);
         if (persistent) {
-            MPI_Startall(4, requests);
+            MPI_Startall(2 * messages, requests);
         } else {
-            for (int side = 0; side < 2; side++)
-                MPI_Irecv(ghost[side], size, MPI_BYTE, neighbour[!side], side, MPI_COMM_WORLD,
-                          &receives[side]);
-            for (int side = 0; side < 2; side++)
-                MPI_Isend(face[side], size, MPI_BYTE, neighbour[side], side, MPI_COMM_WORLD,
-                          &sends[side]);
+            for (int i = 0; i < messages; i++)
+                MPI_Irecv(buffer.receive + i * size, size, MPI_BYTE, neighbour[!(i % 2)], i,
+                          MPI_COMM_WORLD, &receives[i]);
+            for (int i = 0; i < messages; i++)
+                MPI_Isend(buffer.send + i * size, size, MPI_BYTE, neighbour[i % 2], i,
+                          MPI_COMM_WORLD, &sends[i]);
         }
-        wait_all(4, requests);
-        for (int side = 0; side < 2; side++)
-            check(ghost[side], size, stamp + 2 * neighbour[!side] + side);
+        wait_all(2 * messages, requests);
+        for (int i = 0; i < messages; i++)
+            check(buffer.receive + i * size, size, stamp + messages * neighbour[!(i % 2)] + i);
     }
     double seconds = stop_clock(start, count);
 
-    for (int i = 0; persistent && i < 4; i++)
+    for (int i = 0; persistent && i < 2 * messages; i++)
         MPI_Request_free(&requests[i]);
     return seconds;
 }
 
-double halo(size_t size, long count) { return exchange(size, count, 0); }
-double persistent_halo(size_t size, long count) { return exchange(size, count, 1); }
+double halo(size_t size, long count) { return exchange(size, count, 1, 0); }
+double halo_of_fields(size_t size, long count) { return exchange(size, count, HALO_FIELDS, 0); }
+double persistent_halo(size_t size, long count) { return exchange(size, count, 1, 1); }

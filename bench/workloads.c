@@ -15,6 +15,7 @@ const struct workload workloads[] = {
     {"bandwidth", bandwidth},
     {"halo", halo},
     {"halo-persistent", persistent_halo},
+    {"halo-fields", halo_of_fields},
     {"match-posted", match_posted},
     {"match-unexpected", match_unexpected},
     LAYOUTS(SEND_ENTRY, bounce_layout)

@@ -18,6 +18,7 @@ double wildcard(size_t size, long count);
 double rate(size_t size, long count);
 double bandwidth(size_t size, long count);
 double halo(size_t size, long count);
+double halo_of_fields(size_t size, long count);
 double persistent_halo(size_t size, long count);
 
 /* matching.c: seconds per message, with `depth` of them outstanding. */

@@ -10,6 +10,7 @@ mod job;
 mod library;
 mod machine;
 mod measure;
+mod network;
 mod plot;
 mod process;
 mod report;

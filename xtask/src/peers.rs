@@ -7,6 +7,7 @@ use std::process::Command;
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
+use flint_test_hosts::{Hosts, INTERFACE};
 
 use crate::workspace;
 
@@ -16,6 +17,12 @@ const RECEIPT: &str = "installed-packages";
 
 /// Keeps the Hydra launcher of MPICH and Intel MPI on this host and on loopback.
 const HYDRA_ON_LOOPBACK: [&str; 6] = ["-iface", "lo", "-hosts", "127.0.0.1", "-launcher", "fork"];
+
+/// Without these MPICH spins, and each step of ranks that share a CPU takes a time slice.
+const MPICH_YIELDS: [(&str, &str); 2] = [
+    ("MPIR_CVAR_CH4_PROGRESS_THROTTLE", "1"),
+    ("MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT", "1"),
+];
 
 /// The pinned version of mpi4py.
 pub const MPI4PY_VERSION: &str = "4.1.2";
@@ -123,11 +130,7 @@ impl Peer {
                 command.env("UCX_TLS", "self,sm");
                 let binding = if crowded { "none" } else { "core" };
                 command.args(HYDRA_ON_LOOPBACK).args(["-bind-to", binding]);
-                // Without these it spins, and each step takes a time slice.
-                if crowded {
-                    command.env("MPIR_CVAR_CH4_PROGRESS_THROTTLE", "1");
-                    command.env("MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT", "1");
-                }
+                command.envs(MPICH_YIELDS.into_iter().filter(|_| crowded));
             }
             Self::OpenMpi => {
                 command.args(["--allow-run-as-root", "--oversubscribe"]);
@@ -155,6 +158,45 @@ impl Peer {
             }
         }
         command.args(["-n", &ranks.to_string()]);
+        Ok(command)
+    }
+
+    /// The peer's `mpiexec` for `hosts` that have one CPU each: shared memory within a host, and its
+    /// quickest way over TCP between them. The program is to be appended.
+    pub fn launcher_over_tcp(self, hosts: &Hosts, ranks_each: usize) -> Result<Command> {
+        let (prefix, crowded) = (self.install()?, ranks_each > 1);
+        let (mpiexec, libraries) = (prefix.join("bin/mpiexec"), prefix.join("lib"));
+        let mut command = match self {
+            Self::Mpich | Self::Intel => hosts.hydra(&mpiexec, ranks_each),
+            Self::OpenMpi => hosts.prterun(&mpiexec, ranks_each),
+        };
+        command.env("LD_LIBRARY_PATH", &libraries);
+        command.envs([("FI_PROVIDER", "tcp"), ("FI_TCP_IFACE", INTERFACE)]);
+        match self {
+            Self::Mpich => {
+                command.env("MPIR_CVAR_CH4_NETMOD", "ofi");
+                command.envs(MPICH_YIELDS.into_iter().filter(|_| crowded));
+            }
+            Self::OpenMpi => {
+                let settings = [
+                    ("pml", "ob1"),
+                    ("btl", "self,sm,tcp"),
+                    ("btl_tcp_if_include", INTERFACE),
+                    ("osc", "^ucx"),
+                    ("mpi_yield_when_idle", if crowded { "1" } else { "0" }),
+                ];
+                command.args(["-x", "LD_LIBRARY_PATH"]);
+                command.args(settings.iter().flat_map(|&(name, value)| ["--mca", name, value]));
+            }
+            Self::Intel => {
+                command.env("I_MPI_ROOT", &prefix).env("FI_PROVIDER_PATH", &libraries);
+                command.env("I_MPI_FABRICS", if crowded { "shm:ofi" } else { "ofi" });
+                command.env("I_MPI_PIN", "0");
+                if crowded {
+                    command.envs([("I_MPI_THREAD_YIELD", "2"), ("I_MPI_SPIN_COUNT", "1")]);
+                }
+            }
+        }
         Ok(command)
     }
 

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
 use super::library::{Library, Programs};
+use super::machine::Site;
 use super::process::{PATIENCE, Process};
 use super::rows::Setting;
 
@@ -39,15 +40,18 @@ impl Job {
         programs: &Programs,
         library: Library,
         setting: Setting,
-        cpus: [usize; 2],
+        site: &Site,
     ) -> Result<Self> {
         let folder = TempDir::new()?;
         let socket = folder.path().join("socket");
         let listener = UnixListener::bind(&socket)?;
         listener.set_nonblocking(true)?;
-        let mut command = programs.launcher(library, setting)?;
+        let mut command = match (setting, &site.hosts) {
+            (Setting::TwoHosts(each), Some(hosts)) => programs.launcher_on(hosts, library, each)?,
+            _ => programs.launcher(library, setting)?,
+        };
         command.arg(socket).arg(folder.path().join("lines"));
-        command.args(cpus.map(|cpu| cpu.to_string()));
+        command.args(site.cpus.map(|cpu| cpu.to_string()));
         if library != Library::Bare {
             command.args(setting.thread_level());
         }

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::{fs, thread};
 
 use anyhow::{Result, ensure};
+use flint_test_hosts::{Hosts, INTERFACE};
 use tempfile::TempDir;
 
 use super::rows::{Row, Setting};
@@ -81,6 +82,7 @@ impl Library {
         match (self, setting) {
             (_, Setting::Python) => (Self::Bare, setting),
             (Self::Flint, Setting::StandardAbi) => (self, setting),
+            (Self::Bare, Setting::TwoHosts(_)) => (self, Setting::TwoHosts(1)),
             (Self::Bare, _) => (self, Setting::Pair),
             (_, Setting::Rust | Setting::RustTwin) => (self, setting),
             (_, Setting::Serialized | Setting::Stream | Setting::TwoThreads) => {
@@ -143,6 +145,7 @@ impl Programs {
         };
         let inputs: &[&str] = match library {
             _ if setting == Setting::Python => &["-shared", "-fPIC"],
+            Library::Bare if setting.spans_hosts() => &["fabric.c", "-lfabric"],
             Library::Bare => &["bare.c", "collectives-bare.c"],
             _ if setting == Setting::Serialized => &[
                 "-pthread",
@@ -203,6 +206,25 @@ impl Programs {
             command.arg(workspace::root().join("bench/over_mpi4py.py"));
         }
         command.arg(executable);
+        Ok(command)
+    }
+
+    /// Likewise on several hosts. MPICH's Hydra starts Flint and the floor.
+    pub fn launcher_on(
+        &self,
+        hosts: &Hosts,
+        library: Library,
+        ranks_each: usize,
+    ) -> Result<Command> {
+        let mut command = match library {
+            Library::Peer(peer) => peer.launcher_over_tcp(hosts, ranks_each)?,
+            _ => hosts.hydra(&Peer::Mpich.install()?.join("bin/mpiexec"), ranks_each),
+        };
+        if library == Library::Flint {
+            command.env("LD_LIBRARY_PATH", self.flint.join("lib"));
+        }
+        command.arg(self.executable(library, Setting::TwoHosts(ranks_each)));
+        command.args((library == Library::Bare).then_some(INTERFACE));
         Ok(command)
     }
 }

@@ -3,11 +3,27 @@
 use std::fs;
 
 use anyhow::{Context, Result};
+use flint_test_hosts::Hosts;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+/// Where jobs run.
+pub struct Site {
+    pub cpus: [usize; 2],
+    /// One on each of the CPUs, if any row needs them.
+    pub hosts: Option<Hosts>,
+}
+
+impl Site {
+    pub fn take(needs_hosts: bool) -> Result<Self> {
+        let cpus = take_two_cpus()?;
+        let hosts = needs_hosts.then(|| Hosts::start_pinned(&cpus)).transpose();
+        Ok(Self { cpus, hosts: hosts.context("the rows over TCP need two test hosts")? })
+    }
+}
 
 /// Confines this thread, and so every job that it starts, to two CPUs, and returns them.
 /// They lie on different cores if the allowed ones do.
-pub fn take_two_cpus() -> Result<[usize; 2]> {
+fn take_two_cpus() -> Result<[usize; 2]> {
     let allowed = sched_getaffinity(None)?;
     let cpus: Vec<_> = (0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu)).collect();
     let core = |cpu: usize| {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::job::{self, Job, Reading};
 use super::library::{Library, Programs};
-use super::machine;
+use super::machine::Site;
 use super::results::FEWEST_SAMPLES;
 use super::rows::{Quantity, Row, Setting};
 
@@ -31,8 +31,8 @@ pub fn run(
     rows: &[Row],
     rounds: u32,
 ) -> Result<Samples> {
-    let cpus = machine::take_two_cpus()?;
-    let mut run = Run { programs, libraries, cpus, samples: Samples::new() };
+    let site = Site::take(rows.iter().any(|row| row.setting.spans_hosts()))?;
+    let mut run = Run { programs, libraries, site, samples: Samples::new() };
     let settings: BTreeSet<_> = rows.iter().map(|row| row.setting).collect();
     for round in 0..rounds {
         eprintln!("Round {} of {rounds}", round + 1);
@@ -57,7 +57,7 @@ pub fn run(
 struct Run<'a> {
     programs: &'a Programs,
     libraries: &'a [Library],
-    cpus: [usize; 2],
+    site: Site,
     samples: Samples,
 }
 
@@ -75,7 +75,7 @@ impl Run<'_> {
     }
 
     fn start(&self, library: Library, setting: Setting) -> Result<Job> {
-        Job::start(self.programs, library, setting, self.cpus)
+        Job::start(self.programs, library, setting, &self.site)
             .with_context(|| format!("cannot start a job for {}", library.name()))
     }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{collectives, concurrent, rust};
+use super::{collectives, concurrent, network, rust};
 
 pub const K: usize = 1 << 10;
 pub const M: usize = 1 << 20;
@@ -30,12 +30,15 @@ pub enum Setting {
     Crowded(usize),
     /// So many ranks that the peers take too long.
     FlintAlone(usize),
+    /// Two hosts that talk over TCP, each with a CPU and so many ranks.
+    TwoHosts(usize),
 }
 
 impl Setting {
     pub fn ranks(self) -> usize {
         match self {
             Self::Crowded(ranks) | Self::FlintAlone(ranks) => ranks,
+            Self::TwoHosts(ranks_each) => 2 * ranks_each,
             _ => 2,
         }
     }
@@ -64,7 +67,11 @@ impl Setting {
     }
 
     pub fn is_crowded(self) -> bool {
-        matches!(self, Self::Crowded(_))
+        matches!(self, Self::Crowded(_) | Self::TwoHosts(2..))
+    }
+
+    pub fn spans_hosts(self) -> bool {
+        matches!(self, Self::TwoHosts(_))
     }
 }
 
@@ -93,6 +100,7 @@ impl Row {
     /// The workload of `bench/bare.c` that bounds this row, if any.
     pub fn floor(&self) -> Option<&'static str> {
         match self.workload {
+            _ if self.setting.spans_hosts() => network::floor(self),
             "pingpong" | "wildcard" => Some("pingpong"),
             "halo" | "halo-persistent" => Some("halo"),
             "rate" => Some("rate"),
@@ -199,6 +207,7 @@ pub fn all() -> Vec<Row> {
     rows.extend(collectives::rows());
     rows.extend(concurrent::rows());
     rows.extend(rust::rows());
+    rows.extend(network::rows());
     rows.extend(others.map(|(name, workload, size, setting, quantity)| Row {
         name: name.into(),
         workload,

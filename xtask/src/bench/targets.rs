@@ -5,7 +5,7 @@ use super::report::{figure, times};
 use super::results::{self, Line, Results};
 use super::rows::{self, Quantity, Row, Setting};
 use super::statistics::{capped_mean, median};
-use super::{collectives, concurrent, rust};
+use super::{collectives, concurrent, network, rust};
 
 const MB: f64 = (1 << 20) as f64;
 
@@ -34,7 +34,7 @@ pub enum Goal {
 /// A description, the rows that it covers, and their goal.
 pub type Target = (&'static str, fn(&Row) -> bool, Goal);
 
-const TARGETS: [Target; 20] = [
+const TARGETS: [Target; 19] = [
     ("point to point", is_point_to_point, Goal::Mean(2.0)),
     ("no size behind", |row| matches!(row.workload, "pingpong" | "bandwidth"), Goal::Each(1.0)),
     (
@@ -61,17 +61,18 @@ const TARGETS: [Target; 20] = [
     ("making datatypes", |row| row.workload.starts_with("type-"), Goal::Each(1.0)),
     ("making communicators", |row| row.workload.starts_with("comm-"), Goal::Each(5.0)),
     ("mpi4py", |row| row.setting == Setting::Python, Goal::Each(1.0)),
-    (
-        "all rows of operations",
-        |row| row.quantity == Quantity::Operation && row.has_peers(),
-        Goal::Mean(2.0),
-    ),
     ("launch to exit, 2 ranks", |row| row.name == "launch/2", Goal::Each(20.0)),
     ("launch to exit, 256 ranks", |row| row.name == "launch/256", Goal::Under(2.0)),
     ("CPU of a waiting rank", |row| row.workload == "waiting", Goal::Under(0.01)),
     ("resident per rank", |row| row.workload == "resident", Goal::Under(4.0 * MB)),
     ("shared by 64 ranks", |row| row.workload == "shared", Goal::Under(128.0 * MB)),
 ];
+
+const OVERALL: Target = (
+    "all rows of operations",
+    |row| row.quantity == Quantity::Operation && row.has_peers(),
+    Goal::Mean(2.0),
+);
 
 fn is_point_to_point(row: &Row) -> bool {
     matches!(row.workload, "pingpong" | "rate" | "bandwidth" | "ssend" | "wildcard")
@@ -90,12 +91,12 @@ pub struct Verdict {
 pub fn judge(results: &Results) -> Vec<Verdict> {
     let all_rows = rows::all();
     let mut verdicts = Vec::new();
-    for (target, covers, goal) in TARGETS
-        .into_iter()
-        .chain(collectives::TARGETS)
-        .chain(concurrent::TARGETS)
-        .chain(rust::TARGETS)
-    {
+    let on_one_host = [&TARGETS[..], &collectives::TARGETS, &concurrent::TARGETS, &rust::TARGETS];
+    let targets = on_one_host.concat().into_iter().map(|target| (target, Some(false)));
+    let targets = targets.chain(network::TARGETS.map(|target| (target, Some(true))));
+    for ((target, covers, goal), spans_hosts) in targets.chain([(OVERALL, None)]) {
+        let covers =
+            |row: &Row| covers(row) && spans_hosts.is_none_or(|it| it == row.setting.spans_hosts());
         let rows: Vec<_> = all_rows.iter().filter(|row| covers(row)).collect();
         for &distance in results::distances(rows[0]) {
             let lines: Vec<_> = results.at(distance).filter(|line| covers(line.row)).collect();
@@ -268,6 +269,13 @@ mod tests {
         ];
         assert!(outcomes("all rows of operations", &entries)[0].starts_with("met"));
         assert_eq!(outcomes("enqueueing a request", &entries), ["missed"]);
+    }
+
+    #[test]
+    fn a_row_over_tcp_counts_only_for_its_own_targets() {
+        let entries = [("rate-tcp/12", Library::Flint, FAR, 1.0), ("rate-tcp/12", PEER, FAR, 4.5)];
+        assert!(outcomes("small-message rate", &entries).is_empty());
+        assert_eq!(outcomes("TCP: rate at 12 B", &entries), ["missed"]);
     }
 
     #[test]
