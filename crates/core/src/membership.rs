@@ -9,6 +9,8 @@ use std::sync::Mutex;
 
 use flint_pmi::{Client, Error};
 
+use crate::network;
+
 pub(crate) static MEMBERSHIP: Mutex<Membership> =
     Mutex::new(Membership { launcher: None, open: 0, may_meet_all: true, is_in_barrier: false });
 
@@ -30,11 +32,13 @@ impl Membership {
     pub fn note_opening(&mut self) -> Result<(), Error> {
         self.launcher.as_mut().map_or(Ok(()), Client::resume)?;
         self.open += 1;
+        network::set_on_duty(true);
         Ok(())
     }
 
     pub fn note_closing(&mut self) -> Result<(), Error> {
         self.open -= 1;
+        network::set_on_duty(self.open > 0);
         self.leave_if_idle()
     }
 

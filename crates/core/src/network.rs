@@ -13,7 +13,7 @@ use flint_transport::{Charter, Network, Secret};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
-pub(crate) use self::attendant::{hand_over, watch_gathering};
+pub(crate) use self::attendant::{hand_over, set_on_duty, watch_gathering};
 use crate::lane::credit_window;
 use crate::membership::MEMBERSHIP;
 use crate::runtime::{locked, other_error};

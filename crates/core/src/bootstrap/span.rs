@@ -109,3 +109,19 @@ fn get_words(launcher: &mut Client, key: &str, from: u32) -> Result<Vec<u64>> {
     let bytes = launcher.get_bytes(key, from)?;
     Ok(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_summary_of_another_wire_version_is_refused() {
+        let summary = Summary { secret: Secret { job: 1, key: 2 }, strays: vec![(5, 3)] };
+        let mut words = summary.words();
+        let read = Summary::read(&words).unwrap();
+        assert_eq!((read.secret, read.strays), (summary.secret, summary.strays));
+        words[0] += 1;
+        let refusal = Summary::read(&words).err().unwrap().to_string();
+        assert!(refusal.starts_with("rank 0 is refused: this Flint has wire version"), "{refusal}");
+    }
+}

@@ -33,6 +33,8 @@ const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 /// Time for the launcher to end the job, as it knows better why a rank has gone.
 const GRACE: Duration = Duration::from_secs(2);
 
+/// The thread holds this while it works.
+static IS_ON_DUTY: Mutex<bool> = Mutex::new(true);
 static BELL: OnceLock<OwnedFd> = OnceLock::new();
 /// The thread writes each of these two before it reads the flag below it, and others the reverse.
 static IS_LISTENING: AtomicBool = AtomicBool::new(false);
@@ -62,6 +64,14 @@ pub(crate) fn hand_over() {
 /// Call this when a lane's sends start to wait for company.
 pub(crate) fn watch_gathering() {
     if !HAS_GATHERED.load(Relaxed) && !HAS_GATHERED.swap(true, SeqCst) && !IS_TICKING.load(SeqCst) {
+        wake();
+    }
+}
+
+/// The thread is off duty while MPI is closed: the process may exit then, which tears libfabric down.
+pub(crate) fn set_on_duty(is_on_duty: bool) {
+    if BELL.get().is_some() {
+        *locked(&IS_ON_DUTY) = is_on_duty;
         wake();
     }
 }
@@ -102,16 +112,23 @@ struct Attendant {
 impl Attendant {
     fn run(mut self) {
         loop {
+            let is_on_duty = locked(&IS_ON_DUTY);
             IS_LISTENING.store(false, SeqCst);
-            let is_attended =
-                !HAS_SLEEPER.swap(false, SeqCst) && self.network.polls() != self.polls;
-            self.send_overdue();
-            let (limit, rests) = if is_attended { (NAP, Vec::new()) } else { self.stand_in() };
-            self.polls = self.network.polls();
-            self.network.fault().into_iter().for_each(|fault| self.report(fault));
-            let limit = if self.must_tick() { limit.min(TICK) } else { limit };
+            let (limit, rests) =
+                if *is_on_duty { self.work() } else { (Duration::MAX, Vec::new()) };
+            drop(is_on_duty);
             self.wait(limit, &rests);
         }
+    }
+
+    /// Gives the time until it must work again, and what to listen to meanwhile.
+    fn work(&mut self) -> (Duration, Vec<Rest>) {
+        let is_attended = !HAS_SLEEPER.swap(false, SeqCst) && self.network.polls() != self.polls;
+        self.send_overdue();
+        let (limit, rests) = if is_attended { (NAP, Vec::new()) } else { self.stand_in() };
+        self.polls = self.network.polls();
+        self.network.fault().into_iter().for_each(|fault| self.report(fault));
+        (if self.must_tick() { limit.min(TICK) } else { limit }, rests)
     }
 
     fn must_tick(&mut self) -> bool {
@@ -137,7 +154,6 @@ impl Attendant {
         }
     }
 
-    /// Does all that can be done now. Gives the time until it must look again, and what to listen to.
     fn stand_in(&mut self) -> (Duration, Vec<Rest>) {
         let is_needed = |lane: &&Lane| {
             (self.network.has_urgent_mail(lane.index) || lane.awaits_far())
