@@ -1,5 +1,4 @@
 /* What is particular to ranks that share no memory. Each rank here pretends to be a host. */
-#define _GNU_SOURCE
 #include <linux/tcp.h>
 #include <netinet/in.h>
 #include <sys/resource.h>

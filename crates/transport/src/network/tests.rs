@@ -212,10 +212,10 @@ fn damaged_frames_are_dropped_or_stay_within_their_bytes() {
         let mut draws = (8 * seed..).map(|it| scramble(it) as usize);
         let mut draw = |bound: usize| draws.next().unwrap() % bound;
         let mut frame = originals[draw(originals.len())].clone();
-        // The next in sequence, so that a sound frame is read.
-        frame[20..24].copy_from_slice(&hosts[1].far().next_arrival().to_ne_bytes());
         let place = draw(frame.len().min(160));
         frame[place] ^= 1 << draw(8);
+        // The next in sequence, so that a sound frame is read.
+        frame[20..24].copy_from_slice(&hosts[1].far().next_arrival().to_ne_bytes());
         frame.truncate([frame.len(), draw(frame.len())][draw(2)]);
         let before = hosts[1].network.traffic()[1];
         air.lock().unwrap()[1].push(frame.clone());
