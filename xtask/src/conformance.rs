@@ -16,15 +16,18 @@ use clap::ValueEnum;
 use crate::install::{Profile, install};
 use crate::workspace::target;
 use job::Flint;
+use mpi4py::Build;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Suite {
-    /// Intel's prebuilt IMB-MPI1, on 2 and 4 ranks
+    /// Intel's prebuilt IMB-MPI1, IMB-NBC and IMB-RMA, on 2 and 4 ranks
     Imb,
     /// MPICH's test suite, from Debian's source package
     Mpich,
     /// mpi4py's test suite, over its wheel from PyPI
     Mpi4py,
+    /// The same tests, over mpi4py built against the standard ABI
+    Mpi4pyAbi,
 }
 
 #[derive(clap::Args)]
@@ -61,7 +64,8 @@ pub fn run(args: &Args) -> Result<()> {
         faults.extend(match suite {
             Suite::Imb => imb::run(&flint, &args.filters)?,
             Suite::Mpich => mpich::run(&flint, &args.filters, args.quick)?.conclude(args)?,
-            Suite::Mpi4py => mpi4py::run(&flint, &args.filters, &args.ranks)?.conclude(args)?,
+            Suite::Mpi4py => mpi4py::run(&flint, Build::Wheel, args)?.conclude(args)?,
+            Suite::Mpi4pyAbi => mpi4py::run(&flint, Build::StandardAbi, args)?.conclude(args)?,
         });
     }
     ensure!(faults.is_empty(), "conformance failed:\n{}", faults.join("\n"));

@@ -26,7 +26,7 @@ const MPICH_YIELDS: [(&str, &str); 2] = [
 
 /// The pinned version of mpi4py.
 pub const MPI4PY_VERSION: &str = "4.1.2";
-const NUMPY_VERSION: &str = "2.4.6";
+pub const NUMPY_VERSION: &str = "2.4.6";
 const LIBCLANG_VERSION: &str = "18.1.8";
 
 /// Another MPI library, at a pinned version.

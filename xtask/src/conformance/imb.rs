@@ -12,39 +12,48 @@ const LARGEST: u64 = 4 << 20;
 /// At most 100 repetitions and 8 MB for each size, which keeps the whole run near a minute.
 const EFFORT: [&str; 2] = ["-iter", "100,8"];
 
+const PROGRAMS: [&str; 3] = ["IMB-MPI1", "IMB-NBC", "IMB-RMA"];
+/// Their tables do not go through the sizes.
+const OF_ONE_SIZE: [&str; 5] =
+    ["Barrier", "Ibarrier", "Ibarrier_pure", "Compare_and_swap", "Fetch_and_op"];
+
 /// Runs the benchmarks that match a filter, and returns what went wrong.
 pub fn run(flint: &Flint, filters: &[String]) -> Result<Vec<String>> {
-    let program = Peer::Intel.install()?.join("bin/IMB-MPI1");
-    let mut names = benchmarks(flint, &program)?;
-    names.retain(|name| filters.is_empty() || filters.iter().any(|it| name.contains(it)));
-    ensure!(!names.is_empty(), "no benchmark of IMB-MPI1 matches {filters:?}");
-
-    let mut faults = Vec::new();
-    for name in &names {
-        for ranks in [2, 4] {
-            let mut mpiexec = flint.mpiexec(ranks, 120);
-            mpiexec.arg(&program).args(["-npmin", &ranks.to_string()]).args(EFFORT);
-            let job =
-                flint.run(mpiexec.args(["-msglog", &format!("0:{}", LARGEST.ilog2()), name]))?;
-            if job.status.success() && is_complete(&job.output, name) {
-                println!("ok      IMB-MPI1 {name} on {ranks} ranks");
-            } else {
-                println!("FAILED  IMB-MPI1 {name} on {ranks} ranks\n{}", job.output);
-                faults.push(format!("IMB-MPI1 {name} did not finish its table on {ranks} ranks"));
+    let (folder, mut runs, mut faults) = (Peer::Intel.install()?.join("bin"), 0, Vec::new());
+    for program in PROGRAMS {
+        for name in benchmarks(flint, &folder.join(program))? {
+            let title = format!("{program} {name}");
+            if !filters.is_empty() && !filters.iter().any(|it| title.contains(it)) {
+                continue;
+            }
+            for ranks in [2, 4] {
+                let mut mpiexec = flint.mpiexec(ranks, 120);
+                mpiexec.arg(folder.join(program)).args(["-npmin", &ranks.to_string()]).args(EFFORT);
+                let sizes = format!("0:{}", LARGEST.ilog2());
+                let job = flint.run(mpiexec.args(["-msglog", &sizes, &name]))?;
+                runs += 1;
+                if job.status.success() && is_complete(&job.output, &name) {
+                    println!("ok      {title} on {ranks} ranks");
+                } else {
+                    println!("FAILED  {title} on {ranks} ranks\n{}", job.output);
+                    faults.push(format!("{title} did not finish its table on {ranks} ranks"));
+                }
             }
         }
     }
-    println!("imb: {} passed, {} failed", 2 * names.len() - faults.len(), faults.len());
+    ensure!(runs > 0, "no benchmark of IMB matches {filters:?}");
+    println!("imb: {} passed, {} failed", runs - faults.len(), faults.len());
     Ok(faults)
 }
 
 /// Every benchmark that the program lists, those that it does not run by default included.
 fn benchmarks(flint: &Flint, program: &Path) -> Result<Vec<String>> {
     let job = flint.run(flint.mpiexec(1, 60).arg(program).arg("-list"))?;
+    // Descriptions are indented further.
     let entries = job.output.lines().filter_map(|line| line.strip_prefix("    "));
-    let names: Vec<_> =
-        entries.filter_map(|it| it.split_whitespace().next()).map(String::from).collect();
-    ensure!(!names.is_empty(), "IMB-MPI1 lists no benchmarks:\n{}", job.output);
+    let names = entries.filter_map(|it| it.split(' ').next()).filter(|it| !it.is_empty());
+    let names = Vec::from_iter(names.map(String::from));
+    ensure!(!names.is_empty(), "{program:?} lists no benchmarks:\n{}", job.output);
     Ok(names)
 }
 
@@ -60,7 +69,8 @@ fn is_complete(output: &str, name: &str) -> bool {
     let Ok(rows) = rows.map(numbers).collect::<Result<Vec<_>, _>>() else {
         return false;
     };
-    let reaches_end = rows.last().is_some_and(|row| name == "Barrier" || row[0] == LARGEST as f64);
+    let reaches_end =
+        rows.last().is_some_and(|row| OF_ONE_SIZE.contains(&name) || row[0] == LARGEST as f64);
     reaches_end && table.contains("All processes entering MPI_Finalize")
 }
 

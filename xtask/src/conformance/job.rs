@@ -34,6 +34,11 @@ impl Flint {
 
     /// Runs a job. It is an error if the job loads an MPI library that is not Flint.
     pub fn run(&self, mpiexec: &mut Command) -> Result<Finished> {
+        self.run_on("libmpi.so.12", mpiexec)
+    }
+
+    /// Like [`run`](Self::run), for a job that is to load this one of Flint's libraries.
+    pub fn run_on(&self, library: &str, mpiexec: &mut Command) -> Result<Finished> {
         let logs = tempfile::tempdir()?;
         mpiexec.env("LD_DEBUG", "libs").env("LD_DEBUG_OUTPUT", logs.path().join("loader"));
         let (reader, writer) = io::pipe()?;
@@ -54,7 +59,7 @@ impl Flint {
                 loaded.insert(fs::canonicalize(library)?);
             }
         }
-        let ours = self.prefix.join("lib/libmpi.so.12").canonicalize()?;
+        let ours = self.prefix.join("lib").join(library).canonicalize()?;
 
         // A program that needs a symbol that Flint lacks fails before anything is initialised.
         ensure!(

@@ -1,4 +1,4 @@
-//! Runs the tests of mpi4py's source package over its stock wheel.
+//! Runs the tests of mpi4py's source package over its stock wheel, or over a build of that source.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::Args;
 use super::job::{Finished, Flint};
 use super::known::Outcome;
 use super::mpi4py_journal::{Progress, merge};
 use super::tally::Tally;
-use crate::peers::{self, MPI4PY_VERSION};
+use crate::peers::{self, MPI4PY_VERSION, NUMPY_VERSION};
 use crate::workspace;
 
 /// The job sizes that the known failures describe.
@@ -24,8 +25,16 @@ const FILE_SECONDS: u64 = 300;
 /// These need dynamic processes, and the first opens sockets on the host's name.
 const LEFT_OUT: [&str; 2] = ["test_dynproc", "test_spawn"];
 
+/// Which mpi4py is tested.
+#[derive(Clone, Copy)]
+pub enum Build {
+    Wheel,
+    StandardAbi,
+}
+
 struct Suite<'a> {
     flint: &'a Flint,
+    library: &'static str,
     python: PathBuf,
     folder: PathBuf,
     filters: &'a [String],
@@ -33,10 +42,15 @@ struct Suite<'a> {
 }
 
 /// Runs the tests that a filter selects, or all of them, at each job size.
-pub fn run(flint: &Flint, filters: &[String], sizes: &[usize]) -> Result<Tally> {
-    let tally = Tally::new("mpi4py", filters.is_empty())?;
-    let python = peers::python_with_mpi4py()?;
-    let mut suite = Suite { flint, folder: download(&python)?, python, filters, tally };
+pub fn run(flint: &Flint, build: Build, args: &Args) -> Result<Tally> {
+    let (filters, sizes, wheel) = (&args.filters, &args.ranks, peers::python_with_mpi4py()?);
+    let folder = download(&wheel)?;
+    let (name, library, python) = match build {
+        Build::Wheel => ("mpi4py", "libmpi.so.12", wheel),
+        Build::StandardAbi => ("mpi4py-abi", "libmpi_abi.so.1", compile(flint, &folder)?),
+    };
+    let tally = Tally::new(name, filters.is_empty())?;
+    let mut suite = Suite { flint, library, folder, python, filters, tally };
     let mut files = Vec::new();
     for entry in fs::read_dir(&suite.folder)? {
         let name = entry?.file_name().to_string_lossy().into_owned();
@@ -56,7 +70,7 @@ pub fn run(flint: &Flint, filters: &[String], sizes: &[usize]) -> Result<Tally> 
                 test.split(['.', ' ']).next() == Some(file) && test.ends_with(&format!(" {ranks}"))
             });
         }
-        let title = format!("mpi4py with -n {ranks}");
+        let title = format!("{name} with -n {ranks}");
         suite.tally.summarise(&title, |test| test.ends_with(&format!(" {ranks}")));
     }
     Ok(suite.tally)
@@ -118,7 +132,9 @@ impl Suite<'_> {
         // A pool of processes that cannot spawn them waits for ever.
         mpiexec.env("MPI4PY_TEST_SPAWN", "0");
         // Tests that crash leave their temporary files behind.
-        let job = self.flint.run(mpiexec.current_dir(&scratch).env("TMPDIR", scratch.path()))?;
+        let job = self
+            .flint
+            .run_on(self.library, mpiexec.current_dir(&scratch).env("TMPDIR", scratch.path()))?;
 
         let read = |path| Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned());
         let journals = journals.iter().map(read).collect::<Result<Vec<_>>>()?;
@@ -150,6 +166,22 @@ fn download(python: &Path) -> Result<PathBuf> {
         workspace::run(Command::new("tar").args(["-xf", &archive]).current_dir(&home))
     })?;
     Ok(home.join(release).join("test"))
+}
+
+/// Builds the source package that had `tests` with Flint's `mpicc_abi`, and returns a Python that has it.
+fn compile(flint: &Flint, tests: &Path) -> Result<PathBuf> {
+    let home = workspace::cache()?.join("suites/mpi4py-abi");
+    let header = flint.prefix.join("include/mpi_abi/mpi.h");
+    let digest = workspace::output(Command::new("sha256sum").stdin(fs::File::open(header)?))?;
+    let contents = [format!("mpi4py=={MPI4PY_VERSION}"), digest.trim().to_owned()];
+    peers::provide(&home, &contents, || {
+        peers::create_python_environment(&home, &[format!("numpy=={NUMPY_VERSION}")])?;
+        let mut pip = Command::new(home.join("bin/pip"));
+        pip.env("MPICC", flint.prefix.join("bin/mpicc_abi")).env("CFLAGS", "-O0 -g0");
+        pip.args(["install", "--quiet", "--no-cache-dir"]);
+        workspace::run(pip.arg(tests.join(format!("../../mpi4py-{MPI4PY_VERSION}.tar.gz"))))
+    })?;
+    Ok(home.join("bin/python"))
 }
 
 #[cfg(test)]

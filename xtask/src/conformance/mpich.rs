@@ -14,15 +14,29 @@ use super::{entries, mpich_build};
 use crate::{peers, workspace};
 
 /// The suite's folders that are run.
-const FOLDERS: [&str; 22] = [
+const FOLDERS: &[&str] = &[
     "attr",
     "coll",
     "comm",
     "datatype",
     "errhan",
+    "errors/attr",
+    "errors/coll",
+    "errors/comm",
+    "errors/datatype",
+    "errors/group",
+    "errors/pt2pt",
+    "errors/session",
+    "errors/topo",
     "group",
+    "impls/mpich/coll",
     "impls/mpich/comm",
+    "impls/mpich/info",
     "impls/mpich/misc",
+    "impls/mpich/mpi_t",
+    "impls/mpich/session",
+    "impls/mpich/threads/pt2pt",
+    "impls/mpich/threads/threadcomm",
     "info",
     "init",
     "part",
@@ -43,7 +57,7 @@ const FOLDERS: [&str; 22] = [
 pub fn run(flint: &Flint, filters: &[String], quick: bool) -> Result<Tally> {
     let mut tally = Tally::new("mpich", true)?;
     let suite = mpich_build::prepare()?;
-    for name in FOLDERS {
+    for &name in FOLDERS {
         let folder = suite.join(name);
         let mut tests = listed(&folder.join("testlist"), name)?;
         let pools = folder.join("testlist.dtp");
@@ -77,7 +91,7 @@ pub fn run(flint: &Flint, filters: &[String], quick: bool) -> Result<Tally> {
 /// A folder's name selects that folder. Any other filter selects the names that contain it.
 fn selects(filter: &str, test: &str) -> bool {
     let is_within = |path: &str| Path::new(path).starts_with(filter);
-    if FOLDERS.into_iter().any(is_within) { is_within(test) } else { test.contains(filter) }
+    if FOLDERS.iter().copied().any(is_within) { is_within(test) } else { test.contains(filter) }
 }
 
 fn listed(list: &Path, folder: &str) -> Result<Vec<Test>> {
