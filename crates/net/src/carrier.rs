@@ -102,6 +102,11 @@ pub trait Carrier: Send {
         token: u64,
     ) -> bool;
 
+    /// Fewer bytes than this are quicker in frames than by a read, which must first be offered.
+    fn least_read(&self) -> usize {
+        Frame::CAPACITY
+    }
+
     /// Call this after a poll that found nothing, and before a sleep.
     fn rest(&mut self) -> Rest;
 }

@@ -42,8 +42,10 @@ const RECEIVES: usize = 16;
 /// How many completions one poll takes.
 const BATCH: usize = 32;
 
-/// A frame costs TCP system calls and a read costs it a long round trip, while its frames pin no memory.
-const TCP_FRAME: usize = (256 << 10) + 512;
+/// A frame costs TCP system calls, and pins no memory.
+const TCP_FRAME: usize = (128 << 10) + 512;
+/// A read costs it a long round trip.
+const TCP_LEAST_READ: usize = 512 << 10;
 
 const NEEDS: Needs = Needs {
     capabilities: FI_MSG | FI_RMA | FI_SEND | FI_RECV | FI_READ | FI_REMOTE_READ,
@@ -54,8 +56,8 @@ const NEEDS: Needs = Needs {
 
 enum Transmit {
     Send(Route, Frame),
-    /// Of the read with this number.
-    Piece(u64),
+    /// Of the read with this number, and so long.
+    Piece(u64, usize),
 }
 
 /// A [`Carrier`] on libfabric.
@@ -67,6 +69,8 @@ pub struct Fabric {
     transmits: Operations<Transmit>,
     receives: Operations<Frame>,
     reads: Reads,
+    /// The longest piece of a read.
+    piece: usize,
     exposures: FxHashMap<u64, Registration>,
     registrar: Registrar,
     stock: Stock,
@@ -139,6 +143,7 @@ impl Fabric {
             transmits: Operations::new(rules.transmits.clamp(1, TRANSMITS)),
             receives: Operations::new(rules.receives.clamp(1, RECEIVES)),
             reads: Reads::default(),
+            piece: if is_roomy { reads::TCP_PIECE } else { reads::PIECE },
             exposures: FxHashMap::default(),
             registrar: Registrar::new(rules),
             stock: Stock::new(frame_bytes),
@@ -215,7 +220,7 @@ impl Fabric {
                 self.recycle(frame);
                 events.extend(outcome.err().map(|error| Event::Failed(Some(to), error)));
             }
-            Some(Transmit::Piece(read)) => self.reads.piece_ended(read, outcome.err()),
+            Some(Transmit::Piece(read, len)) => self.reads.piece_ended(read, len, outcome.err()),
             None => events.extend(outcome.err().map(|error| Event::Failed(None, error))),
         }
     }
@@ -334,6 +339,10 @@ impl Carrier for Fabric {
         true
     }
 
+    fn least_read(&self) -> usize {
+        if self.piece == reads::TCP_PIECE { TCP_LEAST_READ } else { Frame::CAPACITY }
+    }
+
     fn rest(&mut self) -> Rest {
         // Nothing need signal that the provider has room again.
         let must_retry = std::mem::take(&mut self.was_refused)
@@ -361,7 +370,7 @@ impl Drop for Fabric {
         });
         let sent = self.transmits.drain().filter_map(|transmit| match transmit {
             Transmit::Send(_, frame) => Some(frame),
-            Transmit::Piece(_) => None,
+            Transmit::Piece(..) => None,
         });
         self.stock.free_all(sent.chain(self.receives.drain()));
     }

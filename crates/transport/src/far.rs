@@ -21,9 +21,6 @@ const WINDOW: u32 = 2 << 20;
 /// What a frame costs beyond its bytes: about the memory that keeping it takes.
 const COST_PER_FRAME: usize = 256;
 
-/// What a frame has beside its payload, if its records are long.
-const HEADS: usize = 256;
-
 /// How soon the next records must leave, and be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Haste {
@@ -61,6 +58,8 @@ pub struct Far {
     own_credit: &'static AtomicUsize,
     peers_credit: &'static AtomicUsize,
     finished_reads: Vec<u32>,
+    /// The carrier's, once that is known.
+    least_read: Option<usize>,
 }
 
 fn cost(frame: &Frame) -> u32 {
@@ -92,6 +91,7 @@ impl Far {
             own_credit,
             peers_credit,
             finished_reads: Vec::new(),
+            least_read: None,
         }
     }
 
@@ -107,10 +107,12 @@ impl Far {
         self.haste = haste;
     }
 
-    /// Whether so many bytes of records would now leave as one frame.
-    pub fn has_frame_for(&mut self, bytes: usize) -> bool {
-        let is_roomy = |open: &Frame| bytes + HEADS <= open.capacity();
-        self.has_window_for(bytes) && self.make_room(0) && self.open.as_ref().is_some_and(is_roomy)
+    /// Whether so many bytes should now be sent in records, rather than offered.
+    pub fn suits_records(&mut self, bytes: usize) -> bool {
+        if self.least_read.is_none() {
+            self.least_read = self.network.least_read(port::process(self.port));
+        }
+        bytes <= self.least_read.unwrap_or(Frame::CAPACITY) && self.has_window_for(bytes)
     }
 
     fn has_window_for(&self, bytes: usize) -> bool {

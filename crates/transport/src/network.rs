@@ -267,6 +267,12 @@ impl Network {
         }
     }
 
+    pub(crate) fn least_read(&self, process: u32) -> Option<usize> {
+        let mut hub = self.lock();
+        let (medium, _) = hub.contact(process).way?;
+        Some(hub.carriers.get(medium).least_read())
+    }
+
     pub(crate) fn tell(&self, process: u32, head: Head) {
         self.lock().tell(self, process, head);
     }

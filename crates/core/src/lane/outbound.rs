@@ -304,7 +304,7 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
                 let piece = longest_piece(&send.buffer);
                 link.has_credit(bytes, share)
                     && match link.far() {
-                        Some(far) => far.has_frame_for(bytes),
+                        Some(far) => far.suits_records(bytes),
                         None => {
                             bytes <= wire::EAGER_LIMIT
                                 && pool.has_room(bytes.div_ceil(piece), piece)

@@ -52,8 +52,8 @@ pub const BROKEN: u32 = 1;
 /// Up to here a send is eager whenever it has credit. This is above MPICH's limit, on which programs
 /// that send before they receive rely.
 pub const ALWAYS_EAGER: usize = 32 << 10;
-/// Up to here a send is eager if it can leave at once, and credit is plentiful. To a far peer it
-/// must fit one frame instead.
+/// Up to here a send is eager if it can leave at once, and credit is plentiful. To a far peer the
+/// carrier sets the limit.
 pub const EAGER_LIMIT: usize = 512 << 10;
 /// The most data in an `OFFER`.
 pub const OFFER_DATA_LIMIT: usize = 256;
