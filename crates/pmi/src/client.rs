@@ -67,6 +67,11 @@ impl Client {
 
     /// Which of the launcher's programs this rank runs, if the launcher says.
     pub fn appnum(&self) -> Option<u32> {
+        // When Flint's mpiexec hands a job over, the launcher sees one program.
+        let programs = identity::programs(self.size);
+        if let Some(index) = programs.iter().position(|ranks| ranks.contains(&self.rank)) {
+            return Some(index as u32);
+        }
         match &self.link {
             Link::Pmi1(it) => it.appnum,
             Link::Pmix(it) => it.appnum(),
@@ -92,6 +97,10 @@ impl Client {
     /// The launcher's number for the host of each rank, if it says. Only equality has a meaning.
     pub fn hosts(&mut self) -> Result<Option<Vec<u32>>, Error> {
         let (size, is_flint) = (self.size, self.is_flint());
+        let placed = std::env::var(crate::PLACEMENT).ok();
+        if let Some(hosts) = placed.and_then(|text| crate::mapping::parse(&text, size)) {
+            return Ok(Some(hosts));
+        }
         match self.link()? {
             Link::Pmi1(_) if is_flint || identity::all_are_here(size) => {
                 Ok(Some(vec![0; size as usize]))

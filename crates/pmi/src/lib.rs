@@ -20,9 +20,13 @@ mod wire;
 
 pub use client::Client;
 pub use identity::{disown_identity, offered_place, offered_size, programs, spans_hosts};
+pub use mapping::describe_hosts;
 
 /// The variable in which Flint's launcher lists how many ranks each program has, as in `2,3`.
 pub const PROGRAM_SIZES: &str = "PMI_FLINT_PROGRAMS";
+/// The variable in which Flint's mpiexec, when it hands a job over, says where it has placed the
+/// ranks: a [`describe_hosts`]. Slurm would report each rank of such a job as a host of its own.
+pub const PLACEMENT: &str = "PMI_FLINT_HOSTS";
 /// The longest key that every launcher stores.
 pub const MAX_KEY_LEN: usize = 63;
 /// The longest value that every launcher stores: Slurm allows 1024 bytes for a whole request.

@@ -20,6 +20,19 @@ pub fn parse(text: &str, size: u32) -> Option<Vec<u32>> {
     (parser.rest.is_empty() && parser.hosts.len() == parser.size).then_some(parser.hosts)
 }
 
+/// The mapping in which each of `runs` gives a host's number and how many ranks come next on it.
+pub fn describe_hosts(runs: impl IntoIterator<Item = (usize, usize)>) -> String {
+    let mut blocks: Vec<[usize; 3]> = Vec::new();
+    for (host, ranks) in runs {
+        match blocks.last_mut() {
+            Some([first, hosts, each]) if *first + *hosts == host && *each == ranks => *hosts += 1,
+            _ => blocks.push([host, 1, ranks]),
+        }
+    }
+    let terms = blocks.iter().map(|[first, hosts, each]| format!(",({first},{hosts},{each})"));
+    format!("(vector{})", String::from_iter(terms))
+}
+
 struct Parser<'a> {
     rest: &'a str,
     /// Never longer than `size`.
@@ -106,6 +119,12 @@ mod tests {
         ] {
             assert_eq!(parse(text, hosts.len() as u32).as_deref(), Some(hosts), "{text}");
         }
+    }
+
+    #[test]
+    fn a_description_joins_equal_hosts() {
+        let text = super::describe_hosts([(0, 2), (1, 2), (2, 1), (0, 1)]);
+        assert_eq!(text, "(vector,(0,2,2),(2,1,1),(0,1,1))");
     }
 
     #[test]

@@ -221,10 +221,14 @@ impl Library {
         }
     }
 
-    /// Enters a barrier of the whole job that moves no data. Some thread calls `done` at its end.
-    pub fn fence(&self, done: Callback) {
-        // SAFETY: no list of processes means all, and `done` gets a null argument.
-        match unsafe { (self.fence)(null(), 0, null(), 0, done, null_mut()) } {
+    /// Enters a barrier of the whole job, which may bring all values to each host. Some thread calls
+    /// `done` at its end.
+    pub fn fence(&self, collects: bool, done: Callback) {
+        let collect = Info::flag("pmix.collect");
+        let (how, count) = if collects { (&raw const collect, 1) } else { (null(), 0) };
+        // SAFETY: no list of processes means all. It packs the option into its request before it
+        // returns, and `done` gets a null argument.
+        match unsafe { (self.fence)(null(), 0, how, count, done, null_mut()) } {
             0 => {}
             DONE_AT_ONCE => done(0, null_mut()),
             failure => done(failure, null_mut()),

@@ -1,4 +1,5 @@
-//! A rank's side of PMIx. No barrier collects data: a value travels when a rank asks for it.
+//! A rank's side of PMIx. A value travels when a rank asks for it, unless the barrier
+//! [must collect](Connection::must_collect) all.
 
 #[allow(unsafe_code)]
 mod library;
@@ -8,6 +9,7 @@ use std::ffi::{CString, c_void};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI32, Ordering};
+use std::time::Duration;
 use std::{env, fs};
 
 use rustix::event::{EventfdFlags, eventfd};
@@ -128,8 +130,15 @@ impl Connection {
             }
         }
         self.library.commit().map_err(failed("store values with"))?;
-        self.library.fence(done);
+        self.library.fence(self.must_collect(), done);
         Ok(self.barrier_end.as_fd())
+    }
+
+    /// Slurm runs a barrier without data on its tree, which in 22.05 lets a host's ranks go before
+    /// the other hosts' have come. With data it uses its ring, as it does for all if the user asks.
+    fn must_collect(&self) -> bool {
+        self.namespace().starts_with("slurm.")
+            && env::var("SLURM_PMIX_FENCE").as_deref() != Ok("ring")
     }
 
     pub fn leave_barrier(&self) -> Result<(), Error> {
@@ -143,8 +152,14 @@ impl Connection {
         self.library.finalize().map_err(failed("leave"))
     }
 
-    pub fn abort(&self, code: i32) {
-        self.library.abort(code);
+    /// Waits a while for the server's answer, which does not come across a cut link.
+    pub fn abort(&'static self, code: i32) {
+        let (answered, answer) = std::sync::mpsc::channel::<()>();
+        _ = std::thread::Builder::new().spawn(move || {
+            self.library.abort(code);
+            drop(answered);
+        });
+        _ = answer.recv_timeout(Duration::from_secs(5));
     }
 }
 
