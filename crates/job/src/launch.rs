@@ -28,8 +28,8 @@ const FILES_BESIDES: u64 = 32;
 /// A program that is missing or not executable.
 #[derive(Debug)]
 pub struct CannotRun {
-    name: OsString,
-    cause: io::Error,
+    pub name: OsString,
+    pub cause: io::Error,
 }
 
 impl CannotRun {
@@ -60,10 +60,10 @@ pub struct Launcher {
     socket_slot: OwnedFd,
 }
 
-struct Resolved {
-    executable: PathBuf,
-    directory: Option<PathBuf>,
-    environment: BTreeMap<OsString, OsString>,
+pub struct Resolved {
+    pub executable: PathBuf,
+    pub directory: Option<PathBuf>,
+    pub environment: BTreeMap<OsString, OsString>,
 }
 
 /// The supervisor's ends of a running rank.
@@ -168,7 +168,7 @@ fn make_room_for(ranks: usize) -> Result<Rlimit> {
     Ok(original)
 }
 
-fn resolve(program: &Program, options: &Options) -> Result<Resolved> {
+pub fn resolve(program: &Program, options: &Options) -> Result<Resolved> {
     let (own, job) = (&program.surroundings, &options.surroundings);
     let directory = own.directory.as_ref().or(job.directory.as_ref()).map(|directory| {
         let real = directory.join(".").canonicalize();

@@ -22,6 +22,7 @@ mod launch;
 mod options;
 mod output;
 mod poller;
+mod remote;
 mod spawn;
 mod supervisor;
 #[allow(unsafe_code)]
@@ -32,8 +33,10 @@ use std::io::Write;
 
 pub use binding::Policy;
 pub use flint_pmi::spawn::SERVE_OPTION;
+pub use launch::is_stale;
 pub use options::{Inherit, Options, Program, Surroundings, Voice, count, seconds};
 pub use output::Tag;
+pub use remote::{Seat, become_rank};
 pub use spawn::is_this_host;
 pub use sys::prepare_front;
 

@@ -42,7 +42,8 @@ impl Options {
         Options { has_guest: true, timeout: Some(Duration::ZERO), voice, ..Options::default() }
     }
 
-    pub(crate) fn time_limit(&self) -> Result<Option<Duration>> {
+    /// How long the job may run.
+    pub fn time_limit(&self) -> Result<Option<Duration>> {
         let inherited = std::env::var("MPIEXEC_TIMEOUT").ok().filter(|text| !text.is_empty());
         let inherited = || inherited.map(|text| seconds(&text).context("MPIEXEC_TIMEOUT"));
         Ok(self.timeout.map(Ok).or_else(inherited).transpose()?.filter(|limit| !limit.is_zero()))

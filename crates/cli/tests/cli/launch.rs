@@ -54,7 +54,7 @@ fn a_mistake_gets_one_message_and_starts_nothing() {
         ("./data", 126, "cannot run `./data`: Permission denied"),
         ("--frobnicate true", 1, "--frobnicate: unknown option"),
         ("-wdir data true", 1, "cannot run in directory `data`"),
-        ("-host elsewhere.invalid true", 1, "one host only"),
+        ("-host a/b true", 1, "not a host name"),
         ("-cpu-set 2000 true", 1, "CPU 2000 is not among the allowed CPUs"),
     ] {
         let outcome = fails(&format!("touch data; mpiexec echo ran : {flags}"), code, &[message]);

@@ -1,8 +1,11 @@
-//! `mpiexec`: runs the ranks of a job on this host.
+//! `mpiexec`: runs the ranks of a job on this host, or hands a job on several to another launcher.
 
 #![forbid(unsafe_code)]
 
+mod handover;
+mod hosts;
 mod options;
+mod placement;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -11,7 +14,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use flint_job::{Options, Voice};
 
-use crate::options::Request;
+use crate::options::{Job, Request};
 
 fn main() -> ExitCode {
     ExitCode::from(run().unwrap_or_else(|error| {
@@ -21,13 +24,23 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<u8> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let voice = Voice { name: "mpiexec", mark: "" };
-    if std::env::args_os().skip(1).eq([flint_job::SERVE_OPTION]) {
+    let own = |options| Options { libraries: libraries(), voice, ..options };
+    if arguments == [flint_job::SERVE_OPTION] {
         return Ok(flint_job::run(Options { libraries: libraries(), ..Options::for_guest() }));
     }
-    let text = match options::parse(std::env::args_os().skip(1))? {
-        Request::Run(options) => {
-            return Ok(flint_job::run(Options { libraries: libraries(), voice, ..*options }));
+    if arguments.first().is_some_and(|first| first == handover::AS_RANK) {
+        let (options, seat) = handover::receive(&arguments[1..])?;
+        return Ok(flint_job::become_rank(&own(options), seat));
+    }
+    let text = match options::parse(arguments.iter().cloned())? {
+        Request::Run(job) => {
+            let Job { mut options, wishes, launcher } = *job;
+            return match wishes.place(&mut options)? {
+                None => Ok(flint_job::run(own(options))),
+                Some(round) => handover::start(&options, &launcher, round, arguments),
+            };
         }
         Request::Help => options::HELP.to_owned(),
         Request::Version => format!("mpiexec (Flint) {}\n", flint_cli::VERSION),

@@ -1,7 +1,6 @@
 //! The command line, in MPICH's and Open MPI's spelling. Long flags with one dash and programs
 //! separated by `:` put it beyond the usual argument parsers.
 
-mod hosts;
 #[cfg(test)]
 mod tests;
 
@@ -10,14 +9,25 @@ use std::os::unix::ffi::OsStrExt;
 
 use anyhow::{Context, Result, bail, ensure};
 use flint_job::{Inherit, Options, Program, Surroundings, Tag, count, seconds};
-use flint_os::hardware::SYSTEM;
+
+use crate::handover::Choice;
+use crate::hosts::Source;
+use crate::placement::Wishes;
 
 pub const HELP: &str = include_str!("help.txt");
 
 pub enum Request {
-    Run(Box<Options>),
+    Run(Box<Job>),
     Help,
     Version,
+}
+
+/// A program whose number of ranks is not given has 0.
+#[derive(Default)]
+pub struct Job {
+    pub options: Options,
+    pub wishes: Wishes,
+    pub launcher: Choice,
 }
 
 pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
@@ -44,7 +54,9 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
             parser.finish_program(word);
         }
     }
-    parser.finish().map(|options| Request::Run(Box::new(options)))
+    let Parser { options, wishes, launcher, complete, .. } = parser;
+    ensure!(complete, "no program to run; see `mpiexec --help`");
+    Ok(Request::Run(Box::new(Job { options, wishes, launcher })))
 }
 
 #[derive(Default)]
@@ -53,12 +65,12 @@ struct Parser {
     /// The value in `--flag=value`, until it is used.
     attached: Option<OsString>,
     options: Options,
-    /// The program whose flags are being read.
+    wishes: Wishes,
+    launcher: Choice,
+    /// The program whose flags are being read, and its hosts.
     program: Program,
+    hosts: Option<Source>,
     complete: bool,
-    /// Ranks per host and a host list's slots: each stands in for a missing `-n`.
-    per_host: Option<usize>,
-    slots: Option<usize>,
 }
 
 impl Parser {
@@ -111,7 +123,8 @@ impl Parser {
             }
             "map-by" => {
                 let text = self.text()?;
-                self.per_host = self.options.binding.map_by(&text)?.or(self.per_host);
+                self.wishes.per_host = self.options.binding.map_by(&text)?.or(self.wishes.per_host);
+                self.wishes.by_host = text.to_lowercase().split(':').next() == Some("node");
             }
             "npersocket" => {
                 let groups = format!("ppr:{}:socket", count(&self.text()?)?);
@@ -130,20 +143,37 @@ impl Parser {
             }
             "report-bindings" | "display-map" => self.options.report_bindings = true,
 
-            "host" | "hosts" | "H" => self.slots = hosts::slots(self.text()?.split(','))?,
-            "f" | "hostfile" | "machinefile" => {
-                let path = self.value()?;
-                let text = std::fs::read_to_string(&path);
-                let text = text.with_context(|| format!("cannot read {}", path.display()))?;
-                self.slots = hosts::slots(text.lines())?;
+            "host" | "hosts" | "H" => {
+                let list = match self.hosts.take() {
+                    Some(Source::List(earlier)) => format!("{earlier},{}", self.text()?),
+                    _ => self.text()?,
+                };
+                self.hosts = Some(Source::List(list));
             }
-            "ppn" | "perhost" | "npernode" | "N" => self.per_host = Some(count(&self.text()?)?),
+            "f" | "hostfile" | "machinefile" => {
+                self.hosts = Some(Source::File(self.value()?.into()))
+            }
+            "ppn" | "perhost" | "npernode" | "N" => {
+                self.wishes.per_host = Some(count(&self.text()?)?)
+            }
+            "localonly" => self.wishes.stays_here = true,
+            "launcher" | "bootstrap" => {
+                let name = self.text()?;
+                self.wishes.stays_here |= name == "fork";
+                self.launcher.name = Some(name);
+            }
+            "launcher-exec" | "bootstrap-exec" => self.launcher.remote_shell = Some(self.value()?),
+            "iface" => self.launcher.interface = Some(self.value()?),
+            "prtemca" | "pmixmca" => {
+                let words = [format!("--{flag}").into(), self.value()?, self.value()?];
+                self.launcher.prterun_flags.extend(words);
+            }
 
-            // What these ask for is always so, or means nothing on one host.
+            // What these ask for is always so, or concerns another MPI library.
             "oversubscribe" | "allow-run-as-root" | "use-hwthread-cpus" | "q" | "quiet"
-            | "disable-x" | "localonly" => {}
-            "launcher" | "bootstrap" | "iface" | "rmk" => _ = self.value()?,
-            "mca" | "gmca" | "prtemca" | "pmixmca" => _ = (self.value()?, self.value()?),
+            | "disable-x" => {}
+            "rmk" => _ = self.value()?,
+            "mca" | "gmca" => _ = (self.value()?, self.value()?),
             _ => bail!("unknown option; see `mpiexec --help`"),
         }
         Ok(())
@@ -176,18 +206,7 @@ impl Parser {
         program.command.push(name);
         program.command.extend(self.words.by_ref().take_while(|word| word != ":"));
         self.options.programs.push(program);
-    }
-
-    fn finish(self) -> Result<Options> {
-        ensure!(self.complete, "no program to run; see `mpiexec --help`");
-        let mut options = self.options;
-        let alone = options.programs.len() == 1;
-        for program in options.programs.iter_mut().filter(|program| program.ranks == 0) {
-            let filling =
-                options.binding.ranks_to_fill(SYSTEM.as_ref(), &flint_os::cpus::allowed());
-            program.ranks = filling.or(self.per_host).or(self.slots).filter(|_| alone).unwrap_or(1);
-        }
-        Ok(options)
+        self.wishes.lists.extend(self.hosts.take());
     }
 }
 
