@@ -21,6 +21,7 @@ mod hosts;
 mod info;
 mod lane;
 pub mod launch;
+mod lifelines;
 mod membership;
 mod network;
 mod partitioned;

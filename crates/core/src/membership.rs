@@ -43,6 +43,9 @@ impl Membership {
     }
 
     fn leave_if_idle(&mut self) -> Result<(), Error> {
+        if self.open == 0 && !self.may_meet_all {
+            crate::lifelines::say_goodbye();
+        }
         match &mut self.launcher {
             Some(launcher) if self.open > 0 || launcher.has_left() => Ok(()),
             Some(launcher) if launcher.is_flint() || !self.may_meet_all => launcher.finalize(),

@@ -33,7 +33,8 @@ fn look_up_card(rank: u32) -> std::result::Result<Option<Vec<u8>>, flint_net::Er
         return Ok(None);
     };
     let card = membership.launcher.as_mut().map(|it| it.get_bytes(&card_key(rank), rank));
-    card.transpose().map_err(|error| flint_net::Error(error.to_string()))
+    let card = card.transpose().map_err(|error| flint_net::Error(error.to_string()))?;
+    Ok(card.map(|card| crate::lifelines::follow(rank, card)))
 }
 
 impl Runtime {

@@ -25,6 +25,12 @@ pub(crate) const CACHE_DOMAINS: Setting = Setting {
     description: "which ranks share a last-level cache: 8 for blocks of 8, or a list that repeats, like 0,1",
 };
 
+pub(crate) const LINK_TIMEOUT: Setting = Setting {
+    name: "FLINT_LINK_TIMEOUT",
+    default: "60",
+    description: "the seconds for which another host may be out of reach before the job ends; 0: watch nothing",
+};
+
 pub(crate) const PRETEND_HOSTS: Setting = Setting {
     name: "FLINT_PRETEND_HOSTS",
     default: "auto",
@@ -123,6 +129,7 @@ pub const TABLE: &[Setting] = &[
     GPU_IPC,
     GPU_KERNELS,
     INITIAL_ERRHANDLER,
+    LINK_TIMEOUT,
     MEMORY_ALLOC_KINDS,
     PRETEND_HOSTS,
     REDUCTIONS,

@@ -6,9 +6,11 @@
 mod carrier;
 mod fabric;
 mod frame;
+mod lifelines;
 mod local;
 
 pub use carrier::{Carrier, Error, Event, Location, Rest, Route};
 pub use fabric::{Agreement, Candidate, Fabric, Wishes};
 pub use frame::Frame;
+pub use lifelines::{Lifelines, News, Peer};
 pub use local::Local;

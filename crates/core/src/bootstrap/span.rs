@@ -12,8 +12,8 @@ use flint_transport::{Medium, Secret, WIRE_VERSION, check_wire_version};
 
 use super::Result;
 use super::placement::Placement;
-use crate::Runtime;
 use crate::network::card_key;
+use crate::{Runtime, lifelines};
 
 const SUMMARY_KEY: &str = "flint-job";
 
@@ -54,10 +54,14 @@ impl Runtime {
         self.hosts.get_or_init(|| hosts.into());
         let wishes = Wishes { loopback: placement.is_one_machine && is_whole, ..Wishes::default() };
         let fabric = Fabric::open(&wishes)?;
+        let lifeline = lifelines::open(rank, fabric.ip(), secret.key)?;
         let network = self.open_network_with(secret)?;
         network.add_carrier(Medium::Fabric, Box::new(fabric));
-        launcher.put_bytes(&card_key(rank), &network.card())?;
-        Ok(launcher.barrier()?)
+        launcher.put_bytes(&card_key(rank), &[lifeline, network.card()].concat())?;
+        launcher.barrier()?;
+        let next = (rank + 1) % self.job_size();
+        lifelines::follow(next, launcher.get_bytes(&card_key(next), next)?);
+        Ok(())
     }
 }
 
