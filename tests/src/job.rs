@@ -6,9 +6,13 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use crate::{Library, Outcome, Program, Running, long, standin_variables};
+use crate::hosts::mpiexec_across_hosts;
+use crate::{Library, Outcome, Program, Running, across_hosts, long, standin_variables};
 
 /// A run of a C program, by default on 2 ranks under its library's own launcher.
+///
+/// Under `cargo xtask test --hosts`, a plain job that must [pass](Self::passes) runs on the test
+/// hosts. Any other keeps Flint's own launcher, and its hosts are pretended.
 ///
 /// ```no_run
 /// # use flint_tests::{Job, Library};
@@ -25,6 +29,7 @@ pub struct Job {
     rank_wrapper: Vec<OsString>,
     variables: Vec<(OsString, OsString)>,
     limit: Duration,
+    may_span_hosts: bool,
 }
 
 impl Job {
@@ -40,12 +45,16 @@ impl Job {
             rank_wrapper: Vec::new(),
             variables: standin.map(|(name, value)| (name.into(), value.into())).collect(),
             limit: Duration::from_secs(if long() { 600 } else { 60 }),
+            may_span_hosts: true,
         }
     }
 
     /// Runs one case of a program in `tests/c`.
     pub fn case(library: Library, program: &str, case: &str) -> Self {
-        let job = Self::new(library, &Program::named(program)).arg(case);
+        let program = Program::named(program);
+        let needs_one_host = || program.cases().iter().any(|it| it.name == case && it.one_host);
+        let may_span_hosts = !(across_hosts() && needs_one_host());
+        let job = Self { may_span_hosts, ..Self::new(library, &program) }.arg(case);
         if long() { job.env("CHECK_LONG", "1") } else { job }
     }
 
@@ -57,6 +66,18 @@ impl Job {
     /// Uses another library's launcher.
     pub fn launcher(self, launcher: Library) -> Self {
         Self { launcher: Some(launcher), ..self }
+    }
+
+    /// Uses a launcher's whole command line, which places the ranks, up to the program.
+    pub fn started_by(self, launcher: &Command) -> Self {
+        let words = [launcher.get_program()].into_iter().chain(launcher.get_args());
+        let wrapper = words.map(OsString::from).collect();
+        Self { launcher: None, wrapper, may_span_hosts: false, ..self }
+    }
+
+    /// Keeps all ranks on one host, even when the suite runs across hosts.
+    pub fn one_host(self, _why: &str) -> Self {
+        Self { may_span_hosts: false, ..self }
     }
 
     /// Uses no launcher.
@@ -120,6 +141,9 @@ impl Job {
                 command.env_remove(name);
             }
         }
+        if !self.may_span_hosts || self.launcher == Some(Library::Mpich) {
+            command.env_remove("FLINT_PRETEND_HOSTS");
+        }
         let needed = launcher.iter().flat_map(Command::get_envs);
         command.envs(needed.filter_map(|(name, value)| Some((name, value?))));
         command.envs(self.variables.iter().cloned());
@@ -133,9 +157,21 @@ impl Job {
 
     /// Runs a case and asserts that every rank passed it.
     pub fn passes(&self) {
-        let outcome = self.run();
+        let outcome = self.on_test_hosts().as_ref().unwrap_or(self).run();
         outcome.assert_passed(self.ranks);
         let may_print = self.launcher == Some(Library::Mpich);
         assert!(may_print || outcome.stderr.is_empty(), "a good run is silent\n{outcome}");
+    }
+
+    fn on_test_hosts(&self) -> Option<Self> {
+        let is_pretended = self.variables.iter().any(|(name, _)| name == "FLINT_PRETEND_HOSTS");
+        let is_plain = matches!(self.launcher, Some(Library::Flint | Library::FlintAbi))
+            && self.wrapper.is_empty()
+            && !is_pretended;
+        (across_hosts() && self.may_span_hosts && is_plain).then(|| {
+            let mut wrapper = mpiexec_across_hosts();
+            wrapper.extend(["-n".into(), self.ranks.to_string().into()]);
+            Self { launcher: None, wrapper, may_span_hosts: false, ..self.clone() }
+        })
     }
 }

@@ -10,11 +10,14 @@
 //! | --- | --- | --- |
 //! | `FLINT_TEST_PREFIX` | the installation to test | the harness installs one |
 //! | `FLINT_TEST_MPICH` | MPICH's prefix | tests that need MPICH are skipped |
+//! | `FLINT_TEST_OPENMPI` | Open MPI's prefix | tests that need prterun are skipped |
+//! | `FLINT_TEST_HOSTS`, `FLINT_TEST_HOST_LIST` | the script that enters test hosts, and their names | jobs run on this host |
 //! | `FLINT_TEST_LONG` | run soaks and huge buffers too | they are left out |
 //! | `FLINT_TEST_SKIPS` | a file that gets a line for each skipped test | skips are only printed |
 #![forbid(unsafe_code)]
 
 mod compile;
+mod hosts;
 mod job;
 mod library;
 mod program;
@@ -27,6 +30,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+pub use hosts::{across_hosts, require_fabric, require_hosts};
+pub use hosts::{require_hydra, require_prterun, require_slurm};
 pub use job::Job;
 pub use library::{Library, flint_prefix, mpich_prefix};
 pub use program::{Case, Program};

@@ -23,6 +23,8 @@ pub struct Case {
     pub ranks: Vec<usize>,
     /// Whether MPICH is spared it.
     pub flint_only: bool,
+    /// Whether it needs all ranks on one host.
+    pub one_host: bool,
     /// Whether it runs only when [`long`](crate::long) tests are wanted.
     pub long: bool,
     /// For a GPU case: whether it runs on the standard ABI too.
@@ -132,6 +134,7 @@ fn parse_cases(source: &str) -> Vec<Case> {
             both_abis: head.contains("BOTH_ABIS"),
             ranks: ranks.map(|count| count.trim().parse().expect("RANKS holds numbers")).collect(),
             flint_only: head.contains("FLINT_ONLY("),
+            one_host: head.contains("ONE_HOST("),
             long: head.contains("LONG_ONLY"),
             name,
         }

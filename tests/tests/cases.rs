@@ -1,9 +1,10 @@
 //! Runs every case in `tests/c` on every library, as `PROGRAM::CASE::nRANKS::LIBRARY`.
 //! A GPU case runs on the stand-in for the driver, and its name ends with its settings.
+//! Across hosts, only jobs that can span them run: by default on one ABI.
 
 use std::process::ExitCode;
 
-use flint_tests::{Case, Job, Library, Program, long, require_standin};
+use flint_tests::{Case, Job, Library, Program, across_hosts, long, require_standin};
 use libtest_mimic::{Arguments, Trial};
 
 fn trial(program: &str, case: &str, ranks: usize, library: Library) -> Trial {
@@ -51,10 +52,14 @@ fn job_sizes(case: &Case, library: Library) -> impl Iterator<Item = usize> {
     case.ranks.iter().copied().filter(move |&ranks| ranks <= most)
 }
 
+fn is_wanted(case: &Case) -> bool {
+    (long() || !case.long) && !(across_hosts() && case.one_host)
+}
+
 fn main() -> ExitCode {
     let mut trials = Vec::new();
     for program in Program::all() {
-        for case in program.cases().iter().filter(|case| long() || !case.long) {
+        for case in program.cases().iter().filter(|case| is_wanted(case)) {
             if program.uses_gpu() {
                 trials.extend(gpu_trials(program.name(), case));
                 continue;
@@ -64,6 +69,11 @@ fn main() -> ExitCode {
                 trials.extend(job_sizes(case, library).map(at));
             }
         }
+    }
+    if across_hosts() {
+        let is_left_out =
+            |part: &str| matches!(part, "n1" | "mpich") || part == "flint_abi" && !long();
+        trials.retain(|trial| !trial.name().split("::").any(is_left_out));
     }
     let mut arguments = Arguments::from_args();
     // One job at a time, so that two ranks really run side by side.

@@ -13,6 +13,7 @@ mod tally;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
+use crate::hosts::Across;
 use crate::install::{Profile, install};
 use crate::workspace::target;
 use job::Flint;
@@ -50,6 +51,8 @@ pub struct Args {
     /// Print this run's failures as a list of known failures
     #[arg(long)]
     list_failures: bool,
+    #[command(flatten)]
+    across: Across,
     /// How to compile Flint
     #[arg(long, value_enum, default_value_t = Profile::Release)]
     profile: Profile,
@@ -57,7 +60,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     ensure!(!args.ranks.contains(&0), "--ranks: a job needs at least 1 rank");
-    let flint = Flint { prefix: target().join("conformance/flint") };
+    let flint = Flint { prefix: target().join("conformance/flint"), site: args.across.start()? };
     install(&flint.prefix, args.profile)?;
     let mut faults = Vec::new();
     for suite in args.suite.as_ref().map_or(Suite::value_variants(), std::slice::from_ref) {

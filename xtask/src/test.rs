@@ -7,6 +7,7 @@ use std::process::{self, Command, Stdio};
 
 use anyhow::{Context, Result};
 
+use crate::hosts::Across;
 use crate::install::{Profile, install};
 use crate::peers::Peer;
 use crate::workspace::{cargo, target};
@@ -24,9 +25,11 @@ pub struct Args {
     /// Fail if a test is skipped for want of a tool
     #[arg(long)]
     no_skips: bool,
-    /// Download MPICH first, which checks the C tests themselves
+    /// Download MPICH, which checks the C tests themselves, and Open MPI, for its launcher
     #[arg(long)]
-    install_mpich: bool,
+    install_peers: bool,
+    #[command(flatten)]
+    across: Across,
     /// How to compile the libraries under test
     #[arg(long, value_enum, default_value_t = Profile::Checked)]
     profile: Profile,
@@ -36,29 +39,43 @@ pub fn run(args: &Args) -> Result<()> {
     let folder = target().join("test");
     let (prefix, skips) = (folder.join("flint"), folder.join("skips"));
     install(&prefix, args.profile)?;
-    let mpich =
-        if args.install_mpich { Some(Peer::Mpich.install()?) } else { Peer::Mpich.installed() };
+    let site = args.across.start()?;
+    let find = |peer: Peer| match args.install_peers {
+        true => peer.install().map(Some),
+        false => Ok(peer.installed()),
+    };
+    let (mpich, open_mpi) = (find(Peer::Mpich)?, find(Peer::OpenMpi)?);
     fs::write(&skips, "")?;
 
     let mut tests = cargo();
     tests.args(["test", "--workspace"]);
     tests.env("FLINT_TEST_PREFIX", &prefix).env("FLINT_TEST_SKIPS", &skips);
     tests.envs(mpich.as_ref().map(|prefix| ("FLINT_TEST_MPICH", prefix)));
+    tests.envs(open_mpi.as_ref().map(|prefix| ("FLINT_TEST_OPENMPI", prefix)));
+    if let Some(site) = &site {
+        site.set_variables(&mut tests);
+        tests.env("FLINT_TEST_HOSTS", site.hosts.script());
+        tests.env("FLINT_TEST_HOST_LIST", site.hosts.list(1));
+        // For the jobs that need Flint's own launcher.
+        let numbers = Vec::from_iter((0..site.hosts.count()).map(|host| host.to_string()));
+        tests.env("FLINT_PRETEND_HOSTS", numbers.join(","));
+    }
 
     let mut models = cargo();
     models.args(["test", "--lib"]).args(LOOM_CRATES.map(|name| format!("--package={name}")));
     models.env("RUSTFLAGS", "--cfg loom").env("CARGO_TARGET_DIR", target().join("loom"));
 
     let mut tally = Tally::default();
-    for mut command in [tests, models] {
+    for mut command in [tests].into_iter().chain(site.is_none().then_some(models)) {
         command.args(["--no-fail-fast", "--"]).args(&args.filter);
         tally.run(command.envs(args.long.then_some(("FLINT_TEST_LONG", "1"))))?;
     }
+    drop(site);
     fs::read_to_string(&skips)?.lines().for_each(|tool| tally.skip(tool));
 
     tally.print();
-    if mpich.is_none() {
-        println!("MPICH is not installed; `cargo xtask test --install-mpich` downloads it");
+    if mpich.is_none() || open_mpi.is_none() {
+        println!("`cargo xtask test --install-peers` downloads MPICH and Open MPI");
     }
     let Tally { passed, failed, skipped, .. } = tally;
     println!("{passed} passed, {failed} failed, {skipped} skipped");

@@ -22,7 +22,7 @@ struct test_case {
     const char *name;
     void (*run)(void);
     int ranks[8];
-    const char *flint_only, *standin_only, *also_with[4];
+    const char *flint_only, *one_host, *standin_only, *also_with[4];
     bool both_abis, driven, long_only, own_init, threaded;
     int thread_level;
     struct test_case *next;
@@ -39,6 +39,7 @@ struct test_case {
 #define RANKS(...) .ranks = {__VA_ARGS__} /* the job sizes to run at */
 #define DRIVEN .driven = true             /* only a test in tests/tests starts it */
 #define FLINT_ONLY(why) .flint_only = why /* not run on MPICH */
+#define ONE_HOST(why) .one_host = why     /* kept on one host by `cargo xtask test --hosts` */
 #define LONG_ONLY .long_only = true       /* run only by `cargo xtask test --long` */
 #define OWN_INIT .own_init = true         /* it calls start_mpi and MPI_Finalize itself */
 #define THREADS(level) .threaded = true, .thread_level = level

@@ -54,7 +54,7 @@ impl Hosts {
     pub fn srun(&self, mode: &str, ranks_each: usize) -> Command {
         let mut command = self.on(0, "srun");
         command.arg(format!("--mpi={mode}")).arg(format!("--nodes={}", self.count()));
-        command.arg(format!("--ntasks-per-node={ranks_each}"));
+        command.arg(format!("--ntasks-per-node={ranks_each}")).arg("--quiet");
         command
     }
 }

@@ -8,12 +8,16 @@ use std::process::{Command, ExitStatus, Stdio};
 
 use anyhow::{Result, ensure};
 
+use crate::hosts::Site;
+
 /// A job that prints this many bytes is stopped: some tests repeat a complaint for ever.
 const OUTPUT_LIMIT: usize = 1 << 20;
 
 /// An installation that stands in for the library that a program was linked with.
 pub struct Flint {
     pub prefix: PathBuf,
+    /// The hosts over which the ranks are dealt.
+    pub site: Option<Site>,
 }
 
 /// How a job ended.
@@ -26,7 +30,12 @@ pub struct Finished {
 impl Flint {
     /// The launcher, to which the program is to be appended. It alone leads the ranks to Flint.
     pub fn mpiexec(&self, ranks: usize, seconds: u64) -> Command {
-        let mut command = Command::new(self.prefix.join("bin/mpiexec"));
+        let mpiexec = self.prefix.join("bin/mpiexec");
+        let mut command = Command::new(&mpiexec);
+        if let Some(site) = &self.site {
+            command = site.hosts.on(0, mpiexec);
+            site.set_variables(command.args(["-hosts", &site.hosts.list(1)]));
+        }
         command.args(["-n", &ranks.to_string()]).stdin(Stdio::null());
         command.env_remove("LD_LIBRARY_PATH").env("MPIEXEC_TIMEOUT", seconds.to_string());
         command
