@@ -75,32 +75,22 @@ macro_rules! quick {
     ($name:ident($($argument:ident: $type:ty),*), $blame:expr, [$($handle:expr),*],
      |$is_plain:ident| $body:expr) => {
         export!($name($($argument: $type),*) -> i32, {
-            #[inline(always)]
-            #[allow(clippy::too_many_arguments)]
-            unsafe fn call($is_plain: bool, $($argument: $type),*) -> i32 {
-                let outcome = attempt(#[inline(always)] || {
-                    if !$is_plain {
+            let is_on_host = is_running_on_host();
+            let outcome = if is_on_host $(&& $handle.is_usual())* {
+                let $is_plain = true;
+                attempt(#[inline(always)] || $body)
+            } else {
+                let $is_plain = false;
+                attempt(#[inline(always)] || {
+                    if !is_on_host {
                         require_running_anywhere()?;
                     }
-                    // SAFETY: as in `export`.
-                    unsafe { $body }
-                });
-                match outcome {
-                    Ok(()) => 0,
-                    Err(error) => raise::<A>(stringify!($name), $blame, error),
-                }
-            }
-
-            #[inline(never)]
-            unsafe extern "C" fn anywhere($($argument: $type),*) -> i32 {
-                // SAFETY: likewise.
-                unsafe { call(false, $($argument),*) }
-            }
-
-            if is_running_on_host() $(&& $handle.is_usual())* {
-                call(true, $($argument),*)
-            } else {
-                anywhere($($argument),*)
+                    $body
+                })
+            };
+            match outcome {
+                Ok(()) => 0,
+                Err(error) => raise::<A>(stringify!($name), $blame, error),
             }
         });
     };
