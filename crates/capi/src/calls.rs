@@ -16,5 +16,6 @@ pub mod receive;
 pub mod send;
 pub mod status;
 pub mod stream;
+pub mod tools;
 pub mod topology;
 pub mod triggering;

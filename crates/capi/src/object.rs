@@ -63,6 +63,9 @@ pub trait Stored: Kind {
 
     /// Tells a new object its handle.
     fn learn_handle(&self, _bits: u32) {}
+
+    /// Tells tools of a new object, which has its handle.
+    fn announce<A: Abi>(&self) {}
 }
 
 /// A window. No written call makes one.

@@ -7,6 +7,7 @@ use flint_core::{Error, ErrorClass, Face, Runtime};
 
 use crate::abi::Abi;
 use crate::args::Handle;
+use crate::calls::tools::Event;
 use crate::object::{
     Comm, CommFace, Errhandler, FILE_DEFAULT, Group, Session, SessionFace, Subject,
 };
@@ -50,7 +51,13 @@ pub fn raise<A: Abi>(call: &str, blame: Blame<A::Handle>, error: Error) -> i32 {
     if matches!(blame, Blame::Triggering) {
         return codes::issue_triggering::<A>(call, &error);
     }
+    if matches!(blame, Blame::Nobody) {
+        let code = error.callback_code().unwrap_or(A::T_ERR_INVALID);
+        codes::annotate(code, call, &error);
+        return code;
+    }
     let code = codes::issue::<A>(call, &error);
+    Event::ErrorRaised.raise::<A>(|| vec![code, codes::class_of::<A>(code).unwrap_or(code)]);
     notify::<A>(blame, &error, code);
     if !error.is_among_several() {
         return code;

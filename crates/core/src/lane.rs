@@ -4,6 +4,7 @@
 //! of the protocols, whose records [`wire`] defines.
 
 mod burst;
+mod census;
 mod channel;
 mod counted;
 mod device;

@@ -36,6 +36,7 @@ mod service;
 mod session;
 pub mod settings;
 mod stream;
+pub mod tools;
 pub mod topology;
 mod wait;
 mod wake;

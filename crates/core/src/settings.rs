@@ -1,7 +1,14 @@
 //! The `FLINT_*` variables that the library reads. None is needed for a correct, fast run.
 #![forbid(unsafe_code)]
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use crate::runtime::locked;
 use crate::{Error, ErrorClass, Result};
+
+/// What tools have put in the place of variables.
+static SET: Mutex<BTreeMap<&str, String>> = Mutex::new(BTreeMap::new());
 
 /// One environment variable.
 pub struct Setting {
@@ -179,8 +186,14 @@ impl Setting {
 
     /// The value in force.
     pub fn value(&self) -> String {
-        let value = std::env::var_os(self.name).filter(|value| !value.is_empty());
+        let set = locked(&SET).get(self.name).map(Into::into);
+        let value = set.or_else(|| std::env::var_os(self.name)).filter(|value| !value.is_empty());
         value.map_or(self.default.into(), |value| value.to_string_lossy().into_owned())
+    }
+
+    /// Overrides the variable, for this process. Settings are read when the runtime starts.
+    pub fn set(&self, value: String) {
+        locked(&SET).insert(self.name, value);
     }
 
     pub(crate) fn is_on(&self) -> Result<bool> {

@@ -159,6 +159,9 @@ fn argument(form: Form, parameter: &Parameter) -> String {
         }
         return format!("{array}.sized({described_by}.get()?)?");
     }
+    if parameter.written && form.function.optional_outputs {
+        return plain("Maybe");
+    }
     let wrapper = if parameter.written { &kind.pointer } else { &kind.value };
     match wrapper.as_deref() {
         _ if !described_by.is_empty() => {

@@ -14,6 +14,7 @@ pub struct Function {
     pub anytime: bool,
     /// Whether the body is told if it serves the `_c` twin.
     pub tells_form: bool,
+    pub optional_outputs: bool,
     pub only: Option<String>,
     /// The name of the Rust function that does the work.
     pub body: String,
@@ -80,6 +81,7 @@ impl Function {
             returns: None,
             anytime: false,
             tells_form: false,
+            optional_outputs: false,
             only: None,
             body: name.trim_start_matches("MPIX_").to_lowercase(),
             variant: None,
@@ -98,6 +100,7 @@ impl Function {
                         (parts.next().unwrap_or_default(), parts.next());
                 }
                 None if option == "tells_form" => function.tells_form = true,
+                None if option == "optional_outputs" => function.optional_outputs = true,
                 None if option == "collective" => function.collective_form = Some(("Blocking", 0)),
                 None if option == "anytime" => function.anytime = true,
                 _ => bail!("unknown option `{option}`"),

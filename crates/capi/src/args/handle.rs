@@ -185,7 +185,10 @@ impl<A: Abi, K: Stored> OutHandle<A, K> {
             || Error::new(ErrorClass::NoMem, format!("{CAPACITY} objects of this kind exist"));
         let id = K::table().insert(object).ok_or_else(|| full().about(self.name))?;
         self.set_bits(prefix::<K>() | id)?;
-        self.handle().get().map(|object| object.learn_handle(prefix::<K>() | id))
+        let object = self.handle().get()?;
+        object.learn_handle(prefix::<K>() | id);
+        object.announce::<A>();
+        Ok(())
     }
 
     /// Ends the handle, stores the null handle, and returns the object. A predefined one is an error.

@@ -9,6 +9,7 @@ use flint_core::{self as core, Result, Runtime};
 
 use super::{Attributes, Errhandler, Stored, StreamHold, stored};
 use crate::abi::Abi;
+use crate::calls::tools::Event;
 
 static WORLD: OnceLock<Comm> = OnceLock::new();
 static SELF: OnceLock<Comm> = OnceLock::new();
@@ -84,6 +85,15 @@ impl Comm {
         Self { core, face, attributes: Attributes::new(), streams }
     }
 
+    pub(crate) fn tell_tools<A: Abi>(&self, event: Event) {
+        event.raise::<A>(|| {
+            let remote_size = if self.is_inter() { self.size() } else { 0 };
+            let elements =
+                [self.face.handle(), self.rank(), self.local_group().size(), remote_size];
+            elements.map(u32::cast_signed).into()
+        });
+    }
+
     /// The handle of the stream at `index`.
     pub fn stream_handle(&self, index: usize) -> Option<u32> {
         Some(self.streams.get(index)?.as_ref()?.handle)
@@ -136,5 +146,9 @@ impl Stored for Comm {
 
     fn learn_handle(&self, bits: u32) {
         self.face.handle.store(bits, Relaxed);
+    }
+
+    fn announce<A: Abi>(&self) {
+        self.tell_tools::<A>(Event::CommunicatorCreated);
     }
 }

@@ -71,6 +71,15 @@ impl<T> Queue<T> {
         self.entries.is_empty()
     }
 
+    /// How many entries there have ever been.
+    pub fn pushed(&self) -> u64 {
+        self.pushed
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.entries.iter().filter_map(|entry| entry.value.as_ref())
+    }
+
     /// Appends an entry and returns its serial number. Places found earlier are void.
     #[inline(always)]
     pub fn push(&mut self, envelope: Envelope, value: T) -> u64 {

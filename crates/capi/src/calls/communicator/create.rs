@@ -5,6 +5,7 @@ use flint_core::{self as core, ErrorClass, Result};
 
 use crate::abi::Abi;
 use crate::args::{Handle, OutHandle, Tag, Text, invalid};
+use crate::calls::tools::Event;
 use crate::object::{Comm, Errhandler, Group, Info, Request, Subject};
 use crate::state::runtime;
 
@@ -156,7 +157,9 @@ fn clear<A: Abi>(comm: &OutHandle<A, Comm>) -> Result<&Comm> {
     if [A::COMM_WORLD, A::COMM_SELF].contains(&doomed.face.handle()) {
         return Err(comm.handle().error("which is predefined and cannot be freed"));
     }
-    comm.kept_through(|_| doomed.attributes.clear::<A>(doomed.face.handle())).map(|()| doomed)
+    comm.kept_through(|_| doomed.attributes.clear::<A>(doomed.face.handle()))?;
+    doomed.tell_tools::<A>(Event::CommunicatorFreed);
+    Ok(doomed)
 }
 
 pub fn comm_free<A: Abi>(comm: OutHandle<A, Comm>) -> Result<()> {
