@@ -7,6 +7,7 @@ pub mod collective;
 pub mod communicator;
 pub mod completion;
 pub mod datatype;
+pub mod dynamic;
 pub mod enqueue;
 pub mod environment;
 pub mod generalised;

@@ -1,6 +1,7 @@
 //! Communicators.
 
 mod create;
+mod family;
 mod hints;
 mod idup;
 mod inter;
@@ -8,15 +9,19 @@ mod multiplex;
 mod name;
 mod party;
 mod streams;
+mod summit;
 
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use flint_plan::Sides;
 
+use self::family::Hold;
+pub(crate) use self::family::LANES as FAMILY_LANES;
 use self::hints::Hints;
 pub(crate) use self::idup::Naming;
 pub use self::idup::PendingName;
+pub(crate) use self::inter::Peer;
 pub use self::inter::PeerLeader;
 pub use self::multiplex::StreamIndices;
 use self::name::{Name, Supply};
@@ -39,6 +44,8 @@ pub struct Comm {
     deputy: OnceLock<Arc<Comm>>,
     supply: Mutex<Supply>,
     hints: Mutex<Hints>,
+    /// Present if some members are of another job.
+    hold: Option<Hold>,
 }
 
 struct Inter {
@@ -56,7 +63,8 @@ impl Comm {
     fn new(runtime: &'static Runtime, name: Name, open: (Group, u32), all: (Group, u32)) -> Self {
         let lane = runtime.lane(name.lane);
         let hidden = Context::new(name.id.hidden(), all.0, all.1, lane);
-        Self::of_contexts(name, Context::new(name.id, open.0, open.1, lane), hidden)
+        let open = Context::new(name.id, open.0, open.1, lane);
+        Self::of_contexts(name, open, hidden)
     }
 
     /// A communicator with this one's sides and topology.
@@ -66,7 +74,10 @@ impl Comm {
     }
 
     fn of_contexts(name: Name, open: Context, hidden: Context) -> Self {
+        let family =
+            name.family.as_ref().filter(|_| open.lane.runtime.has_strangers(hidden.group()));
         Self {
+            hold: family.map(|family| family.hold()),
             open,
             hidden,
             streams: Streams::None,
@@ -150,9 +161,8 @@ impl Comm {
         }
     }
 
-    /// Returns once no member has an operation under way here, freed requests included. Every
-    /// member calls this.
-    pub fn quiesce(&self) -> Result<()> {
+    /// Returns once this process has no operation under way here, freed requests included.
+    fn finish_operations(&self) -> Result<()> {
         self.deputy.get().and(self.stream(0)).map_or(Ok(()), |stream| stream.queue().wait())?;
         for origin in self.origins() {
             let mut under_way = origin.lane.lock().under_way_in(origin);
@@ -162,7 +172,7 @@ impl Comm {
                 under_way.is_empty().then_some(())
             });
         }
-        Party::within(self).confer(0, Vec::new(), Ok).map(drop)
+        Ok(())
     }
 
     fn runtime(&self) -> &'static Runtime {

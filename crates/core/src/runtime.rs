@@ -202,6 +202,7 @@ impl Runtime {
         }
         let drained = crate::queue::drain_all();
         self.finish_progress();
+        self.part_from_other_jobs();
         self.arena.set_present(false);
         drained
     }

@@ -112,6 +112,12 @@ pub(crate) const GPU_KERNELS: Setting = Setting {
     description: "1 packs, unpacks and reduces device buffers with kernels, which have not run on a GPU yet",
 };
 
+pub(crate) const NAME_SCOPE: Setting = Setting {
+    name: "FLINT_NAME_SCOPE",
+    default: "",
+    description: "any text; separately started jobs see each other's published names only if theirs is the same",
+};
+
 pub(crate) const REORDER: Setting = Setting {
     name: "FLINT_REORDER",
     default: "1",
@@ -138,6 +144,7 @@ pub const TABLE: &[Setting] = &[
     INITIAL_ERRHANDLER,
     LINK_TIMEOUT,
     MEMORY_ALLOC_KINDS,
+    NAME_SCOPE,
     PRETEND_HOSTS,
     REDUCTIONS,
     REORDER,

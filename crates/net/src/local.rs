@@ -199,7 +199,11 @@ impl Carrier for Local {
             return Ok(Some(frame));
         }
         self.recycle(frame);
-        sent.map(|_| None).map_err(explain).inspect_err(|_| self.close(to))
+        match sent.inspect_err(|_| self.close(to)) {
+            Err(Errno::PIPE | Errno::CONNRESET | Errno::CONNREFUSED) => self.ended.push(to),
+            other => _ = other.map_err(explain)?,
+        }
+        Ok(None)
     }
 
     fn poll(&mut self, events: &mut Vec<Event>) {
@@ -260,7 +264,7 @@ fn key_of_route(route: Route) -> EventData {
 
 fn explain(cause: Errno) -> Error {
     Error(match cause {
-        Errno::PIPE | Errno::CONNRESET | Errno::CONNREFUSED => "the process has ended".into(),
+        Errno::PIPE => "the process has ended".into(),
         Errno::ACCESS => "its socket belongs to another user".into(),
         Errno::MFILE => "the hard limit on open files (ulimit -Hn) is reached".into(),
         _ => format!("a Unix socket failed: {cause}"),

@@ -1,9 +1,12 @@
 //! This process among others: its identity, its helper threads, and reading a peer's memory.
 
 use std::cell::Cell;
+use std::ffi::{CStr, OsStr};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::AsRawFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use rustix::process::{PTracer, Pid};
@@ -132,6 +135,17 @@ pub fn flush_c_streams() {
         drop(flushed);
     });
     let _ = news.recv_timeout(std::time::Duration::from_millis(200));
+}
+
+/// The library or program that holds this code, as the loader found it.
+pub fn own_file() -> Option<PathBuf> {
+    let mut place = MaybeUninit::<libc::Dl_info>::uninit();
+    // SAFETY: on success `dladdr` fills `place`, whose name lives as long as this code is loaded.
+    let name = unsafe {
+        let is_found = libc::dladdr(own_file as *const _, place.as_mut_ptr()) != 0;
+        is_found.then(|| CStr::from_ptr(place.assume_init().dli_fname))?
+    };
+    Some(OsStr::from_bytes(name.to_bytes()).into())
 }
 
 /// Has `handler` run when the process exits, or the library is unloaded.

@@ -70,15 +70,16 @@ pub fn find(
 }
 
 impl Client {
+    /// Whether [`spawn`](Self::spawn) works.
+    pub fn can_spawn(&mut self) -> bool {
+        matches!(self.link(), Ok(Link::Pmi1(it)) if it.flint_run.is_some() || !is_slurm())
+    }
+
     /// Starts a job. Flint's launcher answers once all its ranks have joined, or one has failed.
     pub fn spawn(&mut self, request: &Spawn) -> Result<(), Error> {
         let is_flint = self.is_flint();
-        let connection = match self.link()? {
-            Link::Pmi1(it) if is_flint || !is_slurm() => it,
-            _ => {
-                let advice = "start the program with Flint's mpiexec or MPICH's";
-                return Err(Error(format!("this launcher cannot spawn for Flint; {advice}")));
-            }
+        let Link::Pmi1(connection) = self.link()? else {
+            return Err(Error("this launcher cannot spawn".into()));
         };
         connection.send_bytes(&text::encode(request, is_flint)?)?;
         let reply = connection.next_line()?;

@@ -9,6 +9,7 @@ mod head;
 mod hub;
 #[cfg(all(test, not(loom)))]
 mod tests;
+mod ties;
 
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};

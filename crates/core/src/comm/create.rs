@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::party::Label;
+use super::summit::Summit;
 use super::{Comm, Name, Party};
 use crate::{
     Arguments, Blocks, Buffer, Collective, Context, Error, ErrorClass, Group, Result, Runtime, Tag,
@@ -37,7 +38,8 @@ impl Comm {
     pub(super) fn twin_without_streams(&self, name: Name) -> Self {
         let lane = self.runtime().lane(name.lane);
         let like = |id, it: &Context| Context::new(id, it.group().clone(), it.rank(), lane);
-        self.kin(name, like(name.id, &self.open), like(name.id.hidden(), &self.hidden))
+        let (open, hidden) = (like(name.id, &self.open), like(name.id.hidden(), &self.hidden));
+        self.kin(name, open, hidden)
     }
 
     /// A new communicator of the ranks that pass this `color`, which is below `u32::MAX`, in the
@@ -116,6 +118,11 @@ impl Comm {
     fn meet(runtime: &'static Runtime, group: &Group, label: Label<'_>) -> Result<Option<Self>> {
         let Some(rank) = group.rank_of(runtime.process()) else { return Ok(None) };
         let party = Party::meeting(runtime, group.clone(), rank, label);
+        if runtime.has_strangers(group) {
+            let (name, ..) =
+                Summit { party: &party, leader: 0, other: None }.found(runtime, group)?;
+            return Ok(Some(Self::intra(runtime, name, group.clone(), rank)));
+        }
         let agreed =
             party.confer(0, Vec::new(), |_| Ok(Name::propose(runtime)?.encode().into()))?;
         Ok(Some(Self::intra(runtime, Name::decode(&agreed).0, group.clone(), rank)))

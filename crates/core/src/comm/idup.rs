@@ -8,7 +8,6 @@ use std::cell::Cell;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::name::fresh_numbers;
 use super::{Comm, party};
 use crate::lane::{Extra, Owner, Slot};
 use crate::runtime::locked;
@@ -39,7 +38,8 @@ impl Comm {
     /// given its id.
     pub fn idup(&self) -> (Self, PendingName<'_>) {
         let name = locked(&self.supply).take(self.width());
-        (self.twin(name), PendingName { parent: self, id: name.id })
+        let pending = PendingName { parent: self, id: name.id };
+        (self.twin(name), pending)
     }
 
     /// Gives a duplicate the id that [`PendingName::start`] delivers.
@@ -57,8 +57,8 @@ impl PendingName<'_> {
         let (mut id, is_root) = (self.id, context.rank() == 0);
         let peers = match id {
             ContextId::UNNAMED if is_root => {
-                id =
-                    ContextId::numbered(fresh_numbers(self.parent.runtime(), self.parent.width())?);
+                let (parent, supply) = (self.parent, locked(&self.parent.supply));
+                id = ContextId::numbered(supply.fresh_numbers(parent.runtime(), parent.width())?);
                 1..context.size()
             }
             ContextId::UNNAMED => 0..1,

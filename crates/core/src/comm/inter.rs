@@ -1,7 +1,9 @@
 //! Making intercommunicators, and merging them.
 #![forbid(unsafe_code)]
 
-use super::party::Label;
+use super::family::Ties;
+use super::party::{Label, pack, unpack};
+use super::summit::Summit;
 use super::{Comm, Inter, Name, Party, Sides};
 use crate::{Error, ErrorClass, Group, Result, Runtime, Tag};
 
@@ -13,6 +15,12 @@ pub struct PeerLeader<'a> {
     pub rank: u32,
     /// Both leaders pass the same.
     pub tag: Tag,
+}
+
+/// The root of another group, and what both roots know of their meeting.
+pub(crate) struct Peer {
+    pub process: u32,
+    pub label: [u64; 2],
 }
 
 impl Comm {
@@ -30,6 +38,47 @@ impl Comm {
             // The hidden id keeps this apart from `create_group` on the same communicator.
             Ok((leading(comm.group(), rank)?, Label::Tagged(comm.hidden.id(), tag)))
         })
+    }
+
+    /// Like [`link`](Self::link) for roots that share no communicator. If `find_peer` fails, the
+    /// other members get its words, with this class.
+    pub(crate) fn link_roots(
+        &self,
+        root: u32,
+        class: ErrorClass,
+        find_peer: impl FnOnce() -> Result<Peer>,
+    ) -> Result<Self> {
+        self.require_root(root)?;
+        let (party, mut found) = (Party::within(self), None);
+        let failure = party.confer(root, Vec::new(), |_| {
+            Ok(found
+                .insert(find_peer())
+                .as_ref()
+                .err()
+                .map_or(Vec::new(), |it| pack(it.message().as_bytes())))
+        })?;
+        let peer = found.transpose()?;
+        if !failure.is_empty() {
+            let message = String::from_utf8_lossy(&unpack(&failure)).into_owned();
+            return Err(Error::new(class, message).about(format_args!("on rank {root}, the root")));
+        }
+        Self::join(self.runtime(), &party, (self.group().clone(), self.rank()), root, || {
+            let Peer { process, label } = peer.expect("the root has found it");
+            Ok((process, Label::Paired(label)))
+        })
+    }
+
+    /// Gives every member the root's words.
+    pub(crate) fn share(&self, root: u32, words: Vec<u64>) -> Result<Vec<u64>> {
+        self.require_root(root)?;
+        Party::within(self).confer(root, Vec::new(), |_| Ok(words))
+    }
+
+    fn require_root(&self, root: u32) -> Result<()> {
+        self.require_intra()?;
+        let message =
+            || format!("root is {}, but the communicator's size is {}", root as i32, self.size());
+        if root < self.size() { Ok(()) } else { Err(Error::new(ErrorClass::Root, message())) }
     }
 
     /// An intercommunicator that has no parent, between two groups, each with its leader's rank.
@@ -52,7 +101,8 @@ impl Comm {
     }
 
     /// The leaders swap their groups and a name each. The lower name serves, and its group comes
-    /// first in the hidden context.
+    /// first in the hidden context. If the groups are not all of one job, a leader offers nothing,
+    /// and all hold a [`Summit`] instead.
     fn join<'a>(
         runtime: &'static Runtime,
         party: &Party<'_>,
@@ -61,14 +111,29 @@ impl Comm {
         find_peer: impl FnOnce() -> Result<(u32, Label<'a>)>,
     ) -> Result<Self> {
         leading(&local.0, leader)?;
+        let (mut other, mut _ties) = (None, None);
         let verdict = party.confer(leader, Vec::new(), |_| {
             let (peer, label) = find_peer()?;
             let (name, peer) = (Name::propose(runtime)?.encode(), Group::consecutive(peer, 1));
             require_disjoint(&local.0, &peer)?;
-            let offer = [&name[..], &local.0.encode()].concat();
-            let answer = Party::meeting(runtime, peer, 0, label).exchange(0, &offer)?;
-            Ok([&name[..], &answer].concat())
+            let mut offer = Vec::new();
+            if runtime.has_strangers(&peer) {
+                _ties = Some(Ties::new(runtime, peer.processes())?);
+            } else if !runtime.has_strangers(&local.0) {
+                offer = [&name[..], &local.0.encode()].concat();
+            }
+            let answer =
+                other.insert(Party::meeting(runtime, peer, 0, label)).exchange(0, &offer)?;
+            Ok(if offer.is_empty() || answer.is_empty() {
+                Vec::new()
+            } else {
+                [&name[..], &answer].concat()
+            })
         })?;
+        if verdict.is_empty() {
+            let (name, remote, leads) = Summit { party, leader, other }.found(runtime, &local.0)?;
+            return Ok(Self::between(runtime, name, local, remote, leads));
+        }
         let (ours, answer) = Name::decode(&verdict);
         let (theirs, remote) = Name::decode(answer);
         let (remote, leads) = (Group::decode(remote), ours.id.0 < theirs.id.0);
@@ -134,7 +199,7 @@ fn leading(group: &Group, leader: u32) -> Result<u32> {
     })
 }
 
-fn require_disjoint(local: &Group, remote: &Group) -> Result<()> {
+pub(super) fn require_disjoint(local: &Group, remote: &Group) -> Result<()> {
     let Some(rank) = remote.processes().find_map(|it| local.rank_of(it)) else { return Ok(()) };
     let message = format!("rank {rank} of the local group is also in the remote group");
     Err(Error::new(ErrorClass::Comm, message))

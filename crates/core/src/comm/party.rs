@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Mutex;
 
-use super::Comm;
+use super::{Comm, family};
 use crate::runtime::locked;
 use crate::{
     Buffer, Context, ContextId, Error, ErrorClass, Group, Message, Rank, Result, Runtime, SendMode,
@@ -17,7 +17,7 @@ use crate::{
 /// Collectives have the tags below this one.
 pub(super) const TAG: Tag = Tag(1 << 30);
 
-type Words = Vec<u64>;
+pub(super) type Words = Vec<u64>;
 
 /// Messages of meetings that have been received and not yet asked for, by sender and label.
 static MAILBOX: Mutex<BTreeMap<(u32, Words), VecDeque<Words>>> = Mutex::new(BTreeMap::new());
@@ -28,6 +28,8 @@ pub(super) enum Label<'a> {
     /// A parent communicator and a tag.
     Tagged(ContextId, Tag),
     Named(&'a [u8]),
+    /// Of two roots that a port or a socket has brought together.
+    Paired([u64; 2]),
 }
 
 /// Processes that take part in one constructor.
@@ -45,14 +47,14 @@ impl<'a> Party<'a> {
     /// The members of `group`, in which this process has `rank`.
     pub fn meeting(runtime: &'static Runtime, group: Group, rank: u32, label: Label<'_>) -> Self {
         let label = match label {
-            // No string has this length.
+            // No string has these lengths.
             Label::Tagged(parent, tag) => vec![u64::MAX, parent.0, tag.0 as u64],
-            Label::Named(name) => {
-                let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &it| word << 8 | it as u64);
-                [name.len() as u64].into_iter().chain(name.chunks(8).map(word)).collect()
-            }
+            Label::Paired([first, second]) => vec![u64::MAX - 1, first, second],
+            Label::Named(name) => pack(name),
         };
-        Self::Meeting(Context::new(ContextId::MEETING, group, rank, runtime.lane(0)), label)
+        let lane =
+            runtime.lane(if runtime.has_strangers(&group) { family::LANES.start } else { 0 });
+        Self::Meeting(Context::new(ContextId::MEETING, group, rank, lane), label)
     }
 
     /// Gives every member what `root` makes of all members' words, which it gets in rank order from
@@ -150,6 +152,16 @@ impl<'a> Party<'a> {
         };
         context.lane.wait_unlocked_until(|| collect().transpose())
     }
+}
+
+/// Bytes as words, behind their number.
+pub(super) fn pack(bytes: &[u8]) -> Words {
+    let word = |bytes: &[u8]| bytes.iter().rfold(0, |word, &it| word << 8 | u64::from(it));
+    [bytes.len() as u64].into_iter().chain(bytes.chunks(8).map(word)).collect()
+}
+
+pub(super) fn unpack(words: &[u64]) -> Vec<u8> {
+    words[1..].iter().flat_map(|word| word.to_le_bytes()).take(words[0] as usize).collect()
 }
 
 fn receive((message, status): (Option<Message>, Status)) -> Result<Words> {

@@ -70,8 +70,8 @@ impl Comm {
             Context::routed(id, parent.group().clone(), parent.rank(), route)
         };
         let open = context(name.id, &self.open, self.peers_start());
-        let made = self.kin(name, open, context(name.id.hidden(), &self.hidden, 0));
-        Ok((made, directory))
+        let hidden = context(name.id.hidden(), &self.hidden, 0);
+        Ok((self.kin(name, open, hidden), directory))
     }
 
     /// The rank in the hidden context of the application's rank 0.

@@ -1,5 +1,7 @@
-//! What tools may learn of a lane.
+//! What a lane holds, for tools and for parting from other jobs.
 #![forbid(unsafe_code)]
+
+use flint_transport::port;
 
 use super::{LaneState, Phase};
 
@@ -16,6 +18,15 @@ impl LaneState {
 
     pub fn unexpected_bytes(&mut self) -> u64 {
         self.unexpected.values().map(|arrival| arrival.bytes() as u64).sum()
+    }
+
+    /// Whether a send to such a process, or a receive that has matched one of its sends, is unfinished.
+    pub fn has_transfer_with(&mut self, is_such: impl Fn(u32) -> bool) -> bool {
+        use Phase::{Matched, Offered, Queued, Streaming};
+        self.slots.all().map(|slot| &self.slots[slot]).any(|operation| {
+            matches!(operation.phase, Queued | Streaming | Offered | Matched)
+                && is_such(port::process(operation.envelope.process))
+        })
     }
 
     pub fn requests(&mut self) -> u64 {

@@ -67,8 +67,8 @@ fn the_last_frames_of_a_peer_come_before_the_news_of_its_end() {
     drop(leaver);
     assert_eq!(drain(&mut stayer), [Ok(b"last".to_vec()), Err(Some(route))]);
     assert!(stayer.incoming.is_empty());
-    let late = stayer.try_send(route, Frame::copy_of(b"late")).err();
-    assert_eq!(late, Some(Error("the process has ended".into())));
+    assert!(stayer.try_send(route, Frame::copy_of(b"late")).unwrap().is_none());
+    assert_eq!(drain(&mut stayer), [Err(Some(route))]);
 }
 
 #[test]
@@ -79,5 +79,6 @@ fn an_address_from_elsewhere_is_refused() {
     address[0] ^= 1;
     assert!(from.admit(&address).unwrap_err().0.contains("another machine"));
     drop(to);
-    assert!(from.try_send(route, Frame::copy_of(b"nobody")).is_err());
+    assert!(from.try_send(route, Frame::copy_of(b"nobody")).unwrap().is_none());
+    assert_eq!(drain(&mut from), [Err(Some(route))]);
 }

@@ -36,6 +36,8 @@ pub(super) struct Contact {
     pub reads: usize,
     /// The carrier has lost something for it, and so nothing more is sent.
     pub is_lost: bool,
+    /// For a process of another job: how many connections make its loss a fault.
+    pub ties: u32,
 }
 
 impl Carriers {

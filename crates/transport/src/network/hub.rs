@@ -111,7 +111,11 @@ impl Hub {
         let contact = self.contacts.entry(process).or_default();
         contact.is_lost = true;
         contact.drop_waiting(&mut self.carriers);
-        if contact.is_owed() || contact.reads > 0 {
+        let is_needed = match process < network.job_size {
+            true => contact.is_owed(),
+            false => contact.ties > 0 && !contact.has_left(),
+        };
+        if is_needed || contact.reads > 0 {
             self.fail(network, Some(process), cause);
         }
         network.bells().ring();

@@ -5,6 +5,7 @@ use flint_core::{self as core, ErrorClass, Result};
 
 use crate::abi::Abi;
 use crate::args::{Handle, OutHandle, Tag, Text, invalid};
+use crate::calls::dynamic;
 use crate::calls::tools::Event;
 use crate::object::{Comm, Errhandler, Group, Info, Request, Subject};
 use crate::state::runtime;
@@ -159,6 +160,7 @@ fn clear<A: Abi>(comm: &OutHandle<A, Comm>) -> Result<&Comm> {
     }
     comm.kept_through(|_| doomed.attributes.clear::<A>(doomed.face.handle()))?;
     doomed.tell_tools::<A>(Event::CommunicatorFreed);
+    dynamic::forget(doomed.face.handle());
     Ok(doomed)
 }
 
@@ -168,6 +170,6 @@ pub fn comm_free<A: Abi>(comm: OutHandle<A, Comm>) -> Result<()> {
 }
 
 pub fn comm_disconnect<A: Abi>(comm: OutHandle<A, Comm>) -> Result<()> {
-    clear(&comm)?.quiesce()?;
+    clear(&comm)?.disconnect()?;
     comm.free().map(drop)
 }

@@ -62,8 +62,3 @@ pub fn comm_remote_group<A: Abi>(comm: Handle<A, Comm>, group: OutHandle<A, Grou
     comm.require_inter()?;
     group.set(comm.group().clone())
 }
-
-/// No call spawns processes, so none has a parent.
-pub fn comm_get_parent<A: Abi>(parent: OutHandle<A, Comm>) -> Result<()> {
-    parent.set_null()
-}

@@ -23,7 +23,7 @@ fn start<A: Abi>(level: ThreadLevel) -> Result<()> {
     Comm::predefine_world::<A>(state::open::<A, _>(|| Runtime::start(level))?);
     MAIN_THREAD.get_or_init(|| (thread::current().id(), level));
     Phase::Running.enter();
-    Ok(())
+    crate::calls::dynamic::meet_parents::<A>()
 }
 
 pub fn init<A: Abi>(_argc: Pointer, _argv: Pointer) -> Result<()> {

@@ -7,9 +7,9 @@ use flint_core::Result;
 
 use super::{Tools, as_pointer, datatype, entry, set_count, set_index, unknown_handle};
 use crate::abi::Abi;
-use crate::args::{Array, Maybe, Out, OutHandle, Text};
+use crate::args::{Array, HandleArray, Maybe, Out, OutHandle, Text};
 use crate::entry::Pointer;
-use crate::object::Info;
+use crate::object::{Datatype, Info};
 
 /// What can happen. The number is its index in [`EVENTS`].
 #[derive(Clone, Copy)]
@@ -135,7 +135,7 @@ pub fn t_event_get_info<A: Abi>(
     name: Maybe<u8>,
     name_len: Maybe<i32>,
     verbosity: Maybe<i32>,
-    datatypes: Array<A::Handle>,
+    datatypes: HandleArray<A, Datatype>,
     displacements: Array<i64>,
     count: Maybe<i32>,
     enumeration: Maybe<Pointer>,
@@ -150,7 +150,7 @@ pub fn t_event_get_info<A: Abi>(
     // SAFETY: each array is null, which declines it, or has the length that the caller has stated.
     let (datatypes, displacements) = unsafe { (datatypes.sized(room), displacements.sized(room)) };
     for at in 0..room {
-        datatypes.iter().for_each(|array| array.set(at, datatype::<A>("MPI_INT").into()));
+        datatypes.iter().for_each(|array| _ = array.at(at).set_bits(datatype::<A>("MPI_INT")));
         displacements.iter().for_each(|array| array.set(at, (at * size_of::<i32>()) as i64));
     }
     count.set(event.elements.len() as i32);
