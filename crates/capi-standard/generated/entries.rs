@@ -1090,21 +1090,30 @@ running!(MPI_Waitsome(incount: i32, array_of_requests: *mut H, outcount: *mut i3
     completion::complete_some::<A>(Completion::Wait, HandleArray::<A, object::Request>::new("array_of_requests", array_of_requests).sized(Count::new("incount", incount).get()?)?, Out::new("outcount", outcount)?, Array::new("array_of_indices", array_of_indices).sized(Count::new("incount", incount).get()?)?, StatusArray::new("array_of_statuses", array_of_statuses).sized(Count::new("incount", incount).get()?)?));
 
 // Process creation and sessions
-missing!(MPI_Close_port(), Blame::Process);
-missing!(MPI_Comm_accept(port_name: *mut u8, info: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(MPI_Comm_connect(port_name: *mut u8, info: H, root: i32, comm: H), Blame::Comm(comm));
+running!(MPI_Close_port(port_name: *mut u8), Blame::Process,
+    dynamic::close_port(Text::new("port_name", port_name)?));
+running!(MPI_Comm_accept(port_name: *mut u8, info: H, root: i32, comm: H, newcomm: *mut H), Blame::Comm(comm),
+    dynamic::comm_accept::<A>(Address::new("port_name", port_name), Handle::<A, object::Info>::new("info", info), root, Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+running!(MPI_Comm_connect(port_name: *mut u8, info: H, root: i32, comm: H, newcomm: *mut H), Blame::Comm(comm),
+    dynamic::comm_connect::<A>(Address::new("port_name", port_name), Handle::<A, object::Info>::new("info", info), root, Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
 running!(MPI_Comm_disconnect(comm: *mut H), Blame::at(comm, Blame::Comm),
     communicator::create::comm_disconnect::<A>(OutHandle::<A, object::Comm>::new("comm", comm)?));
 running!(MPI_Comm_get_parent(parent: *mut H), Blame::Process,
-    communicator::inter::comm_get_parent::<A>(OutHandle::<A, object::Comm>::new("parent", parent)?));
-missing!(MPI_Comm_join(), Blame::Process);
-missing!(MPI_Comm_spawn(command: *mut u8, argv: *mut Pointer, maxprocs: i32, info: H, root: i32, comm: H), Blame::Comm(comm));
-missing!(MPI_Comm_spawn_multiple(count: i32, array_of_commands: *mut Pointer, array_of_argv: *mut Pointer, array_of_maxprocs: *mut i32, array_of_info: *mut H, root: i32, comm: H), Blame::Comm(comm));
+    dynamic::comm_get_parent::<A>(OutHandle::<A, object::Comm>::new("parent", parent)?));
+running!(MPI_Comm_join(fd: i32, intercomm: *mut H), Blame::Process,
+    dynamic::comm_join::<A>(fd, OutHandle::<A, object::Comm>::new("intercomm", intercomm)?));
+running!(MPI_Comm_spawn(command: *mut u8, argv: *mut Pointer, maxprocs: i32, info: H, root: i32, comm: H, intercomm: *mut H, array_of_errcodes: *mut i32), Blame::Comm(comm),
+    dynamic::comm_spawn::<A>(Address::new("command", command), Array::new("argv", argv), maxprocs, Handle::<A, object::Info>::new("info", info), root, Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("intercomm", intercomm)?, Array::new("array_of_errcodes", array_of_errcodes)));
+running!(MPI_Comm_spawn_multiple(count: i32, array_of_commands: *mut Pointer, array_of_argv: *mut Pointer, array_of_maxprocs: *mut i32, array_of_info: *mut H, root: i32, comm: H, intercomm: *mut H, array_of_errcodes: *mut i32), Blame::Comm(comm),
+    dynamic::comm_spawn_multiple::<A>(Length::new("count", count), Array::new("array_of_commands", array_of_commands), Array::new("array_of_argv", array_of_argv), Array::new("array_of_maxprocs", array_of_maxprocs), HandleArray::<A, object::Info>::new("array_of_info", array_of_info), root, Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("intercomm", intercomm)?, Array::new("array_of_errcodes", array_of_errcodes)));
 running!(MPI_Group_from_session_pset(session: H, pset_name: *mut u8, newgroup: *mut H), Blame::Session(session),
     environment::session::group_from_session_pset::<A>(Handle::<A, object::Session>::new("session", session), Text::new("pset_name", pset_name)?, OutHandle::<A, object::Group>::new("newgroup", newgroup)?));
-missing!(MPI_Lookup_name(), Blame::Process);
-missing!(MPI_Open_port(), Blame::Process);
-missing!(MPI_Publish_name(), Blame::Process);
+running!(MPI_Lookup_name(service_name: *mut u8, info: H, port_name: *mut u8), Blame::Process,
+    dynamic::lookup_name::<A>(Text::new("service_name", service_name)?, Handle::<A, object::Info>::new("info", info), OutText::new("port_name", port_name)?));
+running!(MPI_Open_port(info: H, port_name: *mut u8), Blame::Process,
+    dynamic::open_port::<A>(Handle::<A, object::Info>::new("info", info), OutText::new("port_name", port_name)?));
+running!(MPI_Publish_name(service_name: *mut u8, info: H, port_name: *mut u8), Blame::Process,
+    dynamic::publish_name::<A>(Text::new("service_name", service_name)?, Handle::<A, object::Info>::new("info", info), Text::new("port_name", port_name)?));
 running!(MPI_Session_finalize(session: *mut H), Blame::at(session, Blame::Session),
     environment::session::session_finalize::<A>(OutHandle::<A, object::Session>::new("session", session)?));
 running!(MPI_Session_get_info(session: H, info_used: *mut H), Blame::Session(session),
@@ -1117,7 +1126,8 @@ running!(MPI_Session_get_pset_info(session: H, pset_name: *mut u8, info: *mut H)
     environment::session::session_get_pset_info::<A>(Handle::<A, object::Session>::new("session", session), Text::new("pset_name", pset_name)?, OutHandle::<A, object::Info>::new("info", info)?));
 anytime!(MPI_Session_init(info: H, errhandler: H, session: *mut H), Blame::Handler(errhandler),
     environment::session::session_init::<A>(Handle::<A, object::Info>::new("info", info), Handle::<A, object::Errhandler>::new("errhandler", errhandler), OutHandle::<A, object::Session>::new("session", session)?));
-missing!(MPI_Unpublish_name(), Blame::Process);
+running!(MPI_Unpublish_name(service_name: *mut u8, info: H, port_name: *mut u8), Blame::Process,
+    dynamic::unpublish_name::<A>(Text::new("service_name", service_name)?, Handle::<A, object::Info>::new("info", info), Text::new("port_name", port_name)?));
 
 // Progress
 export!(MPIX_Async_get_state(async_thing: Pointer) -> Pointer,
@@ -1182,57 +1192,108 @@ running!(MPIX_Stream_send_c(buf: *mut u8, count: i64, datatype: H, dest: i32, ta
 // Tool support
 anytime!(MPI_Pcontrol(level: i32), Blame::Process,
     environment::process::pcontrol(level));
-missing!(MPI_T_category_changed(), Blame::Nobody);
-missing!(MPI_T_category_get_categories(), Blame::Nobody);
-missing!(MPI_T_category_get_cvars(), Blame::Nobody);
-missing!(MPI_T_category_get_events(), Blame::Nobody);
-missing!(MPI_T_category_get_index(), Blame::Nobody);
-missing!(MPI_T_category_get_info(), Blame::Nobody);
-missing!(MPI_T_category_get_num(), Blame::Nobody);
-missing!(MPI_T_category_get_num_events(), Blame::Nobody);
-missing!(MPI_T_category_get_pvars(), Blame::Nobody);
-missing!(MPI_T_cvar_get_index(), Blame::Nobody);
-missing!(MPI_T_cvar_get_info(), Blame::Nobody);
-missing!(MPI_T_cvar_get_num(), Blame::Nobody);
-missing!(MPI_T_cvar_handle_alloc(), Blame::Nobody);
-missing!(MPI_T_cvar_handle_free(), Blame::Nobody);
-missing!(MPI_T_cvar_read(), Blame::Nobody);
-missing!(MPI_T_cvar_write(), Blame::Nobody);
-missing!(MPI_T_enum_get_info(), Blame::Nobody);
-missing!(MPI_T_enum_get_item(), Blame::Nobody);
-missing!(MPI_T_event_callback_get_info(), Blame::Nobody);
-missing!(MPI_T_event_callback_set_info(), Blame::Nobody);
-missing!(MPI_T_event_copy(), Blame::Nobody);
-missing!(MPI_T_event_get_index(), Blame::Nobody);
-missing!(MPI_T_event_get_info(), Blame::Nobody);
-missing!(MPI_T_event_get_num(), Blame::Nobody);
-missing!(MPI_T_event_get_source(), Blame::Nobody);
-missing!(MPI_T_event_get_timestamp(), Blame::Nobody);
-missing!(MPI_T_event_handle_alloc(), Blame::Nobody);
-missing!(MPI_T_event_handle_free(), Blame::Nobody);
-missing!(MPI_T_event_handle_get_info(), Blame::Nobody);
-missing!(MPI_T_event_handle_set_info(), Blame::Nobody);
-missing!(MPI_T_event_read(), Blame::Nobody);
-missing!(MPI_T_event_register_callback(), Blame::Nobody);
-missing!(MPI_T_event_set_dropped_handler(), Blame::Nobody);
-missing!(MPI_T_finalize(), Blame::Nobody);
-missing!(MPI_T_init_thread(), Blame::Nobody);
-missing!(MPI_T_pvar_get_index(), Blame::Nobody);
-missing!(MPI_T_pvar_get_info(), Blame::Nobody);
-missing!(MPI_T_pvar_get_num(), Blame::Nobody);
-missing!(MPI_T_pvar_handle_alloc(), Blame::Nobody);
-missing!(MPI_T_pvar_handle_free(), Blame::Nobody);
-missing!(MPI_T_pvar_read(), Blame::Nobody);
-missing!(MPI_T_pvar_readreset(), Blame::Nobody);
-missing!(MPI_T_pvar_reset(), Blame::Nobody);
-missing!(MPI_T_pvar_session_create(), Blame::Nobody);
-missing!(MPI_T_pvar_session_free(), Blame::Nobody);
-missing!(MPI_T_pvar_start(), Blame::Nobody);
-missing!(MPI_T_pvar_stop(), Blame::Nobody);
-missing!(MPI_T_pvar_write(), Blame::Nobody);
-missing!(MPI_T_source_get_info(), Blame::Nobody);
-missing!(MPI_T_source_get_num(), Blame::Nobody);
-missing!(MPI_T_source_get_timestamp(), Blame::Nobody);
+anytime!(MPI_T_category_changed(update_number: *mut i32), Blame::Nobody,
+    tools::category::t_category_changed::<A>(Out::new("update_number", update_number)?));
+anytime!(MPI_T_category_get_categories(cat_index: i32, len: i32, indices: *mut i32), Blame::Nobody,
+    tools::category::t_category_get_categories::<A>(cat_index, Array::new("indices", indices).sized(Length::new("len", len).get()?)?));
+anytime!(MPI_T_category_get_cvars(cat_index: i32, len: i32, indices: *mut i32), Blame::Nobody,
+    tools::category::t_category_get_cvars::<A>(cat_index, Array::new("indices", indices).sized(Length::new("len", len).get()?)?));
+anytime!(MPI_T_category_get_events(cat_index: i32, len: i32, indices: *mut i32), Blame::Nobody,
+    tools::category::t_category_get_events::<A>(cat_index, Array::new("indices", indices).sized(Length::new("len", len).get()?)?));
+anytime!(MPI_T_category_get_index(name: *mut u8, cat_index: *mut i32), Blame::Nobody,
+    tools::category::t_category_get_index::<A>(Text::new("name", name)?, Out::new("cat_index", cat_index)?));
+anytime!(MPI_T_category_get_info(cat_index: i32, name: *mut u8, name_len: *mut i32, desc: *mut u8, desc_len: *mut i32, num_cvars: *mut i32, num_pvars: *mut i32, num_categories: *mut i32), Blame::Nobody,
+    tools::category::t_category_get_info::<A>(cat_index, Maybe::new("name", name), Maybe::new("name_len", name_len), Maybe::new("desc", desc), Maybe::new("desc_len", desc_len), Maybe::new("num_cvars", num_cvars), Maybe::new("num_pvars", num_pvars), Maybe::new("num_categories", num_categories)));
+anytime!(MPI_T_category_get_num(num_cat: *mut i32), Blame::Nobody,
+    tools::category::t_category_get_num::<A>(Out::new("num_cat", num_cat)?));
+anytime!(MPI_T_category_get_num_events(cat_index: i32, num_events: *mut i32), Blame::Nobody,
+    tools::category::t_category_get_num_events::<A>(cat_index, Out::new("num_events", num_events)?));
+anytime!(MPI_T_category_get_pvars(cat_index: i32, len: i32, indices: *mut i32), Blame::Nobody,
+    tools::category::t_category_get_pvars::<A>(cat_index, Array::new("indices", indices).sized(Length::new("len", len).get()?)?));
+anytime!(MPI_T_cvar_get_index(name: *mut u8, cvar_index: *mut i32), Blame::Nobody,
+    tools::control::t_cvar_get_index::<A>(Text::new("name", name)?, Out::new("cvar_index", cvar_index)?));
+anytime!(MPI_T_cvar_get_info(cvar_index: i32, name: *mut u8, name_len: *mut i32, verbosity: *mut i32, datatype: *mut H, enumtype: *mut Pointer, desc: *mut u8, desc_len: *mut i32, bind: *mut i32, scope: *mut i32), Blame::Nobody,
+    tools::control::t_cvar_get_info::<A>(cvar_index, Maybe::new("name", name), Maybe::new("name_len", name_len), Maybe::new("verbosity", verbosity), Maybe::new("datatype", datatype), Maybe::new("enumtype", enumtype), Maybe::new("desc", desc), Maybe::new("desc_len", desc_len), Maybe::new("bind", bind), Maybe::new("scope", scope)));
+anytime!(MPI_T_cvar_get_num(num_cvar: *mut i32), Blame::Nobody,
+    tools::control::t_cvar_get_num::<A>(Out::new("num_cvar", num_cvar)?));
+anytime!(MPI_T_cvar_handle_alloc(cvar_index: i32, obj_handle: Pointer, handle: *mut Pointer, count: *mut i32), Blame::Nobody,
+    tools::control::t_cvar_handle_alloc::<A>(cvar_index, Address::new("obj_handle", obj_handle), Out::new("handle", handle)?, Out::new("count", count)?));
+anytime!(MPI_T_cvar_handle_free(handle: *mut Pointer), Blame::Nobody,
+    tools::control::t_cvar_handle_free::<A>(Out::new("handle", handle)?));
+anytime!(MPI_T_cvar_read(handle: Pointer, buf: *mut u8), Blame::Nobody,
+    tools::control::t_cvar_read::<A>(handle, Address::new("buf", buf)));
+anytime!(MPI_T_cvar_write(handle: Pointer, buf: *mut u8), Blame::Nobody,
+    tools::control::t_cvar_write::<A>(handle, Address::new("buf", buf)));
+anytime!(MPI_T_enum_get_info(enumtype: Pointer, num: *mut i32, name: *mut u8, name_len: *mut i32), Blame::Nobody,
+    tools::catalogue::t_enum_get_info::<A>(enumtype, Maybe::new("num", num), Maybe::new("name", name), Maybe::new("name_len", name_len)));
+anytime!(MPI_T_enum_get_item(enumtype: Pointer, index: i32, value: *mut i32, name: *mut u8, name_len: *mut i32), Blame::Nobody,
+    tools::catalogue::t_enum_get_item::<A>(enumtype, index, Maybe::new("value", value), Maybe::new("name", name), Maybe::new("name_len", name_len)));
+anytime!(MPI_T_event_callback_get_info(event_registration: Pointer, cb_safety: i32, info_used: *mut H), Blame::Nobody,
+    tools::event::t_event_callback_get_info::<A>(event_registration, cb_safety, OutHandle::<A, object::Info>::new("info_used", info_used)?));
+anytime!(MPI_T_event_callback_set_info(event_registration: Pointer, cb_safety: i32, info: H), Blame::Nobody,
+    tools::event::t_event_callback_set_info::<A>(event_registration, cb_safety, Handle::<A, object::Info>::new("info", info)));
+anytime!(MPI_T_event_copy(event_instance: Pointer, buffer: *mut u8), Blame::Nobody,
+    tools::event::t_event_copy::<A>(event_instance, Address::new("buffer", buffer)));
+anytime!(MPI_T_event_get_index(name: *mut u8, event_index: *mut i32), Blame::Nobody,
+    tools::catalogue::t_event_get_index::<A>(Text::new("name", name)?, Out::new("event_index", event_index)?));
+anytime!(MPI_T_event_get_info(event_index: i32, name: *mut u8, name_len: *mut i32, verbosity: *mut i32, array_of_datatypes: *mut H, array_of_displacements: *mut i64, num_elements: *mut i32, enumtype: *mut Pointer, info: *mut H, desc: *mut u8, desc_len: *mut i32, bind: *mut i32), Blame::Nobody,
+    tools::catalogue::t_event_get_info::<A>(event_index, Maybe::new("name", name), Maybe::new("name_len", name_len), Maybe::new("verbosity", verbosity), HandleArray::<A, object::Datatype>::new("array_of_datatypes", array_of_datatypes), Array::new("array_of_displacements", array_of_displacements), Maybe::new("num_elements", num_elements), Maybe::new("enumtype", enumtype), Maybe::new("info", info), Maybe::new("desc", desc), Maybe::new("desc_len", desc_len), Maybe::new("bind", bind)));
+anytime!(MPI_T_event_get_num(num_events: *mut i32), Blame::Nobody,
+    tools::catalogue::t_event_get_num::<A>(Out::new("num_events", num_events)?));
+anytime!(MPI_T_event_get_source(event_instance: Pointer, source_index: *mut i32), Blame::Nobody,
+    tools::event::t_event_get_source::<A>(event_instance, Out::new("source_index", source_index)?));
+anytime!(MPI_T_event_get_timestamp(event_instance: Pointer, event_timestamp: *mut i64), Blame::Nobody,
+    tools::event::t_event_get_timestamp::<A>(event_instance, Out::new("event_timestamp", event_timestamp)?));
+anytime!(MPI_T_event_handle_alloc(event_index: i32, obj_handle: Pointer, info: H, event_registration: *mut Pointer), Blame::Nobody,
+    tools::event::t_event_handle_alloc::<A>(event_index, Address::new("obj_handle", obj_handle), Handle::<A, object::Info>::new("info", info), Out::new("event_registration", event_registration)?));
+anytime!(MPI_T_event_handle_free(event_registration: Pointer, user_data: Pointer, free_cb_function: Pointer), Blame::Nobody,
+    tools::event::t_event_handle_free::<A>(event_registration, Address::new("user_data", user_data), Callback::new("free_cb_function", free_cb_function)));
+anytime!(MPI_T_event_handle_get_info(event_registration: Pointer, info_used: *mut H), Blame::Nobody,
+    tools::event::t_event_handle_get_info::<A>(event_registration, OutHandle::<A, object::Info>::new("info_used", info_used)?));
+anytime!(MPI_T_event_handle_set_info(event_registration: Pointer, info: H), Blame::Nobody,
+    tools::event::t_event_handle_set_info::<A>(event_registration, Handle::<A, object::Info>::new("info", info)));
+anytime!(MPI_T_event_read(event_instance: Pointer, element_index: i32, buffer: *mut u8), Blame::Nobody,
+    tools::event::t_event_read::<A>(event_instance, element_index, Address::new("buffer", buffer)));
+anytime!(MPI_T_event_register_callback(event_registration: Pointer, cb_safety: i32, info: H, user_data: Pointer, event_cb_function: Pointer), Blame::Nobody,
+    tools::event::t_event_register_callback::<A>(event_registration, cb_safety, Handle::<A, object::Info>::new("info", info), Address::new("user_data", user_data), Callback::new("event_cb_function", event_cb_function)));
+anytime!(MPI_T_event_set_dropped_handler(event_registration: Pointer, dropped_cb_function: Pointer), Blame::Nobody,
+    tools::event::t_event_set_dropped_handler::<A>(event_registration, Callback::new("dropped_cb_function", dropped_cb_function)));
+anytime!(MPI_T_finalize(), Blame::Nobody,
+    tools::t_finalize::<A>());
+anytime!(MPI_T_init_thread(required: i32, provided: *mut i32), Blame::Nobody,
+    tools::t_init_thread::<A>(Level::new("required", required), Out::new("provided", provided)?));
+anytime!(MPI_T_pvar_get_index(name: *mut u8, var_class: i32, pvar_index: *mut i32), Blame::Nobody,
+    tools::performance::t_pvar_get_index::<A>(Text::new("name", name)?, var_class, Out::new("pvar_index", pvar_index)?));
+anytime!(MPI_T_pvar_get_info(pvar_index: i32, name: *mut u8, name_len: *mut i32, verbosity: *mut i32, var_class: *mut i32, datatype: *mut H, enumtype: *mut Pointer, desc: *mut u8, desc_len: *mut i32, bind: *mut i32, readonly: *mut i32, continuous: *mut i32, atomic: *mut i32), Blame::Nobody,
+    tools::performance::t_pvar_get_info::<A>(pvar_index, Maybe::new("name", name), Maybe::new("name_len", name_len), Maybe::new("verbosity", verbosity), Maybe::new("var_class", var_class), Maybe::new("datatype", datatype), Maybe::new("enumtype", enumtype), Maybe::new("desc", desc), Maybe::new("desc_len", desc_len), Maybe::new("bind", bind), Maybe::new("readonly", readonly), Maybe::new("continuous", continuous), Maybe::new("atomic", atomic)));
+anytime!(MPI_T_pvar_get_num(num_pvar: *mut i32), Blame::Nobody,
+    tools::performance::t_pvar_get_num::<A>(Out::new("num_pvar", num_pvar)?));
+anytime!(MPI_T_pvar_handle_alloc(session: Pointer, pvar_index: i32, obj_handle: Pointer, handle: *mut Pointer, count: *mut i32), Blame::Nobody,
+    tools::performance::t_pvar_handle_alloc::<A>(session, pvar_index, Address::new("obj_handle", obj_handle), Out::new("handle", handle)?, Out::new("count", count)?));
+anytime!(MPI_T_pvar_handle_free(session: Pointer, handle: *mut Pointer), Blame::Nobody,
+    tools::performance::t_pvar_handle_free::<A>(session, Out::new("handle", handle)?));
+anytime!(MPI_T_pvar_read(session: Pointer, handle: Pointer, buf: *mut u8), Blame::Nobody,
+    tools::performance::t_pvar_read::<A>(session, handle, Address::new("buf", buf)));
+anytime!(MPI_T_pvar_readreset(session: Pointer, handle: Pointer, buf: *mut u8), Blame::Nobody,
+    tools::performance::t_pvar_readreset::<A>(session, handle, Address::new("buf", buf)));
+anytime!(MPI_T_pvar_reset(session: Pointer, handle: Pointer), Blame::Nobody,
+    tools::performance::t_pvar_reset::<A>(session, handle));
+anytime!(MPI_T_pvar_session_create(session: *mut Pointer), Blame::Nobody,
+    tools::performance::t_pvar_session_create::<A>(Out::new("session", session)?));
+anytime!(MPI_T_pvar_session_free(session: *mut Pointer), Blame::Nobody,
+    tools::performance::t_pvar_session_free::<A>(Out::new("session", session)?));
+anytime!(MPI_T_pvar_start(session: Pointer, handle: Pointer), Blame::Nobody,
+    tools::performance::t_pvar_start::<A>(session, handle));
+anytime!(MPI_T_pvar_stop(session: Pointer, handle: Pointer), Blame::Nobody,
+    tools::performance::t_pvar_stop::<A>(session, handle));
+anytime!(MPI_T_pvar_write(session: Pointer, handle: Pointer, buf: *mut u8), Blame::Nobody,
+    tools::performance::t_pvar_write::<A>(session, handle, Address::new("buf", buf)));
+anytime!(MPI_T_source_get_info(source_index: i32, name: *mut u8, name_len: *mut i32, desc: *mut u8, desc_len: *mut i32, ordering: *mut i32, ticks_per_second: *mut i64, max_ticks: *mut i64, info: *mut H), Blame::Nobody,
+    tools::catalogue::t_source_get_info::<A>(source_index, Maybe::new("name", name), Maybe::new("name_len", name_len), Maybe::new("desc", desc), Maybe::new("desc_len", desc_len), Maybe::new("ordering", ordering), Maybe::new("ticks_per_second", ticks_per_second), Maybe::new("max_ticks", max_ticks), Maybe::new("info", info)));
+anytime!(MPI_T_source_get_num(num_sources: *mut i32), Blame::Nobody,
+    tools::catalogue::t_source_get_num::<A>(Out::new("num_sources", num_sources)?));
+anytime!(MPI_T_source_get_timestamp(source_index: i32, timestamp: *mut i64), Blame::Nobody,
+    tools::catalogue::t_source_get_timestamp::<A>(source_index, Out::new("timestamp", timestamp)?));
 
 // Topologies
 running!(MPI_Cart_coords(comm: H, rank: i32, maxdims: i32, coords: *mut i32), Blame::Comm(comm),

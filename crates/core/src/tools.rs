@@ -1,6 +1,8 @@
 //! The performance variables. Each is worked out when it is read, from what the library keeps anyway.
 #![forbid(unsafe_code)]
 
+use flint_transport::Medium;
+
 use crate::Runtime;
 use crate::lane::LaneState;
 
@@ -25,7 +27,14 @@ pub struct Variable {
     pub class: Class,
     /// What it means.
     pub description: &'static str,
-    of_lane: fn(&mut LaneState) -> u64,
+    source: Source,
+}
+
+enum Source {
+    /// The sum over all lanes.
+    Lanes(fn(&mut LaneState) -> u64),
+    Sent(Medium),
+    Received(Medium),
 }
 
 /// Every variable.
@@ -35,64 +44,111 @@ pub const VARIABLES: &[Variable] = &[
         category: "matching",
         class: Class::Level,
         description: "receives that wait for a message",
-        of_lane: |lane| lane.posted_queue().0,
+        source: Source::Lanes(|lane| lane.posted_queue().0),
     },
     Variable {
         name: "posted_receives",
         category: "matching",
         class: Class::Counter,
         description: "receives that have been queued to wait for a message",
-        of_lane: |lane| lane.posted_queue().1,
+        source: Source::Lanes(|lane| lane.posted_queue().1),
     },
     Variable {
         name: "unexpected_queue_length",
         category: "matching",
         class: Class::Level,
         description: "messages that have been taken in and wait for a receive",
-        of_lane: |lane| lane.unexpected_queue().0,
+        source: Source::Lanes(|lane| lane.unexpected_queue().0),
     },
     Variable {
         name: "unexpected_queue_bytes",
         category: "matching",
         class: Class::Level,
         description: "the sizes of those messages together, wherever their data is",
-        of_lane: LaneState::unexpected_bytes,
+        source: Source::Lanes(LaneState::unexpected_bytes),
     },
     Variable {
         name: "unexpected_messages",
         category: "matching",
         class: Class::Counter,
         description: "messages that have been queued to wait for a receive",
-        of_lane: |lane| lane.unexpected_queue().1,
+        source: Source::Lanes(|lane| lane.unexpected_queue().1),
+    },
+    Variable {
+        name: "shared_memory_bytes_sent",
+        category: "transports",
+        class: Class::Aggregate,
+        description: "what messages have put into shared memory, but for those that fit a cache line",
+        source: Source::Lanes(LaneState::bytes_shared),
+    },
+    Variable {
+        name: "cross_process_bytes_read",
+        category: "transports",
+        class: Class::Aggregate,
+        description: "what receives have read straight out of their senders' memory",
+        source: Source::Lanes(LaneState::bytes_pulled),
+    },
+    Variable {
+        name: "socket_bytes_sent",
+        category: "transports",
+        class: Class::Aggregate,
+        description: "what has gone to other jobs on this machine, with its headers",
+        source: Source::Sent(Medium::Local),
+    },
+    Variable {
+        name: "socket_bytes_received",
+        category: "transports",
+        class: Class::Aggregate,
+        description: "what has come from other jobs on this machine, with its headers",
+        source: Source::Received(Medium::Local),
+    },
+    Variable {
+        name: "fabric_bytes_sent",
+        category: "transports",
+        class: Class::Aggregate,
+        description: "what has left through libfabric, with its headers, but for what peers have read",
+        source: Source::Sent(Medium::Fabric),
+    },
+    Variable {
+        name: "fabric_bytes_received",
+        category: "transports",
+        class: Class::Aggregate,
+        description: "what has come or been read through libfabric, with its headers",
+        source: Source::Received(Medium::Fabric),
     },
     Variable {
         name: "requests",
         category: "resources",
         class: Class::Level,
         description: "requests that exist, the library's own included",
-        of_lane: LaneState::requests,
+        source: Source::Lanes(LaneState::requests),
     },
     Variable {
         name: "active_collectives",
         category: "resources",
         class: Class::Level,
         description: "collectives that have started and are not complete",
-        of_lane: |lane| lane.collectives.active() as u64,
+        source: Source::Lanes(|lane| lane.collectives.active() as u64),
     },
     Variable {
         name: "lanes",
         category: "resources",
         class: Class::Level,
         description: "serial contexts that communicators and streams have opened",
-        of_lane: |_| 1,
+        source: Source::Lanes(|_| 1),
     },
 ];
 
 impl Variable {
     /// The value now. It is 0 until MPI is first opened, and stays readable after it has closed.
     pub fn read(&self) -> u64 {
-        let lanes = Runtime::get().into_iter().flat_map(Runtime::lanes);
-        lanes.map(|lane| (self.of_lane)(&mut lane.lock())).sum()
+        let Some(runtime) = Runtime::get() else { return 0 };
+        let traffic = |medium| runtime.arena.network().map_or([0; 2], |it| it.traffic_of(medium));
+        match self.source {
+            Source::Lanes(read) => runtime.lanes().map(|lane| read(&mut lane.lock())).sum(),
+            Source::Sent(medium) => traffic(medium)[0],
+            Source::Received(medium) => traffic(medium)[1],
+        }
     }
 }
 

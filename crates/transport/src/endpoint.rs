@@ -106,6 +106,11 @@ impl<S: Default> Peers<S> {
         self.known.find(port)
     }
 
+    /// Every peer with which there has been traffic.
+    pub fn all(&self) -> impl Iterator<Item = &Peer<S>> {
+        self.known.twins.iter().flatten().chain(self.known.others.values()).map(Box::as_ref)
+    }
+
     /// The peer, linked on first use.
     #[inline]
     pub fn get(&mut self, port: u32) -> &mut Peer<S> {

@@ -47,6 +47,7 @@ pub struct Link {
     hold_off: HoldOff,
     longest_inline: usize,
     chunks_sent: [usize; 2],
+    bytes_sent: u64,
     credit_spent: usize,
     credit_returned: usize,
     heard: bool,
@@ -97,6 +98,7 @@ impl Link {
             hold_off: HoldOff::default(),
             longest_inline,
             chunks_sent: [0; 2],
+            bytes_sent: 0,
             credit_spent: 0,
             credit_returned: 0,
             heard: false,
@@ -126,6 +128,7 @@ impl Link {
             hold_off: HoldOff::default(),
             longest_inline: CHUNK,
             chunks_sent: [0; 2],
+            bytes_sent: 0,
             credit_spent: 0,
             credit_returned: 0,
             heard: false,
@@ -185,6 +188,9 @@ impl Link {
     ) -> bool {
         assert!(len <= LINE_PAYLOAD || len <= self.longest_inline);
         let Some(place) = self.reserve(len) else { return false };
+        if len > LINE_PAYLOAD {
+            self.bytes_sent += len as u64;
+        }
         // SAFETY: the reservation makes the place ours, with room for `len`.
         fill(unsafe { place.payload_mut(len) });
         place.publish(header, len, self.outbound_flags);
@@ -210,6 +216,7 @@ impl Link {
         let sent = &mut self.chunks_sent[size as usize];
         let Some((chunk, store)) = pool.lend(len, consumed, *sent) else { return false };
         *sent += 1;
+        self.bytes_sent += len as u64;
         let address = self.arena.stock(size).address(chunk);
         // SAFETY: the chunk is ours until the record is published.
         fill(unsafe { std::slice::from_raw_parts_mut(address.as_ptr().cast(), len) }, store);
@@ -219,6 +226,12 @@ impl Link {
         place.publish(header, len, self.outbound_flags | Stamp::CHUNKED);
         self.notify();
         true
+    }
+
+    /// The payload that has gone through shared memory. Records that fit a line are not counted, since
+    /// that would slow them.
+    pub fn bytes_shared(&self) -> u64 {
+        if self.far.is_some() { 0 } else { self.bytes_sent }
     }
 
     /// Whether the peer has yet to read a chunk from this side, and so will make room by itself.

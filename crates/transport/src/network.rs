@@ -183,6 +183,12 @@ impl Network {
         self.lock().traffic
     }
 
+    /// The bytes that one carrier has sent, and those that it has received or read.
+    pub fn traffic_of(&self, medium: Medium) -> [u64; 2] {
+        let hub = self.lock();
+        [0, 1].map(|way| hub.contacts.values().map(|it| it.traffic[medium as usize][way]).sum())
+    }
+
     /// Asks those of the far `processes` that may lack a frame to say when they have them all.
     /// With `is_leaving` it tells them that this process needs nothing more from them. Nobody is
     /// asked the same twice.
@@ -315,6 +321,7 @@ impl Network {
             unsafe { hub.carriers.get(medium).read(route, source, room, hub.last_token) };
         if has_started {
             contact.reads += 1;
+            contact.traffic[medium as usize][1] += room.len() as u64;
             hub.reads.insert(hub.last_token, (lane, port, token));
         }
         has_started

@@ -170,3 +170,34 @@ CASE(tools_watch_the_queues, RANKS(1), OWN_INIT, FLINT_ONLY("its own variables")
     CHECK_EQ(MPI_T_pvar_read(stale, late, &taken), MPI_T_ERR_INVALID_SESSION);
     OK(MPI_T_finalize());
 }
+
+/* Whichever way each message goes, the sums of both ranks show it once. */
+CASE(tools_count_bytes_by_transport, RANKS(2), FLINT_ONLY("its own variables")) {
+    enum { SHORT = 1000, LONG = 3000000, HEADERS = 8000 };
+    const char *names[] = {"shared_memory_bytes_sent", "cross_process_bytes_read",
+                           "fabric_bytes_received", "socket_bytes_received"};
+    MPI_T_pvar_handle meters[COUNT_OF(names)];
+    MPI_Comm host;
+    int on_host;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    MPI_Comm_size(host, &on_host);
+    open_tools();
+    OK(MPI_T_pvar_session_create(&session));
+    for (int i = 0; i < COUNT_OF(names); i++) meters[i] = meter(names[i], MPI_T_PVAR_CLASS_AGGREGATE);
+    OK(MPI_T_pvar_start(session, MPI_T_PVAR_ALL_HANDLES));
+    MPI_Barrier(MPI_COMM_WORLD);
+    void *data = payload(LONG, 1);
+    MPI_Sendrecv_replace(data, SHORT, MPI_BYTE, 1 - world_rank, 0, 1 - world_rank, 0, MPI_COMM_WORLD,
+                         MPI_STATUS_IGNORE);
+    if (world_rank == 0) MPI_Ssend(data, LONG, MPI_BYTE, 1, 0, MPI_COMM_WORLD);
+    if (world_rank == 1) MPI_Recv(data, LONG, MPI_BYTE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    long long sums[3] = {value_of(meters[0]) + value_of(meters[1]), value_of(meters[2]),
+                         value_of(meters[3])};
+    MPI_Allreduce(MPI_IN_PLACE, sums, 3, MPI_LONG_LONG, MPI_SUM, MPI_COMM_WORLD);
+    long long extra = sums[on_host == 2 ? 0 : 1] - (2 * SHORT + LONG);
+    CHECK(extra >= 0 && extra <= (on_host == 2 ? 0 : HEADERS));
+    CHECK(sums[on_host == 2 ? 1 : 0] == 0 && sums[2] == 0);
+    release(data);
+    MPI_Comm_free(&host);
+    OK(MPI_T_finalize());
+}

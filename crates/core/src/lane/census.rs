@@ -20,6 +20,14 @@ impl LaneState {
         self.unexpected.values().map(|arrival| arrival.bytes() as u64).sum()
     }
 
+    pub fn bytes_shared(&mut self) -> u64 {
+        self.endpoint.peers.all().map(|peer| peer.link.bytes_shared()).sum()
+    }
+
+    pub fn bytes_pulled(&mut self) -> u64 {
+        self.endpoint.peers.all().map(|peer| peer.state.inbound.pulled).sum()
+    }
+
     /// Whether a send to such a process, or a receive that has matched one of its sends, is unfinished.
     pub fn has_transfer_with(&mut self, is_such: impl Fn(u32) -> bool) -> bool {
         use Phase::{Matched, Offered, Queued, Streaming};

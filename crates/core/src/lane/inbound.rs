@@ -27,6 +27,8 @@ pub(super) struct Inflow {
     assembly: Assembly,
     /// Accepted offers, in the order in which their data comes.
     pub awaited: VecDeque<Awaited>,
+    /// The bytes that this side has read out of the peer's memory.
+    pub pulled: u64,
     /// Offers whose data is being read from a far peer.
     pub reads: usize,
 }

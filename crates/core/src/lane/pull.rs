@@ -102,6 +102,7 @@ impl LaneState {
             awaited.quiet_since = None;
         }
         link.wake_peer();
+        state.inbound.pulled += len as u64;
         self.count_bytes(process, len);
         len > 0
     }

@@ -34,6 +34,8 @@ pub(super) struct Contact {
     /// The count of arrivals at which it needs nothing more.
     pub farewell: Option<u32>,
     pub reads: usize,
+    /// By medium: the bytes that have left, and those that have arrived or been read.
+    pub traffic: [[u64; 2]; 2],
     /// The carrier has lost something for it, and so nothing more is sent.
     pub is_lost: bool,
     /// For a process of another job: how many connections make its loss a fault.
@@ -119,10 +121,12 @@ impl Contact {
                 frame.bytes_mut().copy_from_slice(own.bytes());
             }
             Head::write_key(key, frame.bytes_mut());
+            let len = frame.len() as u64;
             if let Some(refused) = carrier.try_send(route, frame)? {
                 self.waiting.push_front(refused);
                 break;
             }
+            self.traffic[medium as usize][0] += len;
         }
         Ok(())
     }

@@ -186,6 +186,7 @@ impl Hub {
     fn sort(&mut self, network: &Network, medium: Medium, frame: Frame) -> Option<(usize, Mail)> {
         let sender = Head::of_sound(frame.bytes(), network.secret.key).and_then(|head| {
             let process = self.number(network, head.sender).filter(|&it| !network.arena.has(it))?;
+            self.contact(process).traffic[medium as usize][1] += frame.len() as u64;
             self.note(network, process, head, &frame.bytes()[Head::LEN..]);
             Some((head, process))
         });
