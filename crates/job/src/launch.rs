@@ -60,6 +60,7 @@ pub struct Launcher {
     socket_slot: OwnedFd,
 }
 
+#[derive(Default)]
 pub struct Resolved {
     pub executable: PathBuf,
     pub directory: Option<PathBuf>,
@@ -169,6 +170,9 @@ fn make_room_for(ranks: usize) -> Result<Rlimit> {
 }
 
 pub fn resolve(program: &Program, options: &Options) -> Result<Resolved> {
+    if program.ranks == 0 {
+        return Ok(Resolved::default());
+    }
     let (own, job) = (&program.surroundings, &options.surroundings);
     let directory = own.directory.as_ref().or(job.directory.as_ref()).map(|directory| {
         let real = directory.join(".").canonicalize();
