@@ -1,5 +1,6 @@
 #include "dynamic.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <time.h>
 #include <unistd.h>
@@ -8,6 +9,14 @@ char *own_path(void) {
     static _Thread_local char path[PATH_MAX];
     CHECK(realpath("/proc/self/exe", path));
     return path;
+}
+
+/* MPICH connects jobs only over a network. */
+__attribute__((constructor)) static void give_mpich_a_network(void) {
+    if (!strstr(program_invocation_short_name, "-mpich")) return;
+    setenv("MPIR_CVAR_CH4_NETMOD", "ofi", 1);
+    setenv("FI_PROVIDER", "tcp", 1);
+    setenv("FI_TCP_IFACE", "lo", 1);
 }
 
 static bool is_child;

@@ -24,15 +24,16 @@ CASE(tools_list_what_they_offer, RANKS(1), OWN_INIT) {
     }
     len = 3;
     memset(name, 'x', 8);
-    OK(MPI_T_category_get_info(0, name, &len, NULL, NULL, NULL, NULL, NULL));
+    OK(MPI_T_category_get_info(0, name, &len, NULL, NULL, &count, &count, &count));
     CHECK(strlen(name) == 2 && name[3] == 'x');
     len = 0;
-    OK(MPI_T_category_get_info(0, name, &len, NULL, NULL, NULL, NULL, NULL));
+    OK(MPI_T_category_get_info(0, name, &len, NULL, NULL, &count, &count, &count));
     CHECK(len > 3 && strlen(name) == 2);
     CHECK_EQ(MPI_T_cvar_get_index("no such thing", &index), MPI_T_ERR_INVALID_NAME);
     CHECK_EQ(MPI_T_category_get_info(categories, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
              MPI_T_ERR_INVALID_INDEX);
 
+    start_mpi(MPI_THREAD_SINGLE);
     /* Flint has each thing in exactly one category. */
     int seen[4][64] = {{0}}, totals[4] = {cvars, pvars, categories, events};
     int (*const list[4])(int, int, int *) = {MPI_T_category_get_cvars, MPI_T_category_get_pvars,
@@ -51,10 +52,10 @@ CASE(tools_list_what_they_offer, RANKS(1), OWN_INIT) {
         for (int at = 0; at < totals[kind]; at++) CHECK_EQ(seen[kind][at], kind != 2 || at > 0);
     }
     if (on_flint) CHECK_EQ(MPI_T_cvar_get_num(NULL), MPI_T_ERR_INVALID);
-    OK(MPI_T_finalize());
-    CHECK_EQ(MPI_T_finalize(), MPI_T_ERR_NOT_INITIALIZED);
-    start_mpi(MPI_THREAD_SINGLE);
     MPI_Finalize();
+    OK(MPI_T_cvar_get_num(&count));
+    OK(MPI_T_finalize());
+    if (on_flint) CHECK_EQ(MPI_T_finalize(), MPI_T_ERR_NOT_INITIALIZED);
 }
 
 static MPI_T_cvar_handle control(const char *name, MPI_Datatype want) {

@@ -35,9 +35,27 @@ impl Flint {
         if let Some(site) = &self.site {
             command = site.hosts.on(0, mpiexec);
             site.set_variables(command.args(["-hosts", &site.hosts.list(1)]));
+        } else {
+            command.env("FLINT_FABRIC_INTERFACE", "lo");
         }
         command.args(["-n", &ranks.to_string()]).stdin(Stdio::null());
         command.env_remove("LD_LIBRARY_PATH").env("MPIEXEC_TIMEOUT", seconds.to_string());
+        command
+    }
+
+    /// Like [`mpiexec`](Self::mpiexec), for a program that opens sockets on the host's name. It gets
+    /// a host of its own, which has only loopback.
+    pub fn mpiexec_apart(&self, ranks: usize, seconds: u64) -> Command {
+        let plain = self.mpiexec(ranks, seconds);
+        if self.site.is_some() {
+            return plain;
+        }
+        let mut command = Command::new("unshare");
+        command.args(["--map-root-user", "--net", "--uts", "sh", "-c"]);
+        command.args([r#"ip link set lo up && hostname localhost && exec "$@""#, "sh"]);
+        command.arg(plain.get_program()).args(plain.get_args()).stdin(Stdio::null());
+        command.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command.env_remove("LD_LIBRARY_PATH");
         command
     }
 

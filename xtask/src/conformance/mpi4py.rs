@@ -22,8 +22,6 @@ const SOURCE_SHA256: &str = "56860286dc45f20e8821e93cb06669e30462348bf866f685553
 const DRIVER: &str = "xtask/src/conformance/mpi4py_driver.py";
 /// For all of a file's jobs together. The driver also limits each test.
 const FILE_SECONDS: u64 = 300;
-/// These need dynamic processes, and the first opens sockets on the host's name.
-const LEFT_OUT: [&str; 2] = ["test_dynproc", "test_spawn"];
 
 /// Which mpi4py is tested.
 #[derive(Clone, Copy)]
@@ -85,10 +83,6 @@ impl Suite<'_> {
     /// Runs a file's tests, with a new job after each test that breaks one. What goes wrong
     /// before the first test or after the last is a failure under the file's own name.
     fn run_file(&mut self, file: &str, ranks: usize) -> Result<()> {
-        if LEFT_OUT.contains(&file) {
-            let outcome = Outcome::Skipped("the whole file needs dynamic processes".into());
-            return self.record(file, ranks, (outcome, Duration::ZERO));
-        }
         let (start, mut first) = (Instant::now(), 0);
         let seconds_left = || FILE_SECONDS.saturating_sub(start.elapsed().as_secs());
         loop {
@@ -125,12 +119,11 @@ impl Suite<'_> {
         let journals = Vec::from_iter((0..ranks).map(|rank| scratch.path().join(rank.to_string())));
         journals.iter().try_for_each(|journal| fs::write(journal, ""))?;
 
-        let mut mpiexec = self.flint.mpiexec(ranks, seconds);
+        let launcher = if file == "test_dynproc" { Flint::mpiexec_apart } else { Flint::mpiexec };
+        let mut mpiexec = launcher(self.flint, ranks, seconds);
         mpiexec.arg(&self.python).arg("-I").arg(workspace::root().join(DRIVER));
         mpiexec.arg(self.folder.join(file).with_extension("py")).arg(scratch.path());
         mpiexec.arg(first.to_string()).args(self.filters.iter().filter(|it| selects(it, file)));
-        // A pool of processes that cannot spawn them waits for ever.
-        mpiexec.env("MPI4PY_TEST_SPAWN", "0");
         // Tests that crash leave their temporary files behind.
         let job = self
             .flint

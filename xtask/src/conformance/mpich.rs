@@ -27,6 +27,7 @@ const FOLDERS: &[&str] = &[
     "errors/group",
     "errors/pt2pt",
     "errors/session",
+    "errors/spawn",
     "errors/topo",
     "group",
     "impls/mpich/coll",
@@ -39,9 +40,11 @@ const FOLDERS: &[&str] = &[
     "impls/mpich/threads/threadcomm",
     "info",
     "init",
+    "mpi_t",
     "part",
     "pt2pt",
     "session",
+    "spawn",
     "threads/coll",
     "threads/comm",
     "threads/init",
@@ -108,7 +111,8 @@ fn run_test(flint: &Flint, folder: &Path, test: &Test) -> Result<(Outcome, Durat
     {
         return Ok((Outcome::Skipped(format!("needs {needed} GB of memory")), Duration::ZERO));
     }
-    let mut mpiexec = flint.mpiexec(test.ranks, test.seconds);
+    let launcher = if test.program == "join" { Flint::mpiexec_apart } else { Flint::mpiexec };
+    let mut mpiexec = launcher(flint, test.ranks, test.seconds);
     mpiexec.arg(folder.join(&test.program)).args(&test.arguments);
     let start = Instant::now();
     let job = flint.run(mpiexec.envs(test.variables.iter().cloned()).current_dir(folder))?;
