@@ -19,7 +19,7 @@ const SLICE: [(&str, &str, usize); 5] = [
 ];
 
 fn checked_job(library: Library, ranks: usize, hosts: usize) -> Job {
-    let job = Job::case(library, "hosts", "checked_job").ranks(ranks);
+    let job = Job::case(library, "launched", "checked_job").ranks(ranks);
     job.arg(ranks.to_string()).arg(hosts.to_string())
 }
 
@@ -38,7 +38,7 @@ fn pretended_hosts_run_a_slice_of_the_suite() {
 #[test]
 fn ranks_that_close_their_sessions_and_exit_are_not_missed() {
     if require_fabric() {
-        let job = Job::case(Library::Flint, "hosts", "some_leave_early").ranks(4);
+        let job = Job::case(Library::Flint, "launched", "some_leave_early").ranks(4);
         job.env("FLINT_PRETEND_HOSTS", "2").passes();
     }
 }
@@ -67,7 +67,7 @@ fn a_ranks_start_costs_hardly_more_in_a_larger_job() {
     let Some(hydra) = long().then(require_hydra).flatten() else { return };
     let costs = |count: usize| {
         let hosts = require_hosts(count)?;
-        let job = Job::case(Library::Flint, "hosts", "footprint");
+        let job = Job::case(Library::Flint, "launched", "footprint");
         let outcome = job.started_by(&hosts.hydra(&hydra, 8)).run();
         outcome.assert_passed(8 * count);
         let line = outcome.stdout.lines().find_map(|line| line.strip_prefix("costs "));
@@ -86,7 +86,7 @@ fn a_ranks_start_costs_hardly_more_in_a_larger_job() {
 
 /// Two ranks on each host, once all of them are under way.
 fn start(launcher: &std::process::Command, case: &str, limit: u64) -> Running {
-    let job = Job::case(Library::Flint, "hosts", case).started_by(launcher);
+    let job = Job::case(Library::Flint, "launched", case).started_by(launcher);
     let mut job = job.env("FLINT_LINK_TIMEOUT", limit.to_string()).spawn();
     (0..4).for_each(|rank| _ = job.announced(&format!("rank-{rank}")));
     job

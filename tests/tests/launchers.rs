@@ -11,7 +11,7 @@ use flint_tests::{Job, Library, Outcome, Program, Running, flint_prefix};
 use flint_tests::{require_hosts, require_hydra, require_prterun, require_slurm};
 
 fn case(name: &str, launcher: &Command) -> Job {
-    Job::case(Library::Flint, "hosts", name).started_by(launcher).ranks(4)
+    Job::case(Library::Flint, "launched", name).started_by(launcher).ranks(4)
 }
 
 /// `launcher` starts 4 ranks on `hosts` hosts.
@@ -59,7 +59,7 @@ fn shell(hosts: &Hosts, launcher: Option<&Path>, script: &str) -> Outcome {
     let mut command = hosts.on(0, "bash");
     let folder = launcher.and_then(Path::parent).unwrap_or("/absent".as_ref());
     let path = format!("{}/bin:{}:/usr/bin:/bin", flint_prefix().display(), folder.display());
-    command.env("PATH", path).env("CASES", Program::named("hosts").build(Library::Flint));
+    command.env("PATH", path).env("CASES", Program::named("launched").build(Library::Flint));
     command.env_remove("LD_LIBRARY_PATH").env_remove("FLINT_PRETEND_HOSTS");
     command.args(["-c", &format!("set -o pipefail\n{script}")]);
     Running::start(command, Duration::from_secs(60)).wait()
