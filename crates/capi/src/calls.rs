@@ -20,3 +20,4 @@ pub mod stream;
 pub mod tools;
 pub mod topology;
 pub mod triggering;
+pub mod window;

@@ -12,6 +12,7 @@ mod op;
 mod session;
 mod stream;
 mod triggering;
+mod window;
 
 use std::sync::LazyLock;
 
@@ -28,6 +29,7 @@ pub use op::Op;
 pub use session::{Session, SessionFace};
 pub use stream::{Stream, StreamHold};
 pub use triggering::{Queue, Queued};
+pub use window::Win;
 
 use crate::abi::Abi;
 use crate::table::Table;
@@ -67,9 +69,6 @@ pub trait Stored: Kind {
     /// Tells tools of a new object, which has its handle.
     fn announce<A: Abi>(&self) {}
 }
-
-/// A window. No written call makes one.
-pub enum Win {}
 
 macro_rules! kinds {
     ($($kind:ident $class:ident $null:ident $noun:literal;)*) => {$(

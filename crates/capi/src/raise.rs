@@ -9,7 +9,7 @@ use crate::abi::Abi;
 use crate::args::Handle;
 use crate::calls::tools::Event;
 use crate::object::{
-    Comm, CommFace, Errhandler, FILE_DEFAULT, Group, Session, SessionFace, Subject,
+    Comm, CommFace, Errhandler, FILE_DEFAULT, Group, Session, SessionFace, Subject, Win,
 };
 use crate::{codes, state};
 
@@ -21,6 +21,8 @@ pub enum Blame<H> {
     Session(H),
     /// That of the session that this group came from, or else the process's.
     Group(H),
+    /// This window's, or the process's if the handle is bad.
+    Win(H),
     /// That of `MPI_FILE_NULL`.
     File,
     /// The call is given the handler.
@@ -107,6 +109,10 @@ fn notify<A: Abi>(blame: Blame<A::Handle>, error: &Error, code: i32) {
                     Handle::<A, Group>::new("", group).get().ok().and_then(Group::session);
                 session.and_then(|it| downcast(it.face().get()?)).map(|face| of_session(&face))
             }
+            Blame::Win(win) => Handle::<A, Win>::new("", win)
+                .get()
+                .ok()
+                .map(|it| (it.errhandler(), Some(it.handle()))),
             Blame::Process => None,
         }
     };

@@ -88,6 +88,8 @@ pub(crate) struct LaneState {
     busy: Busy,
     pub collectives: Engine,
     channels: Channels,
+    /// Present on the one lane that serves windows.
+    pub windows: Option<Box<crate::window::Exchange>>,
     /// Wraps to zero now and then, so that quick receives do not starve everything else.
     shortcuts: u8,
     credit_window: usize,
@@ -133,6 +135,7 @@ impl Lane {
             busy: Busy { peers: Vec::new(), bell },
             collectives: Engine::new(runtime.job_size()),
             channels: Channels::default(),
+            windows: None,
             shortcuts: 0,
             credit_window: credit_window(runtime.job_size()),
             runtime,
@@ -228,6 +231,9 @@ impl LaneState {
         if self.collectives.active() > 0 {
             moved |= self.poll_collectives();
         }
+        if self.windows.is_some() {
+            moved |= self.poll_windows();
+        }
         moved
     }
 
@@ -253,6 +259,7 @@ impl LaneState {
     pub fn is_quiet(&self) -> bool {
         self.busy.peers.len() | self.collectives.active() == 0
             && !self.signs.callbacks_due.load(Relaxed)
+            && self.windows.as_ref().is_none_or(|windows| windows.is_quiet())
     }
 
     /// For how many spins a blocking call may watch one word and neglect the lane.

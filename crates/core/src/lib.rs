@@ -41,6 +41,7 @@ pub mod tools;
 pub mod topology;
 mod wait;
 mod wake;
+pub mod window;
 
 pub use buffer::{Buffer, MemoryKind};
 pub use buffered::{Attachment, SendBuffer};

@@ -19,6 +19,7 @@ mod array;
 mod bounds;
 mod construct;
 mod copy;
+mod description;
 mod error;
 mod external;
 mod fortran;

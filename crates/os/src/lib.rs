@@ -20,5 +20,5 @@ pub use biased::{BiasedGuard, BiasedLock};
 pub use doorbell::{Alarm, Doorbell};
 pub use latch::Arming;
 pub use relay::{Adder, Relay, Turn};
-pub use segment::{Segment, Shared};
+pub use segment::{Block, Mapping, Segment, Shared, page_size};
 pub use switchboard::{LaneBell, SETTLING, Sleeper, Switchboard};

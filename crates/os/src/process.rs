@@ -154,6 +154,12 @@ pub fn at_exit(handler: extern "C" fn()) {
     unsafe { libc::atexit(handler) };
 }
 
+/// Has `handler` run in the child of every later `fork`.
+pub fn after_fork_in_child(handler: unsafe extern "C" fn()) {
+    // SAFETY: `pthread_atfork` has no preconditions. It fails only for want of memory.
+    unsafe { libc::pthread_atfork(None, None, Some(handler)) };
+}
+
 /// Ends the process without running exit handlers, which might call MPI.
 pub fn exit_at_once(code: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.

@@ -1,12 +1,18 @@
 //! Unnamed shared memory.
 
+mod annex;
+
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::ptr::{self, NonNull};
+use std::sync::atomic::AtomicU64;
 
-use rustix::fs::{MemfdFlags, fstat, ftruncate, memfd_create};
+use rustix::fs::{MemfdFlags, ftruncate, memfd_create};
+use rustix::io::{pread, pwrite};
 use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap, munmap};
 use rustix::process::{Resource, getrlimit};
+
+pub use self::annex::{Block, Mapping, page_size};
 
 /// A type that processes can share in place.
 ///
@@ -18,6 +24,14 @@ pub unsafe trait Shared: Sync {}
 pub struct Segment {
     base: NonNull<u8>,
     len: usize,
+    file: OwnedFd,
+}
+
+/// What the file holds in front of the segment.
+#[repr(C)]
+struct Header {
+    len: u64,
+    annex_used: AtomicU64,
 }
 
 // SAFETY: the safe methods hand out only `Shared` values and raw pointers.
@@ -26,30 +40,43 @@ unsafe impl Send for Segment {}
 unsafe impl Sync for Segment {}
 
 impl Segment {
+    /// The room for the [`Header`], which is whole pages on any machine.
+    const HEADER: usize = 64 << 10;
+
     /// Makes and maps a segment. Other processes [`map`](Self::map) the descriptor.
     pub fn create(len: usize) -> io::Result<(Self, OwnedFd)> {
-        // Beyond this limit the kernel would answer with a signal.
-        if getrlimit(Resource::Fsize).current.is_some_and(|limit| limit < len as u64) {
-            return Err(io::Error::other("the file size limit (ulimit -f) is lower"));
-        }
+        check_file_size((Self::HEADER + len) as u64)?;
         let file = memfd_create("flint", MemfdFlags::CLOEXEC)?;
-        ftruncate(&file, len as u64)?;
+        ftruncate(&file, (Self::HEADER + len) as u64)?;
+        pwrite(&file, &(len as u64).to_ne_bytes(), 0)?;
         Ok((Self::map(file.as_fd())?, file))
     }
 
     /// Maps all of a segment. Forked children and core dumps leave it out.
     pub fn map(file: BorrowedFd<'_>) -> io::Result<Self> {
-        let len = fstat(file)?.st_size as usize;
+        let (file, mut len) = (file.try_clone_to_owned()?, [0; 8]);
+        pread(&file, &mut len, 0)?;
+        let len = u64::from_ne_bytes(len) as usize;
+        let span = Self::HEADER + len;
         let (access, flags) = (ProtFlags::READ | ProtFlags::WRITE, MapFlags::SHARED);
         // SAFETY: the kernel picks a free address, and the advice concerns that new mapping only.
         let base = unsafe {
-            let base = mmap(ptr::null_mut(), len, access, flags | MapFlags::NORESERVE, file, 0)?;
+            let base = mmap(ptr::null_mut(), span, access, flags | MapFlags::NORESERVE, &file, 0)?;
             // Sandboxes may refuse advice, which costs only tidiness.
-            let _ = madvise(base, len, Advice::LinuxDontFork);
-            let _ = madvise(base, len, Advice::LinuxDontDump);
-            base
+            let _ = madvise(base, span, Advice::LinuxDontFork);
+            let _ = madvise(base, span, Advice::LinuxDontDump);
+            base.byte_add(Self::HEADER)
         };
-        Ok(Self { base: NonNull::new(base.cast()).expect("mmap does not pick address 0"), len })
+        Ok(Self {
+            base: NonNull::new(base.cast()).expect("mmap does not pick address 0"),
+            len,
+            file,
+        })
+    }
+
+    fn header(&self) -> &Header {
+        // SAFETY: it is mapped in front of the segment, and `len` never changes.
+        unsafe { self.base.sub(Self::HEADER).cast().as_ref() }
     }
 
     /// The size in bytes.
@@ -75,9 +102,18 @@ impl Segment {
     }
 }
 
+/// Beyond this limit the kernel would answer with a signal.
+fn check_file_size(len: u64) -> io::Result<()> {
+    if getrlimit(Resource::Fsize).current.is_some_and(|limit| limit < len) {
+        return Err(io::Error::other("the file size limit (ulimit -f) is lower"));
+    }
+    Ok(())
+}
+
 impl Drop for Segment {
     fn drop(&mut self) {
         // SAFETY: this is our own mapping, and every reference into it borrowed `self`.
-        let _ = unsafe { munmap(self.base.as_ptr().cast(), self.len) };
+        let _ =
+            unsafe { munmap(self.base.sub(Self::HEADER).as_ptr().cast(), Self::HEADER + self.len) };
     }
 }

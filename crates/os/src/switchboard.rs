@@ -180,6 +180,13 @@ impl Sleeper<'_> {
         arming
     }
 
+    /// Like [`arm`](Self::arm), for a thread that looks after its own lane only. It is dropped after
+    /// each sleep, which passes on a wake-up that was meant to find a sentry.
+    pub fn listen(&mut self) {
+        self.wakes = self.board.wakes.load(Acquire);
+        fence(SeqCst);
+    }
+
     /// Makes this a sentry, beside the one that has the duty.
     pub fn volunteer(&mut self) {
         self.hears |= SENTRIES;

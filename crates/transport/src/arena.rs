@@ -241,6 +241,11 @@ impl Arena {
         self.get::<Constants>(size_of::<Job>()).never_armed.lane(0)
     }
 
+    /// The shared memory, in whose annex windows lie.
+    pub fn segment(&self) -> &Segment {
+        &self.segment
+    }
+
     /// The bells on which the threads of `rank` sleep.
     pub fn doorbell(&self, rank: u32) -> &Switchboard {
         &self.process(rank).doorbell

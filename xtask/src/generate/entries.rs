@@ -94,8 +94,13 @@ fn blame(form: Form) -> (String, usize) {
         parameters.find(|(_, parameter)| parameter.kind.name == kind && parameter.read)
     };
     let creates = form.parameters().any(|parameter| !parameter.read);
-    let suspects =
-        [("comm", "Comm"), ("session", "Session"), ("errhandler", "Handler"), ("group", "Group")];
+    let suspects = [
+        ("win", "Win"),
+        ("comm", "Comm"),
+        ("session", "Session"),
+        ("errhandler", "Handler"),
+        ("group", "Group"),
+    ];
     let mut suspects = suspects.into_iter().filter(|&(kind, _)| kind != "errhandler" || creates);
     match suspects.find_map(|(kind, blame)| Some((first(kind)?, blame))) {
         Some(((n, it), blame)) if it.written => {

@@ -97,6 +97,29 @@ impl<A: Abi> Rank<A> {
     }
 }
 
+impl<A: Abi> Rank<A> {
+    /// The rank in `window`.
+    #[inline(always)]
+    pub fn in_window(self, window: &core::window::Window) -> Result<core::Rank> {
+        match self.value {
+            rank if (rank as u32) < window.size() => Ok(core::Rank(rank)),
+            rank if rank == A::PROC_NULL => Ok(core::Rank::NULL),
+            rank => Err(outside_window(self.name, rank, window.size())),
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn outside_window(name: &str, rank: i32, size: u32) -> Error {
+    invalid(
+        ErrorClass::Rank,
+        name,
+        rank,
+        format_args!("but the window has ranks 0 to {}", size - 1),
+    )
+}
+
 impl<A: Abi> Source<A> {
     /// The rank in `comm`.
     #[inline(always)]

@@ -7,6 +7,7 @@ use std::ptr::NonNull;
 use flint_core::{ErrorClass, Result};
 
 use super::{Length, Out, invalid, non_null};
+use crate::abi::Abi;
 
 /// A string that the call reads.
 pub struct Text(NonNull<u8>, &'static str);
@@ -22,6 +23,11 @@ impl Text {
     pub fn bytes(&self) -> &[u8] {
         // SAFETY: by `new`.
         unsafe { CStr::from_ptr(self.0.as_ptr().cast()) }.to_bytes()
+    }
+
+    /// What an object keeps of a name. Leading spaces count, and trailing ones do not.
+    pub fn object_name<A: Abi>(&self) -> &[u8] {
+        self.bytes()[..self.bytes().len().min(A::MAX_OBJECT_NAME as usize - 1)].trim_ascii_end()
     }
 
     /// The string, or an error of this class if it is longer than `limit`.

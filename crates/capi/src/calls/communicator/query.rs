@@ -49,8 +49,6 @@ pub fn comm_get_name<A: Abi>(comm: Handle<A, Comm>, name: OutText, length: Out<i
 }
 
 pub fn comm_set_name<A: Abi>(comm: Handle<A, Comm>, name: Text) -> Result<()> {
-    let kept = &name.bytes()[..name.bytes().len().min(A::MAX_OBJECT_NAME as usize - 1)];
-    // Leading spaces count, and trailing ones do not.
-    *comm.get()?.face.name.lock().unwrap() = kept.trim_ascii_end().into();
+    *comm.get()?.face.name.lock().unwrap() = name.object_name::<A>().into();
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::object::{Comm, Errhandler, FILE_DEFAULT, Session, Subject, UserHandle
 use crate::raise::invoke;
 
 /// Gives out a handle, equal to any others that the application holds for the handler.
-fn issue<A: Abi>(handler: Errhandler, out: OutHandle<A, Errhandler>) -> Result<()> {
+pub(crate) fn issue<A: Abi>(handler: Errhandler, out: OutHandle<A, Errhandler>) -> Result<()> {
     let Errhandler::User(user) = handler.clone() else { return out.set(handler) };
     let (handle, copies) = &mut *user.issued.lock().unwrap();
     if *copies == 0 {

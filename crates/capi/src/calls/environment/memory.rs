@@ -1,25 +1,21 @@
 //! Memory for the application.
 
-use flint_core::{ErrorClass, Result};
+use flint_core::{ErrorClass, Result, window};
 
 use crate::abi::Abi;
 use crate::args::{Address, Handle, Out, Size, invalid};
 use crate::entry::Pointer;
 use crate::object::Info;
+use crate::state::runtime;
 
-const ALIGNMENT: &str = "mpi_minimum_memory_alignment";
 const CACHE_LINE: usize = 64;
 
 pub fn alloc_mem<A: Abi>(size: i64, info: Handle<A, Info>, base: Out<Pointer>) -> Result<()> {
     let (bytes, hints) = (Size::large("size", size).get()?, info.hints()?);
-    let alignment = match (hints.get(ALIGNMENT), hints.parse::<usize>(ALIGNMENT)) {
-        (None, _) | (_, Some(0)) => CACHE_LINE,
-        (_, Some(asked)) if asked.is_power_of_two() => asked.max(CACHE_LINE),
-        (Some(text), _) => {
-            let (text, complaint) = (text.escape_ascii(), "which is not a power of two");
-            return Err(invalid(ErrorClass::InfoValue, ALIGNMENT, text, complaint));
-        }
-    };
+    let alignment = window::alignment(&hints)?.max(CACHE_LINE);
+    if let Some(memory) = window::allocate_shareable(runtime(), bytes, alignment) {
+        return base.set(memory);
+    }
     let mut memory = std::ptr::null_mut();
     // SAFETY: the alignment is a power of two, and a multiple of a pointer's size.
     if unsafe { libc::posix_memalign(&raw mut memory, alignment, bytes.max(1)) } != 0 {
@@ -34,7 +30,8 @@ pub fn alloc_mem<A: Abi>(size: i64, info: Handle<A, Info>, base: Out<Pointer>) -
 pub unsafe fn free_mem(base: Address) -> Result<()> {
     // SAFETY: by the contract.
     unsafe {
-        if !flint_core::free_gpu_memory(base.pointer.addr())? {
+        let address = base.pointer.addr();
+        if !window::free_shareable(address) && !flint_core::free_gpu_memory(address)? {
             libc::free(base.pointer.cast());
         }
     }

@@ -1,0 +1,6 @@
+//! One-sided communication.
+
+pub mod access;
+pub mod create;
+pub mod epoch;
+pub mod query;
