@@ -26,6 +26,7 @@ const struct workload workloads[] = {
     {"comm-split", comm_split},
     COLLECTIVES(FORM_ENTRIES)
     KERNELS(KERNEL_ENTRY)
+    WINDOW_WORKLOADS(WINDOW_ENTRIES)
     {"waiting", waiting_cpu_share},
     {"resident", resident},
     {"shared", shared_bytes},

@@ -6,6 +6,7 @@
 
 #include "collectives.h"
 #include "layouts.h"
+#include "windows.h"
 
 /* main.c serves the table of workloads.c, or that of concurrent.c. */
 extern const struct workload workloads[];

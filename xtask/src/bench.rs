@@ -19,6 +19,7 @@ mod rows;
 mod rust;
 mod statistics;
 mod targets;
+mod windows;
 
 use std::fs;
 use std::path::PathBuf;

@@ -44,13 +44,20 @@ running!(MPI_Type_set_attr(datatype: H, type_keyval: i32, attribute_val: Pointer
     datatype::attribute::type_set_attr::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), type_keyval, Address::new("attribute_val", attribute_val)));
 running!(MPI_Type_set_name(datatype: H, type_name: *mut u8), Blame::Process,
     datatype::attribute::type_set_name::<A>(Handle::<A, object::Datatype>::new("datatype", datatype), Text::new("type_name", type_name)?));
-missing!(MPI_Win_create_keyval(), Blame::Process);
-missing!(MPI_Win_delete_attr(), Blame::Process);
-missing!(MPI_Win_free_keyval(), Blame::Process);
-missing!(MPI_Win_get_attr(), Blame::Process);
-missing!(MPI_Win_get_name(), Blame::Process);
-missing!(MPI_Win_set_attr(), Blame::Process);
-missing!(MPI_Win_set_name(), Blame::Process);
+running!(MPI_Win_create_keyval(win_copy_attr_fn: Pointer, win_delete_attr_fn: Pointer, win_keyval: *mut i32, extra_state: Pointer), Blame::Process,
+    window::query::win_create_keyval(Callback::new("win_copy_attr_fn", win_copy_attr_fn), Callback::new("win_delete_attr_fn", win_delete_attr_fn), Out::new("win_keyval", win_keyval)?, Address::new("extra_state", extra_state)));
+running!(MPI_Win_delete_attr(win: H, win_keyval: i32), Blame::Win(win),
+    window::query::win_delete_attr::<A>(Handle::<A, object::Win>::new("win", win), win_keyval));
+running!(MPI_Win_free_keyval(win_keyval: *mut i32), Blame::Process,
+    window::query::win_free_keyval::<A>(Out::new("win_keyval", win_keyval)?));
+running!(MPI_Win_get_attr(win: H, win_keyval: i32, attribute_val: *mut u8, flag: *mut i32), Blame::Win(win),
+    window::query::win_get_attr::<A>(Handle::<A, object::Win>::new("win", win), win_keyval, OutPointer::new("attribute_val", attribute_val)?, Out::new("flag", flag)?));
+running!(MPI_Win_get_name(win: H, win_name: *mut u8, resultlen: *mut i32), Blame::Win(win),
+    window::query::win_get_name::<A>(Handle::<A, object::Win>::new("win", win), OutText::new("win_name", win_name)?, Out::new("resultlen", resultlen)?));
+running!(MPI_Win_set_attr(win: H, win_keyval: i32, attribute_val: Pointer), Blame::Win(win),
+    window::query::win_set_attr::<A>(Handle::<A, object::Win>::new("win", win), win_keyval, Address::new("attribute_val", attribute_val)));
+running!(MPI_Win_set_name(win: H, win_name: *mut u8), Blame::Win(win),
+    window::query::win_set_name::<A>(Handle::<A, object::Win>::new("win", win), Text::new("win_name", win_name)?));
 
 // Language bindings and the ABI
 anytime!(MPI_Abi_get_fortran_booleans(logical_size: i32, logical_true: *mut u8, logical_false: *mut u8, is_set: *mut i32), Blame::Process,
@@ -709,11 +716,14 @@ running!(MPI_Session_get_errhandler(session: H, errhandler: *mut H), Blame::Sess
     environment::errhandler::session_get_errhandler::<A>(Handle::<A, object::Session>::new("session", session), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
 running!(MPI_Session_set_errhandler(session: H, errhandler: H), Blame::Session(session),
     environment::errhandler::session_set_errhandler::<A>(Handle::<A, object::Session>::new("session", session), Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
-missing!(MPI_Win_call_errhandler(), Blame::Process);
+running!(MPI_Win_call_errhandler(win: H, errorcode: i32), Blame::Win(win),
+    window::query::win_call_errhandler::<A>(Handle::<A, object::Win>::new("win", win), errorcode));
 anytime!(MPI_Win_create_errhandler(win_errhandler_fn: Pointer, errhandler: *mut H), Blame::Process,
     environment::errhandler::create_errhandler::<A>(Subject::Win, Callback::new("win_errhandler_fn", win_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
-missing!(MPI_Win_get_errhandler(), Blame::Process);
-missing!(MPI_Win_set_errhandler(), Blame::Process);
+running!(MPI_Win_get_errhandler(win: H, errhandler: *mut H), Blame::Win(win),
+    window::query::win_get_errhandler::<A>(Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+running!(MPI_Win_set_errhandler(win: H, errhandler: H), Blame::Win(win),
+    window::query::win_set_errhandler::<A>(Handle::<A, object::Win>::new("win", win), Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
 
 // External interfaces
 running!(MPI_Grequest_complete(request: H), Blame::Process,
@@ -842,54 +852,102 @@ anytime!(MPI_Info_set(info: H, key: *mut u8, value: *mut u8), Blame::Process,
     environment::info::info_set::<A>(Handle::<A, object::Info>::new("info", info), Text::new("key", key)?, Text::new("value", value)?));
 
 // One-sided communication
-missing!(MPI_Accumulate(), Blame::Process);
-missing!(MPI_Accumulate_c(), Blame::Process);
-missing!(MPI_Compare_and_swap(), Blame::Process);
-missing!(MPI_Fetch_and_op(), Blame::Process);
-missing!(MPI_Get(), Blame::Process);
-missing!(MPI_Get_c(), Blame::Process);
-missing!(MPI_Get_accumulate(), Blame::Process);
-missing!(MPI_Get_accumulate_c(), Blame::Process);
-missing!(MPI_Put(), Blame::Process);
-missing!(MPI_Put_c(), Blame::Process);
-missing!(MPI_Raccumulate(), Blame::Process);
-missing!(MPI_Raccumulate_c(), Blame::Process);
-missing!(MPI_Rget(), Blame::Process);
-missing!(MPI_Rget_c(), Blame::Process);
-missing!(MPI_Rget_accumulate(), Blame::Process);
-missing!(MPI_Rget_accumulate_c(), Blame::Process);
-missing!(MPI_Rput(), Blame::Process);
-missing!(MPI_Rput_c(), Blame::Process);
-missing!(MPI_Win_allocate(size: i64, disp_unit: i32, info: H, comm: H), Blame::Comm(comm));
-missing!(MPI_Win_allocate_c(size: i64, disp_unit: i64, info: H, comm: H), Blame::Comm(comm));
-missing!(MPI_Win_allocate_shared(size: i64, disp_unit: i32, info: H, comm: H), Blame::Comm(comm));
-missing!(MPI_Win_allocate_shared_c(size: i64, disp_unit: i64, info: H, comm: H), Blame::Comm(comm));
-missing!(MPI_Win_attach(), Blame::Process);
-missing!(MPI_Win_complete(), Blame::Process);
-missing!(MPI_Win_create(base: Pointer, size: i64, disp_unit: i32, info: H, comm: H), Blame::Comm(comm));
-missing!(MPI_Win_create_c(base: Pointer, size: i64, disp_unit: i64, info: H, comm: H), Blame::Comm(comm));
-missing!(MPI_Win_create_dynamic(info: H, comm: H), Blame::Comm(comm));
-missing!(MPI_Win_detach(), Blame::Process);
-missing!(MPI_Win_fence(), Blame::Process);
-missing!(MPI_Win_flush(), Blame::Process);
-missing!(MPI_Win_flush_all(), Blame::Process);
-missing!(MPI_Win_flush_local(), Blame::Process);
-missing!(MPI_Win_flush_local_all(), Blame::Process);
-missing!(MPI_Win_free(), Blame::Process);
-missing!(MPI_Win_get_group(), Blame::Process);
-missing!(MPI_Win_get_info(), Blame::Process);
-missing!(MPI_Win_lock(), Blame::Process);
-missing!(MPI_Win_lock_all(), Blame::Process);
-missing!(MPI_Win_post(group: H), Blame::Group(group));
-missing!(MPI_Win_set_info(), Blame::Process);
-missing!(MPI_Win_shared_query(), Blame::Process);
-missing!(MPI_Win_shared_query_c(), Blame::Process);
-missing!(MPI_Win_start(group: H), Blame::Group(group));
-missing!(MPI_Win_sync(), Blame::Process);
-missing!(MPI_Win_test(), Blame::Process);
-missing!(MPI_Win_unlock(), Blame::Process);
-missing!(MPI_Win_unlock_all(), Blame::Process);
-missing!(MPI_Win_wait(), Blame::Process);
+running!(MPI_Accumulate(origin_addr: *mut u8, origin_count: i32, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i32, target_datatype: H, op: H, win: H), Blame::Win(win),
+    window::access::accumulate::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::new("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::new("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Accumulate_c(origin_addr: *mut u8, origin_count: i64, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i64, target_datatype: H, op: H, win: H), Blame::Win(win),
+    window::access::accumulate::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::large("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::large("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Compare_and_swap(origin_addr: *mut u8, compare_addr: *mut u8, result_addr: *mut u8, datatype: H, target_rank: i32, target_disp: i64, win: H), Blame::Win(win),
+    window::access::compare_and_swap::<A>(Address::new("origin_addr", origin_addr), Address::new("compare_addr", compare_addr), Address::new("result_addr", result_addr), Handle::<A, object::Datatype>::new("datatype", datatype), Rank::new("target_rank", target_rank), target_disp, Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Fetch_and_op(origin_addr: *mut u8, result_addr: *mut u8, datatype: H, target_rank: i32, target_disp: i64, op: H, win: H), Blame::Win(win),
+    window::access::fetch_and_op::<A>(Address::new("origin_addr", origin_addr), Address::new("result_addr", result_addr), Handle::<A, object::Datatype>::new("datatype", datatype), Rank::new("target_rank", target_rank), target_disp, Handle::<A, object::Op>::new("op", op), Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Get(origin_addr: *mut u8, origin_count: i32, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i32, target_datatype: H, win: H), Blame::Win(win),
+    window::access::get::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::new("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::new("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Get_c(origin_addr: *mut u8, origin_count: i64, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i64, target_datatype: H, win: H), Blame::Win(win),
+    window::access::get::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::large("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::large("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Get_accumulate(origin_addr: *mut u8, origin_count: i32, origin_datatype: H, result_addr: *mut u8, result_count: i32, result_datatype: H, target_rank: i32, target_disp: i64, target_count: i32, target_datatype: H, op: H, win: H), Blame::Win(win),
+    window::access::get_accumulate::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::new("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Data::new(Address::new("result_addr", result_addr), Count::new("result_count", result_count), Handle::<A, object::Datatype>::new("result_datatype", result_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::new("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Get_accumulate_c(origin_addr: *mut u8, origin_count: i64, origin_datatype: H, result_addr: *mut u8, result_count: i64, result_datatype: H, target_rank: i32, target_disp: i64, target_count: i64, target_datatype: H, op: H, win: H), Blame::Win(win),
+    window::access::get_accumulate::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::large("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Data::new(Address::new("result_addr", result_addr), Count::large("result_count", result_count), Handle::<A, object::Datatype>::new("result_datatype", result_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::large("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Put(origin_addr: *mut u8, origin_count: i32, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i32, target_datatype: H, win: H), Blame::Win(win),
+    window::access::put::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::new("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::new("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Put_c(origin_addr: *mut u8, origin_count: i64, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i64, target_datatype: H, win: H), Blame::Win(win),
+    window::access::put::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::large("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::large("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Raccumulate(origin_addr: *mut u8, origin_count: i32, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i32, target_datatype: H, op: H, win: H, request: *mut H), Blame::Win(win),
+    window::access::raccumulate::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::new("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::new("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_Raccumulate_c(origin_addr: *mut u8, origin_count: i64, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i64, target_datatype: H, op: H, win: H, request: *mut H), Blame::Win(win),
+    window::access::raccumulate::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::large("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::large("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_Rget(origin_addr: *mut u8, origin_count: i32, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i32, target_datatype: H, win: H, request: *mut H), Blame::Win(win),
+    window::access::rget::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::new("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::new("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_Rget_c(origin_addr: *mut u8, origin_count: i64, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i64, target_datatype: H, win: H, request: *mut H), Blame::Win(win),
+    window::access::rget::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::large("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::large("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_Rget_accumulate(origin_addr: *mut u8, origin_count: i32, origin_datatype: H, result_addr: *mut u8, result_count: i32, result_datatype: H, target_rank: i32, target_disp: i64, target_count: i32, target_datatype: H, op: H, win: H, request: *mut H), Blame::Win(win),
+    window::access::rget_accumulate::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::new("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Data::new(Address::new("result_addr", result_addr), Count::new("result_count", result_count), Handle::<A, object::Datatype>::new("result_datatype", result_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::new("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_Rget_accumulate_c(origin_addr: *mut u8, origin_count: i64, origin_datatype: H, result_addr: *mut u8, result_count: i64, result_datatype: H, target_rank: i32, target_disp: i64, target_count: i64, target_datatype: H, op: H, win: H, request: *mut H), Blame::Win(win),
+    window::access::rget_accumulate::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::large("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Data::new(Address::new("result_addr", result_addr), Count::large("result_count", result_count), Handle::<A, object::Datatype>::new("result_datatype", result_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::large("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Op>::new("op", op), Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_Rput(origin_addr: *mut u8, origin_count: i32, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i32, target_datatype: H, win: H, request: *mut H), Blame::Win(win),
+    window::access::rput::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::new("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::new("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_Rput_c(origin_addr: *mut u8, origin_count: i64, origin_datatype: H, target_rank: i32, target_disp: i64, target_count: i64, target_datatype: H, win: H, request: *mut H), Blame::Win(win),
+    window::access::rput::<A>(Data::new(Address::new("origin_addr", origin_addr), Count::large("origin_count", origin_count), Handle::<A, object::Datatype>::new("origin_datatype", origin_datatype)), Rank::new("target_rank", target_rank), target_disp, Count::large("target_count", target_count), Handle::<A, object::Datatype>::new("target_datatype", target_datatype), Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_Win_allocate(size: i64, disp_unit: i32, info: H, comm: H, baseptr: *mut u8, win: *mut H), Blame::Comm(comm),
+    window::create::win_allocate::<A>(size, disp_unit.into(), Handle::<A, object::Info>::new("info", info), Handle::<A, object::Comm>::new("comm", comm), OutPointer::new("baseptr", baseptr)?, OutHandle::<A, object::Win>::new("win", win)?));
+running!(MPI_Win_allocate_c(size: i64, disp_unit: i64, info: H, comm: H, baseptr: *mut u8, win: *mut H), Blame::Comm(comm),
+    window::create::win_allocate::<A>(size, disp_unit, Handle::<A, object::Info>::new("info", info), Handle::<A, object::Comm>::new("comm", comm), OutPointer::new("baseptr", baseptr)?, OutHandle::<A, object::Win>::new("win", win)?));
+running!(MPI_Win_allocate_shared(size: i64, disp_unit: i32, info: H, comm: H, baseptr: *mut u8, win: *mut H), Blame::Comm(comm),
+    window::create::win_allocate_shared::<A>(size, disp_unit.into(), Handle::<A, object::Info>::new("info", info), Handle::<A, object::Comm>::new("comm", comm), OutPointer::new("baseptr", baseptr)?, OutHandle::<A, object::Win>::new("win", win)?));
+running!(MPI_Win_allocate_shared_c(size: i64, disp_unit: i64, info: H, comm: H, baseptr: *mut u8, win: *mut H), Blame::Comm(comm),
+    window::create::win_allocate_shared::<A>(size, disp_unit, Handle::<A, object::Info>::new("info", info), Handle::<A, object::Comm>::new("comm", comm), OutPointer::new("baseptr", baseptr)?, OutHandle::<A, object::Win>::new("win", win)?));
+running!(MPI_Win_attach(win: H, base: Pointer, size: i64), Blame::Win(win),
+    window::create::win_attach::<A>(Handle::<A, object::Win>::new("win", win), Address::new("base", base), size));
+running!(MPI_Win_complete(win: H), Blame::Win(win),
+    window::epoch::win_complete::<A>(Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_create(base: Pointer, size: i64, disp_unit: i32, info: H, comm: H, win: *mut H), Blame::Comm(comm),
+    window::create::win_create::<A>(Address::new("base", base), size, disp_unit.into(), Handle::<A, object::Info>::new("info", info), Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Win>::new("win", win)?));
+running!(MPI_Win_create_c(base: Pointer, size: i64, disp_unit: i64, info: H, comm: H, win: *mut H), Blame::Comm(comm),
+    window::create::win_create::<A>(Address::new("base", base), size, disp_unit, Handle::<A, object::Info>::new("info", info), Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Win>::new("win", win)?));
+running!(MPI_Win_create_dynamic(info: H, comm: H, win: *mut H), Blame::Comm(comm),
+    window::create::win_create_dynamic::<A>(Handle::<A, object::Info>::new("info", info), Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Win>::new("win", win)?));
+running!(MPI_Win_detach(win: H, base: *mut u8), Blame::Win(win),
+    window::create::win_detach::<A>(Handle::<A, object::Win>::new("win", win), Address::new("base", base)));
+running!(MPI_Win_fence(assert: i32, win: H), Blame::Win(win),
+    window::epoch::win_fence::<A>(assert, Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_flush(rank: i32, win: H), Blame::Win(win),
+    window::epoch::win_flush::<A>(rank, Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_flush_all(win: H), Blame::Win(win),
+    window::epoch::win_flush_all::<A>(Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_flush_local(rank: i32, win: H), Blame::Win(win),
+    window::epoch::win_flush_local::<A>(rank, Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_flush_local_all(win: H), Blame::Win(win),
+    window::epoch::win_flush_local_all::<A>(Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_free(win: *mut H), Blame::at(win, Blame::Win),
+    window::create::win_free::<A>(OutHandle::<A, object::Win>::new("win", win)?));
+running!(MPI_Win_get_group(win: H, group: *mut H), Blame::Win(win),
+    window::query::win_get_group::<A>(Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Group>::new("group", group)?));
+running!(MPI_Win_get_info(win: H, info_used: *mut H), Blame::Win(win),
+    window::query::win_get_info::<A>(Handle::<A, object::Win>::new("win", win), OutHandle::<A, object::Info>::new("info_used", info_used)?));
+running!(MPI_Win_lock(lock_type: i32, rank: i32, assert: i32, win: H), Blame::Win(win),
+    window::epoch::win_lock::<A>(lock_type, rank, assert, Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_lock_all(assert: i32, win: H), Blame::Win(win),
+    window::epoch::win_lock_all::<A>(assert, Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_post(group: H, assert: i32, win: H), Blame::Win(win),
+    window::epoch::win_post::<A>(Handle::<A, object::Group>::new("group", group), assert, Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_set_info(win: H, info: H), Blame::Win(win),
+    window::query::win_set_info::<A>(Handle::<A, object::Win>::new("win", win), Handle::<A, object::Info>::new("info", info)));
+running!(MPI_Win_shared_query(win: H, rank: i32, size: *mut i64, disp_unit: *mut i32, baseptr: *mut u8), Blame::Win(win),
+    window::query::win_shared_query::<A>(Handle::<A, object::Win>::new("win", win), rank, Out::new("size", size)?, OutCount::new("disp_unit", disp_unit)?, OutPointer::new("baseptr", baseptr)?));
+running!(MPI_Win_shared_query_c(win: H, rank: i32, size: *mut i64, disp_unit: *mut i64, baseptr: *mut u8), Blame::Win(win),
+    window::query::win_shared_query::<A>(Handle::<A, object::Win>::new("win", win), rank, Out::new("size", size)?, OutCount::large("disp_unit", disp_unit)?, OutPointer::new("baseptr", baseptr)?));
+running!(MPI_Win_start(group: H, assert: i32, win: H), Blame::Win(win),
+    window::epoch::win_start::<A>(Handle::<A, object::Group>::new("group", group), assert, Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_sync(win: H), Blame::Win(win),
+    window::epoch::win_sync::<A>(Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_test(win: H, flag: *mut i32), Blame::Win(win),
+    window::epoch::win_test::<A>(Handle::<A, object::Win>::new("win", win), Out::new("flag", flag)?));
+running!(MPI_Win_unlock(rank: i32, win: H), Blame::Win(win),
+    window::epoch::win_unlock::<A>(rank, Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_unlock_all(win: H), Blame::Win(win),
+    window::epoch::win_unlock_all::<A>(Handle::<A, object::Win>::new("win", win)));
+running!(MPI_Win_wait(win: H), Blame::Win(win),
+    window::epoch::win_wait::<A>(Handle::<A, object::Win>::new("win", win)));
 
 // Partitioned communication
 running!(MPI_Parrived(request: H, partition: i32, flag: *mut i32), Blame::Process,

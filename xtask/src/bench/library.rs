@@ -164,6 +164,7 @@ impl Programs {
                 "matching.c",
                 "datatypes.c",
                 "communicators.c",
+                "windows.c",
                 "collectives.c",
                 "collectives-kernels.c",
                 "resources.c",

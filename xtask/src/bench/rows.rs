@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{collectives, concurrent, network, rust};
+use super::{collectives, concurrent, network, rust, windows};
 
 pub const K: usize = 1 << 10;
 pub const M: usize = 1 << 20;
@@ -207,6 +207,7 @@ pub fn all() -> Vec<Row> {
     rows.extend(collectives::rows());
     rows.extend(concurrent::rows());
     rows.extend(rust::rows());
+    rows.extend(windows::rows());
     rows.extend(network::rows());
     rows.extend(others.map(|(name, workload, size, setting, quantity)| Row {
         name: name.into(),

@@ -5,7 +5,7 @@ use super::report::{figure, times};
 use super::results::{self, Line, Results};
 use super::rows::{self, Quantity, Row, Setting};
 use super::statistics::{capped_mean, median};
-use super::{collectives, concurrent, network, rust};
+use super::{collectives, concurrent, network, rust, windows};
 
 const MB: f64 = (1 << 20) as f64;
 
@@ -91,7 +91,13 @@ pub struct Verdict {
 pub fn judge(results: &Results) -> Vec<Verdict> {
     let all_rows = rows::all();
     let mut verdicts = Vec::new();
-    let on_one_host = [&TARGETS[..], &collectives::TARGETS, &concurrent::TARGETS, &rust::TARGETS];
+    let on_one_host = [
+        &TARGETS[..],
+        &collectives::TARGETS,
+        &concurrent::TARGETS,
+        &rust::TARGETS,
+        &windows::TARGETS,
+    ];
     let targets = on_one_host.concat().into_iter().map(|target| (target, Some(false)));
     let targets = targets.chain(network::TARGETS.map(|target| (target, Some(true))));
     for ((target, covers, goal), spans_hosts) in targets.chain([(OVERALL, None)]) {

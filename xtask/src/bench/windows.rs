@@ -3,8 +3,10 @@
 use super::rows::{K, M, Quantity, Row, Setting, short};
 use super::targets::{Goal, Target};
 
-pub const TARGETS: [Target; 2] =
-    [("one-sided", is_one_sided, Goal::Mean(1.5)), ("no one-sided row behind", is_one_sided, Goal::Each(1.0))];
+pub const TARGETS: [Target; 2] = [
+    ("one-sided", is_one_sided, Goal::Mean(1.5)),
+    ("no one-sided row behind", is_one_sided, Goal::Each(1.0)),
+];
 
 /// A workload of `bench/windows.c` on both flavours of window, and its sizes.
 macro_rules! both {
@@ -32,7 +34,8 @@ fn is_one_sided(row: &Row) -> bool {
 }
 
 pub fn rows() -> impl Iterator<Item = Row> {
-    let workloads = (0..2).flat_map(|flavor| WORKLOADS.map(|(names, sizes)| (names[flavor], sizes)));
+    let workloads =
+        (0..2).flat_map(|flavor| WORKLOADS.map(|(names, sizes)| (names[flavor], sizes)));
     workloads.flat_map(|(workload, sizes)| {
         sizes.iter().map(move |&size| {
             let name = format!("{workload}/{}", short(size));
