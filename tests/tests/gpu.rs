@@ -1,8 +1,22 @@
-//! Tools on the stand-in for the driver. Of the GPU benchmark, only its checks of the data mean anything.
+//! Tools, and a job that loses a rank, on the stand-in for the driver. Of the GPU benchmark, only its
+//! checks of the data mean anything.
 
 use std::process::Command;
 
 use flint_tests::{Job, Library, Program, flint_prefix, require_standin};
+
+#[test]
+fn trigger_dead_peer_releases_the_streams() {
+    if require_standin() {
+        for (direct, one_queue) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            let settings = format!("FLINT_GPU_DIRECT={direct} STANDIN_ONE_QUEUE={one_queue}");
+            let job = Job::case(Library::Flint, "gpu", "trigger_dead_peer").ranks(3);
+            let outcome = job.settings(&settings).run();
+            let ending = (outcome.status.code(), outcome.stdout.as_str());
+            assert_eq!(ending, (Some(1), "released\nreleased\n"), "{outcome}");
+        }
+    }
+}
 
 /// The names of the results.
 fn benchmark(ranks: usize, settings: &str, arguments: &[&str]) -> Vec<String> {
@@ -29,6 +43,8 @@ fn the_gpu_benchmark_exchanges_the_right_data() {
             for way in ["usual", "enqueue", "queue"] {
                 assert_eq!(benchmark(ranks, "", &[way, "8", "200000"]), ["8", "200000"]);
             }
+            let direct = benchmark(ranks, "FLINT_GPU_DIRECT=1", &["queue", "8", "200000"]);
+            assert_eq!(direct, ["8", "200000"]);
         }
     }
 }

@@ -6,6 +6,7 @@
 //! [`images`] instead, and so do queues that a GPU's stream drives through a [`gate`].
 
 mod courier;
+pub(crate) mod direct;
 mod enqueue;
 mod gate;
 mod images;

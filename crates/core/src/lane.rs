@@ -11,6 +11,7 @@ mod device;
 mod far;
 mod inbound;
 mod lifecycle;
+mod lost;
 mod matching;
 mod operation;
 mod outbound;

@@ -2,12 +2,13 @@
 //!
 //! Enqueueing only appends an item. The [`executor`] carries items out, on the queue's [`worker`]
 //! thread or on a thread that waits for the queue, whichever comes first. A [`gpu`]'s stream
-//! may say when.
+//! may say when. The calls that differ between the two are those of [`Drive`].
 #![forbid(unsafe_code)]
 
 mod executor;
 mod gpu;
 mod matched;
+mod watch;
 mod worker;
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -52,6 +53,79 @@ struct Shared {
     has_failure: AtomicBool,
 }
 
+/// What sets a queue's pace: the [`Cpu`], or a GPU's stream through its [`Gate`].
+trait Drive {
+    /// Adds a start of each request, if `check` allows them.
+    fn start<'a>(
+        &self,
+        queue: &Queue,
+        requests: impl Iterator<Item = &'a Matched> + Clone,
+        check: impl FnOnce() -> Result<()>,
+    ) -> Result<()>;
+
+    fn wait_all(&self, queue: &Queue) -> Result<()>;
+
+    /// Adds an item that holds later ones back.
+    fn add(&self, queue: &Queue, item: Item) -> Result<()>;
+
+    /// Returns when `goal` items are done.
+    fn reach(&self, queue: &Shared, goal: u64) -> Result<()>;
+
+    /// Returns when all work so far is done.
+    fn drain(&self, queue: &Shared) -> Result<()>;
+}
+
+/// Calls a method of a queue's [`Drive`]. A trait object would keep the CPU's from being inlined.
+macro_rules! drive {
+    ($shared:expr, $method:ident($($argument:expr),*)) => {
+        match $shared.gate.as_deref() {
+            None => Drive::$method(&Cpu, $($argument),*),
+            Some(gate) => Drive::$method(gate, $($argument),*),
+        }
+    };
+}
+
+/// Items may run as soon as they are added, and a thread that waits for them carries them out.
+struct Cpu;
+
+impl Drive for Cpu {
+    #[inline(always)]
+    fn start<'a>(
+        &self,
+        queue: &Queue,
+        requests: impl Iterator<Item = &'a Matched> + Clone,
+        check: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let mut adder = queue.adder()?;
+        check()?;
+        requests.for_each(|it| it.note_start(&queue.0, adder.add(Item::Start(it.clone()))));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn wait_all(&self, queue: &Queue) -> Result<()> {
+        let mut adder = queue.adder()?;
+        queue.0.covered.store(adder.add(Item::WaitAll), Relaxed);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add(&self, queue: &Queue, item: Item) -> Result<()> {
+        queue.adder()?.add(item);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn reach(&self, queue: &Shared, goal: u64) -> Result<()> {
+        if queue.try_reach(goal) { Ok(()) } else { queue.await_other_thread(goal) }
+    }
+
+    #[inline(always)]
+    fn drain(&self, queue: &Shared) -> Result<()> {
+        self.reach(queue, queue.relay.added())
+    }
+}
+
 impl Queue {
     /// An empty queue. Its thread starts with its first item.
     pub fn new(runtime: &'static Runtime) -> Self {
@@ -90,25 +164,13 @@ impl Queue {
     /// waitall must cover its last start, and if that was on another queue it must be over.
     #[inline]
     pub fn start(&self, request: &Matched) -> Result<()> {
-        if self.gate().is_some() {
-            return self.start_on_gpu([request].into_iter());
-        }
-        let mut adder = self.adder()?;
-        request.check_start(&self.0)?;
-        self.add_start(&mut adder, request);
-        Ok(())
+        drive!(self.0, start(self, [request].into_iter(), || request.check_start(&self.0)))
     }
 
     /// Enqueues a [`start`](Self::start) of each request in order, or of none.
     #[inline]
     pub fn start_all<'a>(&self, requests: impl Iterator<Item = &'a Matched> + Clone) -> Result<()> {
-        if self.gate().is_some() {
-            return self.start_on_gpu(requests);
-        }
-        let mut adder = self.adder()?;
-        self.check_starts(requests.clone())?;
-        requests.for_each(|request| self.add_start(&mut adder, request));
-        Ok(())
+        drive!(self.0, start(self, requests.clone(), || self.check_starts(requests)))
     }
 
     #[inline(always)]
@@ -121,22 +183,10 @@ impl Queue {
         checked
     }
 
-    #[inline(always)]
-    fn add_start(&self, adder: &mut Adder<'_, Item>, request: &Matched) {
-        request.note_start(&self.0, adder.add(Item::Start(request.clone())));
-    }
-
     /// Enqueues a waitall, which holds later items back until all starts since the last are complete.
     #[inline]
     pub fn wait_all(&self) -> Result<()> {
-        if self.gate().is_some() { self.wait_all_on_gpu() } else { self.add_wait_all() }
-    }
-
-    #[inline(always)]
-    fn add_wait_all(&self) -> Result<()> {
-        let mut adder = self.adder()?;
-        self.0.covered.store(adder.add(Item::WaitAll), Relaxed);
-        Ok(())
+        drive!(self.0, wait_all(self))
     }
 
     /// Enqueues a host function. It may communicate and enqueue, but not wait for this queue.
@@ -152,11 +202,7 @@ impl Queue {
 
     #[inline(always)]
     fn add(&self, item: Item) -> Result<()> {
-        if self.gate().is_some() {
-            return self.add_holding(item);
-        }
-        self.adder()?.add(item);
-        Ok(())
+        drive!(self.0, add(self, item))
     }
 
     /// Like [`call`](Self::call), and says how many items there have been with this one. On a GPU's
@@ -173,10 +219,7 @@ impl Queue {
     /// Starts that no waitall covers may still be under way. A GPU's stream is drained too.
     #[inline]
     pub fn wait(&self) -> Result<()> {
-        match self.gate() {
-            Some(gate) => self.drain(gate),
-            None => self.reach(self.0.relay.added()),
-        }?;
+        drive!(self.0, drain(&self.0))?;
         self.0.take_failure()
     }
 
@@ -211,13 +254,10 @@ impl Drop for Queue {
 }
 
 impl Shared {
-    /// Returns when `goal` items are done. This thread carries them out unless another is at it.
+    /// Returns when `goal` items are done.
     #[inline]
     fn reach(&self, goal: u64) -> Result<()> {
-        if let Some(gate) = &self.gate {
-            return self.await_proxy(gate, goal);
-        }
-        if self.try_reach(goal) { Ok(()) } else { self.await_other_thread(goal) }
+        drive!(self, reach(self, goal))
     }
 
     #[inline(always)]

@@ -94,6 +94,12 @@ pub fn fabric_wishes() -> Result<flint_net::Wishes> {
     })
 }
 
+pub(crate) const GPU_DIRECT: Setting = Setting {
+    name: "FLINT_GPU_DIRECT",
+    default: "0",
+    description: "1 lets CUDA streams serve matched requests with no CPU, which has not run on a GPU yet; the same on all ranks",
+};
+
 pub(crate) const GPU_IPC: Setting = Setting {
     name: "FLINT_GPU_IPC",
     default: "own",
@@ -139,6 +145,7 @@ pub const TABLE: &[Setting] = &[
     FABRIC_LIBRARY,
     FABRIC_PROVIDER,
     FABRIC_STRICT,
+    GPU_DIRECT,
     GPU_IPC,
     GPU_KERNELS,
     INITIAL_ERRHANDLER,

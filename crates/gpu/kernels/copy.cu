@@ -1,4 +1,4 @@
-// Packs and unpacks. src/items.rs has the other half of each struct.
+// Packs and unpacks. src/items.rs and src/transfer.rs have the other half of each struct.
 
 typedef unsigned long long u64;
 
@@ -20,6 +20,25 @@ struct Copy {
     u64 word_bytes;
 };
 
+struct Shifts {
+    u64 from, to;
+};
+
+struct Task {
+    Copy copy;
+    Shifts shifts;
+    // If not null, the copy begins when this has reached the threshold.
+    const volatile u64 *counter;
+    u64 threshold;
+};
+
+struct Tasks {
+    unsigned count;
+    // Whether any has a counter.
+    unsigned polls;
+    Task tasks[31];
+};
+
 __device__ inline const Patch *patch_of(const Patch *table, u64 count, u64 word) {
     while (count > 1) {
         u64 half = count / 2;
@@ -29,7 +48,7 @@ __device__ inline const Patch *patch_of(const Patch *table, u64 count, u64 word)
     return table;
 }
 
-template <class Word> __device__ inline void copy_words(const Copy &copy) {
+template <class Word> __device__ inline void copy_words(const Copy &copy, Shifts shifts) {
     u64 end = copy.length ? copy.start + *copy.length : ~0ull;
     u64 threads = (u64)gridDim.x * blockDim.x;
     for (u64 word = (u64)blockIdx.x * blockDim.x + threadIdx.x; word < copy.words; word += threads) {
@@ -38,8 +57,8 @@ template <class Word> __device__ inline void copy_words(const Copy &copy) {
         u64 index = word - patch.words_before;
         u64 row = index / patch.row_words;
         u64 within = (index - row * patch.row_words) * sizeof(Word);
-        u64 from = patch.from + row * patch.from_pitch + within;
-        u64 to = patch.to + row * patch.to_pitch + within;
+        u64 from = shifts.from + patch.from + row * patch.from_pitch + within;
+        u64 to = shifts.to + patch.to + row * patch.to_pitch + within;
         if (from + sizeof(Word) <= end) {
             *(Word *)to = *(const Word *)from;
         } else {
@@ -49,12 +68,43 @@ template <class Word> __device__ inline void copy_words(const Copy &copy) {
     }
 }
 
-extern "C" __global__ void __launch_bounds__(256) flint_copy(Copy copy) {
+__device__ inline void copy_share(const Copy &copy, Shifts shifts) {
     switch (copy.word_bytes) {
-    case 16: return copy_words<uint4>(copy);
-    case 8: return copy_words<u64>(copy);
-    case 4: return copy_words<unsigned>(copy);
-    case 2: return copy_words<unsigned short>(copy);
-    default: return copy_words<unsigned char>(copy);
+    case 16: return copy_words<uint4>(copy, shifts);
+    case 8: return copy_words<u64>(copy, shifts);
+    case 4: return copy_words<unsigned>(copy, shifts);
+    case 2: return copy_words<unsigned short>(copy, shifts);
+    default: return copy_words<unsigned char>(copy, shifts);
+    }
+}
+
+extern "C" __global__ void __launch_bounds__(256) flint_copy(Copy copy) { copy_share(copy, {0, 0}); }
+
+// Thread i of each block watches task i. Blocks never wait for each other, so they need not all be resident.
+extern "C" __global__ void __launch_bounds__(256) flint_transfer(Tasks all) {
+    const unsigned own = threadIdx.x;
+    for (unsigned pending = (1u << all.count) - 1; pending;) {
+        bool is_ready = false;
+        if (all.polls) {
+            if (own < all.count && pending >> own & 1) {
+                const volatile u64 *counter = all.tasks[own].counter;
+                is_ready = !counter || *counter >= all.tasks[own].threshold;
+                // With the barrier, this orders the block's reads after the writer's fence.
+                if (is_ready) __threadfence_system();
+            }
+            if (!__syncthreads_or(is_ready)) {
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
+                __nanosleep(100);
+#endif
+                continue;
+            }
+        }
+#pragma unroll 1
+        for (unsigned i = 0; i < all.count; i++) {
+            if (!(pending >> i & 1) || (all.polls && !__syncthreads_or(is_ready && own == i))) continue;
+            const Task task = all.tasks[i];
+            copy_share(task.copy, task.shifts);
+            pending &= ~(1u << i);
+        }
     }
 }

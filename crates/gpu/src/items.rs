@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use flint_datatype::{Datatype, Patch};
 
-use crate::{Current, Kernel, Module, Place, Result, Rows, Stream};
+use crate::{Block, Current, Kernel, Module, Place, Result, Rows, Stream};
 
-static COPY: Module = Module::new(concat!(include_str!("../generated/copy.ptx"), "\0"));
+pub(crate) static COPY: Module = Module::new(concat!(include_str!("../generated/copy.ptx"), "\0"));
 
 /// Data that a stream can reach, seen as a stream of packed bytes.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ pub enum Engine {
 }
 
 /// `Patch` of copy.cu.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
 struct Strip {
     words_before: usize,
@@ -49,16 +49,30 @@ struct Strip {
 }
 
 /// `Copy` of copy.cu.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
-struct Parameters {
+pub(crate) struct Parameters {
     only: Strip,
     table: usize,
     patches: usize,
-    words: usize,
+    pub words: usize,
     length: usize,
     start: usize,
     word_bytes: usize,
+}
+
+/// A copy for a kernel, which has at least one byte.
+pub struct Prepared {
+    pub(crate) parameters: Parameters,
+    /// Its patches, if it has several: pinned, and on the device.
+    table: Option<[Block; 2]>,
+}
+
+impl Prepared {
+    /// How much it copies.
+    pub fn bytes(&self) -> usize {
+        self.parameters.words * self.parameters.word_bytes
+    }
 }
 
 impl Current {
@@ -80,33 +94,27 @@ impl Current {
         (items, range): (&Items, Range<usize>),
         packed: usize,
     ) -> Result<()> {
-        let start = range.start;
-        let sides = |patch: &Patch| {
-            let address = items.address.wrapping_add_signed(patch.typed);
-            let typed = Rows { address, pitch: patch.typed_pitch as usize };
-            let packed =
-                Rows { address: packed + (patch.packed - start), pitch: patch.packed_pitch };
-            if direction == Direction::Pack { [typed, packed] } else { [packed, typed] }
-        };
-        let mut patches = Vec::new();
-        let mut visit = |patch: Patch| match (engine, &items.layout) {
-            // SAFETY: by the contract.
-            (Engine::Copies, _) | (Engine::Kernel, None) => unsafe {
-                self.copy_patch(stream, sides(&patch), &patch)
-            },
-            _ => {
-                patches.push((sides(&patch), patch));
-                Ok(())
+        let length = match (engine, &items.layout) {
+            (Engine::Copies, _) | (Engine::Kernel, None) => {
+                return for_each_patch(direction, (items, range), packed, |sides, patch| {
+                    // SAFETY: by the contract.
+                    unsafe { self.copy_patch(stream, sides, &patch) }
+                });
             }
+            (Engine::Kernel, Some(_)) => 0,
+            (Engine::CountedKernel(word), _) => word,
         };
-        match &items.layout {
-            _ if range.is_empty() => {}
-            None => visit(Patch::run(start as isize, start, range.len()))?,
-            Some(layout) => layout.for_each_patch(range, visit)?,
+        let Some(copy) = self.prepare(direction, (items, range), packed, length)? else {
+            return Ok(());
+        };
+        let (kernel, grid) = (self.copy_kernel()?, self.grid_for(copy.parameters.words));
+        // SAFETY: likewise, and the table stays until the stream has passed the kernel.
+        unsafe {
+            let launched = self
+                .upload(stream, &copy)
+                .and_then(|()| self.launch(stream, kernel, grid, copy.parameters));
+            launched.and(copy.table.map_or(Ok(()), |table| self.drop_after(stream, table)))
         }
-        let length = if let Engine::CountedKernel(word) = engine { word } else { 0 };
-        // SAFETY: by the contract.
-        unsafe { self.launch_patches(stream, &patches, (length, packed)) }
     }
 
     unsafe fn copy_patch(
@@ -129,12 +137,18 @@ impl Current {
         }
     }
 
-    unsafe fn launch_patches(
+    pub(crate) fn prepare(
         &self,
-        stream: Stream,
-        patches: &[([Rows; 2], Patch)],
-        (length, start): (usize, usize),
-    ) -> Result<()> {
+        direction: Direction,
+        part: (&Items, Range<usize>),
+        start: usize,
+        length: usize,
+    ) -> Result<Option<Prepared>> {
+        let mut patches = Vec::new();
+        for_each_patch(direction, part, start, |sides, patch| {
+            patches.push((sides, patch));
+            Ok(())
+        })?;
         let numbers = patches.iter().fold(16, |all, ([from, to], patch)| {
             all | from.address | from.pitch | to.address | to.pitch | patch.width
         });
@@ -145,30 +159,50 @@ impl Current {
             words += strip.row_words * patch.rows;
             strip
         }));
-        let Some(&only) = strips.first() else { return Ok(()) };
-        let (kernel, grid, patches) = (self.copy_kernel()?, self.grid_for(words), strips.len());
+        let (Some(&only), patches) = (strips.first(), strips.len()) else { return Ok(None) };
         let parameters = Parameters { only, table: 0, patches, words, length, start, word_bytes };
         if patches == 1 {
-            // SAFETY: the caller's contract.
-            return unsafe { self.launch(stream, kernel, grid, parameters) };
+            return Ok(Some(Prepared { parameters, table: None }));
         }
         let bytes = size_of_val(&*strips);
         let (draft, table) =
             (self.allocate(Place::Pinned, bytes)?, self.allocate(Place::Device, bytes)?);
-        // SAFETY: likewise, and both blocks hold the table until the stream has passed the kernel.
-        unsafe {
-            draft.as_ptr().copy_from_nonoverlapping(strips.as_ptr().cast(), bytes);
-            let launched =
-                self.copy(stream, draft.address(), table.address(), bytes).and_then(|()| {
-                    self.launch(
-                        stream,
-                        kernel,
-                        grid,
-                        Parameters { table: table.address(), ..parameters },
-                    )
-                });
-            launched.and(self.drop_after(stream, (draft, table)))
-        }
+        // SAFETY: the block is ours, and large enough.
+        unsafe { draft.as_ptr().copy_from_nonoverlapping(strips.as_ptr().cast(), bytes) };
+        let parameters = Parameters { table: table.address(), ..parameters };
+        Ok(Some(Prepared { parameters, table: Some([draft, table]) }))
+    }
+
+    /// Enqueues what a prepared copy needs once, before its first use.
+    ///
+    /// # Safety
+    /// The stream is valid and belongs to this context, and the copy outlasts the work.
+    pub unsafe fn upload(&self, stream: Stream, copy: &Prepared) -> Result<()> {
+        let Some([draft, table]) = &copy.table else { return Ok(()) };
+        let bytes = copy.parameters.patches * size_of::<Strip>();
+        // SAFETY: by the contract.
+        unsafe { self.copy(stream, draft.address(), table.address(), bytes) }
+    }
+}
+
+/// Visits the patches of a copy, each with its source and its destination.
+fn for_each_patch(
+    direction: Direction,
+    (items, range): (&Items, Range<usize>),
+    packed: usize,
+    mut visit: impl FnMut([Rows; 2], Patch) -> Result<()>,
+) -> Result<()> {
+    let start = range.start;
+    let mut visit = |patch: Patch| {
+        let address = items.address.wrapping_add_signed(patch.typed);
+        let typed = Rows { address, pitch: patch.typed_pitch as usize };
+        let packed = Rows { address: packed + (patch.packed - start), pitch: patch.packed_pitch };
+        visit(if direction == Direction::Pack { [typed, packed] } else { [packed, typed] }, patch)
+    };
+    match &items.layout {
+        _ if range.is_empty() => Ok(()),
+        None => visit(Patch::run(start as isize, start, range.len())),
+        Some(layout) => layout.for_each_patch(range, visit),
     }
 }
 

@@ -1,15 +1,18 @@
 //! Pools of pinned and device memory.
 //!
 //! The driver's own allocation may wait for the device, and its freeing does, which hangs behind a
-//! stream that waits for us. So blocks are reused, and freed only when the driver has no more.
+//! stream that waits for us. So blocks are reused, and pinned ones are freed only when the driver
+//! has no more. Those of a device never are, since other processes may have mapped them.
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 
 use crate::{Context, Current, Error, Kind, Result};
 
 const SMALLEST: usize = 256;
 /// Smaller blocks are cut from an allocation of this size.
 const SLAB: usize = 2 << 20;
+const PORTABLE_AND_MAPPED: u32 = 1 | 2;
 
 /// Where a block lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,8 +115,8 @@ impl Current {
             size_for(bytes).ok_or_else(|| Error::new(format!("{bytes} bytes are too many")))?;
         let pool = &self.context.pools[place as usize];
         let address = match self.allocate_unpooled(place, size.max(SLAB)) {
-            Err(error) if error.is_out_of_memory() => {
-                self.trim(pool, place)?;
+            Err(error) if error.is_out_of_memory() && place == Place::Pinned => {
+                self.trim(pool)?;
                 self.allocate_unpooled(place, size.max(SLAB))
             }
             other => other,
@@ -124,19 +127,20 @@ impl Current {
         Ok(Block { pool, address, size })
     }
 
-    /// Frees the idle blocks that are allocations of their own.
-    fn trim(&self, pool: &Pool, place: Place) -> Result<()> {
+    /// Frees the idle pinned blocks that are allocations of their own.
+    fn trim(&self, pool: &Pool) -> Result<()> {
         let mut stock = pool.0.lock().unwrap();
         let large = stock.idle.iter_mut().skip(SLAB.ilog2() as usize);
         let blocks: Vec<_> = large.flat_map(std::mem::take).collect();
         drop(stock);
         // SAFETY: nobody uses an idle block.
-        blocks.into_iter().try_for_each(|address| unsafe { self.free_unpooled(place, address) })
+        blocks
+            .into_iter()
+            .try_for_each(|address| unsafe { self.free_unpooled(Place::Pinned, address) })
     }
 
     /// The address of a new allocation of the driver's. This may wait for the device.
     pub fn allocate_unpooled(&self, kind: impl Into<Kind>, bytes: usize) -> Result<usize> {
-        const PORTABLE_AND_MAPPED: u32 = 1 | 2;
         const ANY_STREAM: u32 = 1;
         let mut address = 0;
         // SAFETY: no conditions.
@@ -164,5 +168,26 @@ impl Current {
                 Kind::Device | Kind::Managed => self.table().free_device(address),
             }
         }
+    }
+
+    /// Where streams and kernels see a word of the host's. Its page is pinned for good, which may
+    /// wait for the device.
+    ///
+    /// # Safety
+    /// The page stays mapped, to the same memory, until the process ends.
+    pub unsafe fn reach(&self, word: &AtomicU64) -> Result<usize> {
+        let (address, mut seen) = (word.as_ptr().addr(), 0);
+        // SAFETY: by the contract.
+        unsafe {
+            if self.table().pinned_address(&mut seen, address, 0).is_err() {
+                let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
+                // Another thread may have been quicker.
+                let pinned = self.table().pin(address - address % page, page, PORTABLE_AND_MAPPED);
+                self.table()
+                    .pinned_address(&mut seen, address, 0)
+                    .or_else(|it| pinned.and(Err(it)))?;
+            }
+        }
+        Ok(seen)
     }
 }

@@ -58,7 +58,7 @@ impl MemoryOp {
 }
 
 /// One side of a two-dimensional copy.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct Rows {
     /// Where the first row starts.

@@ -65,6 +65,8 @@ table! {
     free_device(address: usize) = "cuMemFree_v2";
     allocate_pinned(address: &mut usize, bytes: usize, flags: u32) = "cuMemHostAlloc";
     free_pinned(address: usize) = "cuMemFreeHost";
+    pin(address: usize, bytes: usize, flags: u32) = "cuMemHostRegister_v2";
+    pinned_address(seen: &mut usize, address: usize, flags: u32) = "cuMemHostGetDevicePointer_v2";
     export_memory(handle: &mut IpcHandle, base: usize) = "cuIpcGetMemHandle";
     open_memory(base: &mut usize, handle: IpcHandle, flags: u32) = "cuIpcOpenMemHandle_v2";
     close_memory(base: usize) = "cuIpcCloseMemHandle";

@@ -308,8 +308,9 @@ CASE(aware_errors_are_reported, RANKS(2), STANDIN_ONLY("it breaks the context"),
     char *host = guarded(LARGE);
     if (world_rank == 1) {
         MPI_Send(host, EAGER, MPI_BYTE, 0, 0, WORLD);
-        check_failure(MPI_Recv(host, LARGE, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE),
-                      "rank 0 could not read the message from its GPU");
+        for (int send = 0; send < 3; send++)
+            check_failure(MPI_Recv(host, LARGE, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE),
+                          "rank 0 could not read the message from its GPU");
         MPI_Recv(host, TINY, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE);
         CHECK_PAYLOAD(host, TINY, 1);
         return;

@@ -138,7 +138,7 @@ CASE(trigger_a_thousand_steps, RANKS(2)) {
     stop_driving(&on);
 }
 
-CASE(trigger_sizes_and_memory, RANKS(3), BOTH_ABIS, ALSO_WITH("FLINT_GPU_KERNELS=1")) {
+CASE(trigger_sizes_and_memory, RANKS(3), BOTH_ABIS, ALSO_WITH("FLINT_GPU_KERNELS=1", "FLINT_GPU_DIRECT=1")) {
     gpu_start(0);
     struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);
     EACH(form, FORMS) {
@@ -150,7 +150,7 @@ CASE(trigger_sizes_and_memory, RANKS(3), BOTH_ABIS, ALSO_WITH("FLINT_GPU_KERNELS
     stop_driving(&on);
 }
 
-CASE(trigger_several_streams, RANKS(1, 2)) {
+CASE(trigger_several_streams, RANKS(1, 2), ALSO_WITH("FLINT_GPU_DIRECT=1")) {
     gpu_start(0);
     struct driven on[3];
     struct loop loops[3];
@@ -171,7 +171,7 @@ static MPI_Datatype comb(int teeth) {
 }
 
 /* In the last form, the host waits or tests. */
-CASE(trigger_short_and_truncated, RANKS(2), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
+CASE(trigger_short_and_truncated, RANKS(2), ALSO_WITH("FLINT_GPU_KERNELS=1", "FLINT_GPU_DIRECT=1")) {
     enum { TEETH = 40, ROOM = 3 * TEETH, SPAN = 5 * TEETH + 20 };
     gpu_start(0);
     struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);
@@ -223,7 +223,7 @@ CASE(trigger_short_and_truncated, RANKS(2), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
 
 static void copy_word(void *words) { ((long long *)words)[1] = ((long long *)words)[0]; }
 
-CASE(trigger_mixes_with_the_host, RANKS(2), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
+CASE(trigger_mixes_with_the_host, RANKS(2), ALSO_WITH("FLINT_GPU_KERNELS=1", "FLINT_GPU_DIRECT=1")) {
     enum { SIZE = 300 };
     gpu_start(0);
     struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);

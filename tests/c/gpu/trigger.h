@@ -26,6 +26,12 @@ struct driven {
 int create_cuda_stream(CUstream cuda, MPIX_Stream *stream);
 struct driven drive(CUstream cuda, MPI_Comm parent);
 void stop_driving(struct driven *on);
+/* Turns the direct path on, starts device 0, and drives a new stream. */
+struct driven drive_directly(MPI_Comm parent);
+
+/* Keeps the thread of the MPIS queue from running, once that queue is idle. */
+void stop_proxy(struct driven *on);
+void resume_proxy(void);
 
 /* One side of an exchange. */
 struct side {

@@ -45,7 +45,8 @@ static int run(int which, enum form form, bool in_place, void *in, void *out, MP
     }
 }
 
-CASE(trigger_collectives, RANKS(3), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
+/* On the direct path, the proxy is stopped for the first turn of each request. */
+static void check_all_collectives(bool is_direct) {
     gpu_start(0);
     MPI_Comm line;
     MPI_Cart_create(MPI_COMM_WORLD, 1, &world_size, (int[]){false}, false, &line);
@@ -55,8 +56,8 @@ CASE(trigger_collectives, RANKS(3), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
     MPI_Datatype gaps;
     MPI_Type_vector(COUNT / 2, 2, 3, MPI_UNSIGNED, &gaps);
     MPI_Type_commit(&gaps);
-    /* The send buffer and the receive buffer. One rank has them on the host. */
-    unsigned char *both = alloc_of_kind(world_rank == 2 ? PINNED : DEVICE, 2 * SIZE);
+    /* The send buffer and the receive buffer. One rank may have them on the host. */
+    unsigned char *both = alloc_of_kind(world_rank == 2 && !is_direct ? PINNED : DEVICE, 2 * SIZE);
     unsigned char *got = gpu_pinned(2 * SIZE), want[2 * SIZE];
     int seed = 10000 * world_rank;
     EACH(which, COLLECTIVES) EACH(in_place, which >= 2 && which <= 16 ? 2 : 1) {
@@ -65,6 +66,7 @@ CASE(trigger_collectives, RANKS(3), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
         /* On one of its turns, the matched request visits the CPU's queue. */
         EACH(turn, 4) {
             note("collective %d, in place %d, turn %d", which, in_place, turn);
+            if (is_direct && turn == 0) stop_proxy(&on);
             enqueue_fill(on.cuda, both, 2 * SIZE, ++seed);
             if (turn == 1) {
                 OK(run(which, ENQUEUED, in_place, both, both + SIZE, gaps, on.comm, NULL));
@@ -81,6 +83,7 @@ CASE(trigger_collectives, RANKS(3), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
             OK(run(which, BLOCKING, in_place, want, want + SIZE, gaps, line, NULL));
             CU(cuStreamSynchronize(on.cuda));
             EACH(at, 2 * SIZE) CHECK_EQ(got[at], want[at]);
+            if (is_direct && turn == 0) resume_proxy();
         }
         OK(MPIS_Request_free(&request));
     }
@@ -89,5 +92,36 @@ CASE(trigger_collectives, RANKS(3), ALSO_WITH("FLINT_GPU_KERNELS=1")) {
     OK(MPIS_Queue_free(&cpu));
     MPI_Type_free(&gaps);
     MPI_Comm_free(&line);
+    stop_driving(&on);
+}
+
+CASE(trigger_collectives, RANKS(3), ALSO_WITH("FLINT_GPU_KERNELS=1", "FLINT_GPU_DIRECT=1")) {
+    check_all_collectives(false);
+}
+
+CASE(trigger_direct_collectives, RANKS(3)) {
+    setenv("FLINT_GPU_DIRECT", "1", 1);
+    check_all_collectives(true);
+}
+
+/* Both neighbours are one rank. */
+CASE(trigger_direct_short_rings, RANKS(1, 2)) {
+    MPI_Comm ring;
+    MPI_Cart_create(MPI_COMM_WORLD, 1, &world_size, (int[]){true}, false, &ring);
+    struct driven on = drive_directly(ring);
+    int got[4] = {10 * world_rank, 10 * world_rank + 1}, *ints = gpu_alloc(sizeof got);
+    gpu_copy(ints, got, sizeof got);
+    MPIS_Request request;
+    OK(MPIS_Neighbor_alltoall_init(ints, 1, MPI_INT, ints + 2, 1, MPI_INT, ring, MPI_INFO_NULL,
+                                   &request));
+    stop_proxy(&on);
+    OK(MPIS_Enqueue_start(on.queue, &request));
+    OK(MPIS_Enqueue_waitall(on.queue));
+    CU(cuStreamSynchronize(on.cuda));
+    resume_proxy();
+    gpu_copy(got, ints, sizeof got);
+    CHECK(got[2] == 10 * LEFT + 1 && got[3] == 10 * RIGHT);
+    /* Finalize must cope with a request that is not freed. */
+    MPI_Comm_free(&ring);
     stop_driving(&on);
 }

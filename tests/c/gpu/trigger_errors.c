@@ -1,6 +1,7 @@
 /* What a CUDA stream's queues refuse, and how they fail. */
 #include "trigger.h"
 
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,7 +32,7 @@ static void enqueue_from_the_proxy(void *on) {
     FAILS(MPIS_Queue_wait(((struct driven *)on)->queue), "cannot call CUDA");
 }
 
-CASE(trigger_refusals, RANKS(1)) {
+CASE(trigger_refusals, RANKS(1), ALSO_WITH("FLINT_GPU_DIRECT=1")) {
     gpu_start(0);
     struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);
     char *in = device_guarded(SIZE), *out = device_payload(SIZE, 1);
@@ -87,7 +88,7 @@ CASE(trigger_refusals, RANKS(1)) {
     stop_driving(&on);
 }
 
-CASE(trigger_freed_peer, RANKS(2)) {
+CASE(trigger_freed_peer, RANKS(2), ALSO_WITH("FLINT_GPU_DIRECT=1")) {
     gpu_start(0);
     struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);
     MPIS_Request matched[2];
@@ -110,7 +111,7 @@ static unsigned long long *fail_later(CUstream cuda) {
     return word;
 }
 
-CASE(trigger_cuda_error, RANKS(2), STANDIN_ONLY("it injects the error")) {
+CASE(trigger_cuda_error, RANKS(2), STANDIN_ONLY("it injects the error"), ALSO_WITH("FLINT_GPU_DIRECT=1")) {
     setenv("STANDIN_QUIET", "1", 1);
     gpu_start(0);
     struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);
@@ -122,6 +123,7 @@ CASE(trigger_cuda_error, RANKS(2), STANDIN_ONLY("it injects the error")) {
     enqueue_matched(&on, matched);
     if (world_rank == 0) {
         OK(MPIX_Isend_enqueue(out, SIZE, MPI_BYTE, 1, 0, on.comm, &request));
+        OK(MPIX_Send_enqueue(out, SIZE, MPI_BYTE, 1, 1, on.comm));
         __atomic_store_n(word, 1, __ATOMIC_SEQ_CST);
         int done, code;
         while ((code = MPI_Test(&request, &done, MPI_STATUS_IGNORE)) == MPI_SUCCESS) CHECK(!done);
@@ -131,11 +133,106 @@ CASE(trigger_cuda_error, RANKS(2), STANDIN_ONLY("it injects the error")) {
         FAILS(MPIS_Queue_wait(on.queue), "CUDA_ERROR");
         FAILS(MPIS_Enqueue_waitall(on.queue), "CUDA_ERROR");
     } else {
-        /* No data comes from the failed rank. */
-        FAILS(MPIS_Queue_wait(on.queue), "freed");
+        /* No data comes from the failed rank, which has yet to free its requests. */
+        CU(cuStreamSynchronize(on.cuda));
+        FAILS(MPIS_Queue_wait(on.queue), "GPU has failed");
+        OK(MPIX_Recv_enqueue(in, SIZE, MPI_BYTE, 0, 1, on.comm, MPI_STATUS_IGNORE));
+        FAILS(MPIX_Stream_synchronize(on.stream), "rank 0 could not read");
+        FAILS(MPI_Recv(in, SIZE, MPI_BYTE, 0, 0, on.comm, MPI_STATUS_IGNORE), "rank 0 could not read");
     }
+    MPI_Barrier(MPI_COMM_WORLD);
     OK(MPIS_Request_freeall(2, matched));
     stop_driving(&on);
+}
+
+/* The receivers are told while the senders still have their requests. The ready sends and the short
+ * partitioned one come before their receives, and use the link's credit. */
+CASE(trigger_failed_channels, RANKS(2), STANDIN_ONLY("it injects the error")) {
+    enum { LONG = 1 << 20, SHORT = 100 << 10, TURNS = 3 };
+    setenv("STANDIN_QUIET", "1", 1);
+    return_errors();
+    gpu_start(0);
+    char *data = world_rank == 0 ? gpu_alloc(LONG) : guarded(3 * LONG);
+    MPI_Comm world = MPI_COMM_WORLD;
+    MPI_Info none = MPI_INFO_NULL;
+    MPIS_Queue queue;
+    MPIS_Request matched[2];
+    MPI_Request parted;
+    OK(MPIS_Queue_init(&queue, THREAD, NULL));
+    if (world_rank == 0) {
+        OK(MPIS_Send_init(data, LONG, MPI_BYTE, 1, 0, world, none, matched));
+        OK(MPIS_Rsend_init(data, SIZE, MPI_BYTE, 1, 1, world, none, matched + 1));
+        OK(MPI_Psend_init(data, 2, SHORT, MPI_BYTE, 1, 2, world, none, &parted));
+    } else {
+        EACH(i, 2) OK(MPIS_Recv_init(data + i * LONG, LONG, MPI_BYTE, 0, i, world, none, matched + i));
+        OK(MPI_Precv_init(data + 2 * LONG, 2, SHORT, MPI_BYTE, 0, 2, world, none, &parted));
+    }
+    OK(MPIS_Matchall(2, matched, MPI_STATUSES_IGNORE));
+    if (world_rank == 0) {
+        CU(standin_fail(gpu_stream()));
+        CHECK(cuCtxSynchronize() != CUDA_SUCCESS);
+    }
+    const char *cause = world_rank == 0 ? "CUDA_ERROR" : "GPU has failed";
+    EACH(turn, TURNS) {
+        note("turn %d", turn);
+        if (world_rank == 1) sleep_ms(10);
+        OK(MPI_Start(&parted));
+        if (world_rank == 0) EACH(i, 2) OK(MPI_Pready(1 - i, parted));
+        EACH(i, 2) {
+            OK(MPIS_Enqueue_start(queue, &matched[1 - i]));
+            FAILS(MPIS_Queue_fence(queue), cause);
+        }
+        FAILS(MPI_Wait(&parted, MPI_STATUS_IGNORE), cause);
+    }
+    MPI_Barrier(world);
+    OK(MPI_Request_free(&parted));
+    OK(MPIS_Request_freeall(2, matched));
+    OK(MPIS_Queue_free(&queue));
+}
+
+/* Rank 1's process dies. Below a wrapper, and deaf to SIGTERM, the others have over a second before
+ * the launcher kills them. They wait for one message, for several, for a collective, and in an enqueued receive. */
+CASE(trigger_dead_peer, DRIVEN, OWN_INIT) {
+    signal(SIGTERM, SIG_IGN);
+    pid_t child = fork();
+    if (child > 0) {
+        int status;
+        CHECK_EQ(waitpid(child, &status, 0), child);
+        while (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) pause();
+        _exit(WIFEXITED(status) ? WEXITSTATUS(status) : 1);
+    }
+    start_mpi(MPI_THREAD_SINGLE);
+    gpu_start(0);
+    struct driven on[4];
+    EACH(i, 4) on[i] = drive(gpu_stream(), MPI_COMM_WORLD);
+    char *data = gpu_alloc(8 * SIZE);
+    MPIS_Request requests[7];
+    EACH(i, 3)
+    match_sides(BYTES(data + i * SIZE, SIZE), BYTES(data + 3 * SIZE, SIZE), requests + 2 * i);
+    OK(MPIS_Allreduce_init(MPI_IN_PLACE, data + 4 * SIZE, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD,
+                           MPI_INFO_NULL, requests + 6));
+    MPI_Comm living;
+    MPI_Comm_split(MPI_COMM_WORLD, world_rank == 1, 0, &living);
+    if (world_rank != 1) {
+        OK(MPIX_Recv_enqueue(data + 5 * SIZE, SIZE, MPI_BYTE, 1, 0, on[3].comm, MPI_STATUS_IGNORE));
+        const int first[] = {0, 2, 6, 7};
+        EACH(turn, 5) EACH(i, 3) {
+            OK(MPIS_Enqueue_startall(on[i].queue, first[i + 1] - first[i], requests + first[i]));
+            OK(MPIS_Enqueue_waitall(on[i].queue));
+        }
+        sleep_ms(150);
+        EACH(i, 4) CU_GIVES(cuStreamQuery(on[i].cuda), CUDA_ERROR_NOT_READY);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (world_rank == 1) raise(SIGKILL);
+    EACH(i, 4) CU(cuStreamSynchronize(on[i].cuda));
+    /* On the direct path, a living rank may have told this one first. */
+    EACH(i, 3) CHECK_CLASS(MPIS_Queue_wait(on[i].queue), MPI_ERR_OTHER);
+    FAILS(MPIX_Stream_synchronize(on[3].stream), "rank 1 of the job has died");
+    puts("released");
+    fflush(stdout);
+    MPI_Barrier(living);
+    MPI_Abort(MPI_COMM_WORLD, 1);
 }
 
 CASE(trigger_cuda_error_at_finalize, RANKS(1), OWN_INIT, STANDIN_ONLY("it injects the error")) {

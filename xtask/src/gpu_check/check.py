@@ -20,6 +20,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 KERNELS = "FLINT_GPU_KERNELS=1"
+DIRECT = "FLINT_GPU_DIRECT=1"
 ONE_QUEUE = "CUDA_DEVICE_MAX_CONNECTIONS=1"
 # In the order in which they are given up, last first, when time runs out.
 TEST_SETTINGS = ["", KERNELS, ONE_QUEUE, f"{KERNELS} {ONE_QUEUE}"]
@@ -167,6 +168,7 @@ class Benchmark:
             for suffix, settings in [("", ""), (", kernels", KERNELS)]
             for loop in ["enqueue", "queue"]
         }
+        columns["queue, direct"] = times("queue", DIRECT)
         rows = [["size", "usual loop", *columns]]
         for size in sizes:
             base = min((column[str(size)] for column in usual if str(size) in column), default=0)

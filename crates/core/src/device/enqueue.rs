@@ -31,7 +31,7 @@ pub(super) fn uses_ipc() -> Result<bool> {
     if *IS_IPC_DEFAULT { Ok(true) } else { read_once(&IS_ON, &settings::GPU_IPC) }
 }
 
-fn read_once(cell: &OnceLock<bool>, setting: &settings::Setting) -> Result<bool> {
+pub(super) fn read_once(cell: &OnceLock<bool>, setting: &settings::Setting) -> Result<bool> {
     let read = || setting.is_on().map(|is_on| *cell.get_or_init(|| is_on));
     cell.get().copied().map_or_else(read, Ok)
 }

@@ -5,17 +5,22 @@
 //! proxy            wait for trigger >= n     items up to n, done = n
 //! ```
 //! `n` counts the queue's items. Only a [`Batch`] that holds the stream has the part from the wait on.
+//! One that has only [`direct`] requests enqueues their work and the trigger, and the proxy trails behind.
 //! An image whose stores are enqueued can serve the next batch at once, since the stream orders both
 //! uses. So pinned memory grows with the operations in flight, and not with those enqueued.
 
-use std::mem::{ManuallyDrop, take};
+mod batch;
+
+use std::mem::take;
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Acquire, SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use flint_gpu::{Block, Context, Current, Driver, Event, MemoryOp, Place, Stream};
+use flint_gpu::{Block, Context, Current, Driver, Event, Place, Stream};
 
-use super::{Images, Shadow, uses_gpu_kernels};
+pub(crate) use self::batch::Batch;
+use super::direct::{self, Round};
+use super::{Shadow, uses_gpu_kernels};
 use crate::runtime::locked;
 use crate::{Error, ErrorClass, Result};
 
@@ -23,17 +28,21 @@ use crate::{Error, ErrorClass, Result};
 const TRIGGER: usize = 0;
 const DONE: usize = 128;
 /// Ends every wait of a stream, which compares by a signed difference.
-const BEYOND_ALL: u64 = 1 << 62;
+pub(super) const BEYOND_ALL: u64 = 1 << 62;
 /// Up to this, handles stand for a default stream of the thread's context.
 const LAST_DEFAULT_STREAM: usize = 2;
 
 /// A GPU's stream, made ready to drive one [`Queue`](crate::Queue).
 pub struct Gate {
+    /// No other gate has had it, and it is not 0.
+    id: u64,
     context: &'static Context,
     stream: Stream,
     words: usize,
     /// The done word, for those who must not touch memory that goes with the context.
     released: AtomicU64,
+    /// The items with the last batch that needs the proxy, and with the last that does not.
+    marks: [AtomicU64; 2],
     /// Held while a batch calls the driver, which may block. So the proxy never takes it.
     ledger: Mutex<Ledger>,
     /// A point after the stream's last wait, and its last use of a spare block.
@@ -49,23 +58,10 @@ struct Ledger {
     spare: Vec<Block>,
     /// Of the starts since the last waitall, with the most bytes that each receives.
     started: Vec<(Arc<Shadow>, usize)>,
-}
-
-/// The stream's side of some items that one trigger lets go.
-pub(crate) struct Batch<'a> {
-    gate: &'a Gate,
-    ledger: MutexGuard<'a, Ledger>,
-    gpu: Current,
-    staged: Images,
-    holds: bool,
-    held: Vec<Images>,
-    covered: Vec<(Arc<Shadow>, usize)>,
-}
-
-/// Keeps a stream's spare blocks until it has passed a point. If it never does, they stay for good.
-pub(crate) struct Drain {
-    pub end: Event,
-    spare: ManuallyDrop<Vec<Block>>,
+    /// Whether any of those starts is the proxy's.
+    awaits_proxy: bool,
+    /// The others.
+    rounds: Vec<Round>,
 }
 
 impl Gate {
@@ -82,6 +78,7 @@ impl Gate {
     /// The stream is valid now, and during each call that enqueues on its queue or waits for that.
     /// Its context lasts until the queue has no items.
     pub unsafe fn new(handle: usize) -> Result<Self> {
+        static LAST_ID: AtomicU64 = AtomicU64::new(0);
         Self::require_gpu()?;
         let (driver, stream) = (Driver::load()?, Stream::from_handle(handle));
         let context = match handle {
@@ -99,21 +96,37 @@ impl Gate {
         if uses_gpu_kernels()? {
             gpu.copy_kernel()?;
         }
+        if direct::is_on()? {
+            gpu.transfer_kernel()?;
+        }
         // SAFETY: likewise.
         let (last, words) =
             (unsafe { gpu.record(stream) }?, gpu.allocate(Place::Pinned, 2 * DONE)?);
+        let (triggered, spare, started, awaits_proxy, rounds) = Default::default();
         let gate = Self {
+            id: LAST_ID.fetch_add(1, Relaxed) + 1,
             context,
             stream,
             words: words.address(),
             released: 0.into(),
-            ledger: Ledger { words: Some(words), triggered: 0, spare: vec![], started: vec![] }
+            marks: Default::default(),
+            ledger: Ledger { words: Some(words), triggered, spare, started, awaits_proxy, rounds }
                 .into(),
             last: Arc::new(last).into(),
             failure: OnceLock::new(),
         };
         [TRIGGER, DONE].into_iter().for_each(|word| gate.word(word).store(0, SeqCst));
         Ok(gate)
+    }
+
+    pub(crate) fn context(&self) -> &'static Context {
+        self.context
+    }
+
+    /// Whether the stream has only direct work beyond the `done` items, so that the proxy need not hurry.
+    pub(crate) fn runs_alone(&self, done: u64) -> bool {
+        let [proxied, direct] = self.marks.each_ref().map(|mark| mark.load(Relaxed));
+        proxied <= done && proxied < direct
     }
 
     fn word(&self, offset: usize) -> &AtomicU64 {
@@ -159,6 +172,8 @@ impl Gate {
     #[cold]
     pub(crate) fn fail(&self, error: Error) -> Error {
         let failure = self.failure.get_or_init(|| error.about("the GPU stream has failed"));
+        // First, so that no peer takes what a released stream sends for good data.
+        direct::break_all_of(self.id);
         self.release(BEYOND_ALL);
         failure.copy()
     }
@@ -169,8 +184,7 @@ impl Gate {
         // SAFETY: by `new`.
         let gpu = unsafe { enter(self.context, self.stream) };
         let gpu = gpu.map_err(|error| self.examine().err().unwrap_or(error))?;
-        let (staged, holds, held, covered) = Default::default();
-        Ok(Batch { gate: self, ledger: locked(&self.ledger), gpu, staged, holds, held, covered })
+        Ok(Batch::new(self, gpu))
     }
 }
 
@@ -195,107 +209,5 @@ impl Drop for Gate {
             return std::mem::forget(things);
         }
         locked(&self.last).keep_until_passed(things);
-    }
-}
-
-impl Batch<'_> {
-    /// Lets `replace` make images, and enqueues their loads. They are this batch's until it lends them.
-    pub fn stage<T>(
-        &mut self,
-        replace: impl FnOnce(&mut Images, &Current) -> Result<T>,
-    ) -> Result<T> {
-        self.staged.spare = take(&mut self.ledger.spare);
-        let replaced = replace(&mut self.staged, &self.gpu);
-        self.ledger.spare = take(&mut self.staged.spare);
-        replaced.and_then(|value| self.load(&self.staged).map(|()| value))
-    }
-
-    fn load(&self, images: &Images) -> Result<()> {
-        // SAFETY: the stream is valid by `Gate::new`. Images are kept until their item has run, which
-        // follows the trigger, or else become spare.
-        let loaded = unsafe { images.enqueue_loads(&self.gpu, self.gate.stream) };
-        loaded.map_err(|error| self.gate.fail(error))
-    }
-
-    /// Gives the staged images to an operation that has been enqueued. It keeps them until it is
-    /// complete, or gives them to [`hold_for`](Self::hold_for).
-    pub fn lend(&mut self) -> Images {
-        take(&mut self.staged)
-    }
-
-    /// Holds the stream for this batch's items, and then stores the staged images.
-    pub fn hold(&mut self) {
-        let staged = self.lend();
-        self.hold_for(staged);
-    }
-
-    /// Like [`hold`](Self::hold), for images that were lent.
-    pub fn hold_for(&mut self, images: Images) {
-        self.holds = true;
-        self.held.push(images);
-    }
-
-    /// Loads the shadow of a start, of which the next waitall stores at most `bytes`.
-    pub fn start(&mut self, shadow: &Arc<Shadow>, bytes: usize) -> Result<()> {
-        self.ledger.started.push((shadow.clone(), bytes));
-        self.load(&shadow.images)
-    }
-
-    /// Holds the stream, and then stores the shadows of the starts so far.
-    pub fn wait_all(&mut self) {
-        self.holds = true;
-        self.covered.append(&mut self.ledger.started);
-    }
-
-    /// Has the stream let the queue's `added` items go.
-    pub fn close(mut self, added: u64) -> Result<()> {
-        let closed = self.enqueue_end(added).map_err(|error| self.gate.fail(error));
-        for images in self.held.iter_mut().chain([&mut self.staged]) {
-            self.ledger.spare.append(&mut images.blocks);
-        }
-        if closed.is_err() {
-            // The gate keeps them for good.
-            self.ledger.started.append(&mut self.covered);
-        }
-        closed
-    }
-
-    fn enqueue_end(&mut self, added: u64) -> Result<()> {
-        let (Gate { stream, words, .. }, gpu) = (self.gate, &self.gpu);
-        let operations =
-            [MemoryOp::write(words + TRIGGER, added), MemoryOp::wait_at_least(words + DONE, added)];
-        // SAFETY: the stream is valid by `Gate::new`. The words, the images and the shadows outlast
-        // the event, and the operations that use them are complete once the wait has passed.
-        unsafe {
-            if std::mem::replace(&mut self.ledger.triggered, added) < added {
-                gpu.memory_ops(*stream, &operations[..1 + usize::from(self.holds)])?;
-            }
-            let held = self.held.iter().map(|images| (images, usize::MAX));
-            let covered = self.covered.iter().map(|(shadow, bytes)| (&shadow.images, *bytes));
-            for (images, bytes) in held.chain(covered) {
-                images.enqueue_stores(gpu, *stream, bytes)?;
-            }
-            if self.holds || !self.staged.blocks.is_empty() {
-                let end = Arc::new(gpu.record(*stream)?);
-                self.covered.iter().for_each(|(shadow, _)| shadow.use_until(&end));
-                *locked(&self.gate.last) = end;
-            }
-        }
-        Ok(())
-    }
-
-    /// Marks the end of the stream's work so far.
-    pub fn drain(mut self) -> Result<Drain> {
-        // SAFETY: by `Gate::new`.
-        let end = unsafe { self.gpu.record(self.gate.stream) };
-        let end = end.map_err(|error| self.gate.fail(error.into()))?;
-        Ok(Drain { end, spare: ManuallyDrop::new(take(&mut self.ledger.spare)) })
-    }
-}
-
-impl Drain {
-    /// Call this once the stream has passed the end.
-    pub fn finish(self) {
-        drop(ManuallyDrop::into_inner(self.spare));
     }
 }

@@ -1,6 +1,7 @@
 //! Enqueued calls on a GPU's stream. They run on images of their device buffers.
 #![allow(unsafe_code, reason = "it keeps images alive for their operations")]
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Enqueued, reported};
@@ -14,6 +15,9 @@ use crate::{
 
 /// Makes waits and tests of a request call [`Request::poll_on_gpu`].
 pub(crate) struct Polled(&'static Runtime);
+
+/// Fails the receive of an enqueued send, if a queue whose stream has failed drops this.
+struct Unsent(Option<(Arc<Comm>, Rank, Tag)>);
 
 /// Enqueues several waits, for which a GPU's stream is held only once.
 pub struct Waits<'a>(Option<(&'a Stream, Batch<'a>)>);
@@ -29,8 +33,15 @@ impl Comm {
         queue.together(|batch| {
             // SAFETY: the stream is held until the send is over.
             let image = batch.stage(|images, _| unsafe { images.of_send(buffer) })?;
-            self.hold_for(queue, batch, move |comm| comm.send(image, to, tag, SendMode::Standard))
+            self.hold_for(queue, batch, move |comm| comm.send(image, to, tag, SendMode::Standard))?;
+            self.insure(queue, to, tag)
         })
+    }
+
+    /// Follows a send in its batch, so that both items run or both are dropped.
+    fn insure(&self, queue: &Queue, to: Rank, tag: Tag) -> Result<()> {
+        let unsent = Unsent(Some((self.deputy().clone(), to, tag)));
+        queue.call_at(move || unsent.withdraw()).map(drop)
     }
 
     pub(super) fn recv_on_gpu(
@@ -76,7 +87,12 @@ impl Comm {
                     _ => images.of_send(task.buffer.clone()),
                 }
             })?;
-            self.add_start(queue, Task { buffer, ..task }, Some(batch))
+            let Task { role, rank, envelope, .. } = task;
+            let request = self.add_start(queue, Task { buffer, ..task }, Some(batch))?;
+            if role != Role::Receive {
+                self.insure(queue, rank, envelope.tag)?;
+            }
+            Ok(request)
         })
     }
 }
@@ -212,6 +228,20 @@ impl LaneState {
 
     pub(crate) fn take_images(&mut self, part: Slot) -> Option<Box<Images>> {
         self.images_mut(part)?.take()
+    }
+}
+
+impl Unsent {
+    fn withdraw(mut self) -> Result<()> {
+        self.0 = None;
+        Ok(())
+    }
+}
+
+impl Drop for Unsent {
+    fn drop(&mut self) {
+        // The stream's failure is what this rank reports.
+        self.0.take().into_iter().for_each(|(comm, to, tag)| drop(comm.send_lost(to, tag)));
     }
 }
 

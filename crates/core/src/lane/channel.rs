@@ -7,13 +7,16 @@
 //! sender    OPEN ---->            DATA or PIECEs ---->           CLOSE ---->
 //! receiver     <---- JOINED    <---- CREDIT, at each start    <---- CLOSE
 //! ```
+//! `OPEN` and `JOINED` may also agree on the [`direct`] path, which then carries all data.
 //! A number is used again only after both sides have closed, so no record finds a stranger.
 #![forbid(unsafe_code)]
 
+mod direct;
 mod notes;
 mod receiving;
 mod sending;
 
+use self::direct::Shortcut;
 pub(super) use self::notes::Outbox;
 use self::notes::{Kind, Note};
 use self::receiving::Receiving;
@@ -22,6 +25,7 @@ use self::sending::Sending;
 use super::matching::Queue;
 use super::operation::{Extra, Owner, Phase, Role, Task};
 use super::{LaneState, Slot, wire};
+use crate::device::direct::Card;
 use crate::envelope::Envelope;
 use crate::{Result, Status, Tag};
 
@@ -42,11 +46,11 @@ pub(crate) struct Channels {
 }
 
 /// What a sending end says of itself.
-#[derive(Clone, Copy)]
 struct Offer {
     sender: u32,
     wants_credit: bool,
     bytes: usize,
+    card: Option<Box<Card>>,
 }
 
 struct End {
@@ -56,7 +60,18 @@ struct End {
     peer: u32,
     starts: u64,
     is_active: bool,
+    farewell: Farewell,
     side: Side,
+    shortcut: Shortcut,
+}
+
+/// Whether an end closes before its request is freed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Farewell {
+    No,
+    /// When the present start is complete.
+    Due,
+    Said,
 }
 
 /// What is known of the other end.
@@ -103,7 +118,8 @@ impl LaneState {
         let far = if peer == Envelope::NO_PROCESS { Far::Null } else { Far::Unsought };
         let status = if terms.pace.is_none() { Status::FROM_NULL } else { Status::EMPTY };
         let slot = self.create(Task { role: Role::Channel, ..task }, Owner::Persistent)?;
-        let end = End { request: Some(slot), far, peer, starts: 0, is_active: false, side };
+        let (request, farewell, shortcut) = (Some(slot), Farewell::No, Shortcut::None);
+        let end = End { request, far, peer, starts: 0, is_active: false, farewell, side, shortcut };
         let Channels { ends, vacant, .. } = &mut self.channels;
         let number = vacant.pop().unwrap_or(ends.len() as u32);
         match ends.get_mut(number as usize) {
@@ -145,17 +161,22 @@ impl LaneState {
 
     /// Looks for the other end, unless that has begun. Ends pair up in the order of these calls.
     pub fn open_channel(&mut self, number: u32) {
+        self.open_with(number, None);
+    }
+
+    fn open_with(&mut self, number: u32, card: Option<Card>) {
         let end = &mut self.channels.ends[number as usize];
         let Some(slot) = end.request.filter(|_| end.far == Far::Unsought) else { return };
         let envelope = self.slots[slot].envelope;
         end.far = Far::Sought;
         if let Side::Sending(sending) = &end.side {
             let (tag, bytes) = (envelope.tag.0 as u64, self.slots[slot].buffer.bytes() as u64);
-            let words = [envelope.context, tag, sending.wants_credit().into(), bytes];
+            let mut words = vec![envelope.context, tag, sending.wants_credit().into(), bytes];
+            words.extend(card.iter().flat_map(Card::encode));
             self.tell(envelope.process, Kind::Open, number, &words);
         } else if let Some(place) = self.channels.offers.find_message(envelope) {
             let (message, offer) = self.channels.offers.remove(place);
-            self.join(number, message, offer);
+            self.meet(number, message, offer);
         } else {
             self.channels.seekers.push(envelope, number);
         }
@@ -176,13 +197,14 @@ impl LaneState {
     }
 
     fn join(&mut self, number: u32, message: Envelope, offer: Offer) {
-        let Offer { sender, wants_credit, bytes } = offer;
+        let Offer { sender, wants_credit, bytes, .. } = offer;
         let end = &mut self.channels.ends[number as usize];
+        let is_direct = matches!(end.shortcut, Shortcut::Made(_));
         (end.far, end.peer) = (Far::Joined(sender), message.process);
         end.receiving().credit = wants_credit.then_some(Kind::Credit);
         end.receiving().promised = bytes;
         let request = end.request;
-        self.tell(message.process, Kind::Joined, sender, &[number.into()]);
+        self.tell(message.process, Kind::Joined, sender, &[number.into(), is_direct.into()]);
         match request {
             Some(slot) => self.slots[slot].note_match(message, 0),
             None => self.tell(message.process, Kind::Close, sender, &[]),
@@ -221,12 +243,15 @@ impl LaneState {
         }
     }
 
-    /// Ends the present start. Without `bytes` it has failed, since the other end is gone.
+    /// Ends the present start. Without `bytes` it has failed, because of the other end.
     #[inline]
     fn complete_channel(&mut self, number: u32, bytes: Option<usize>) {
         let end = &mut self.channels.ends[number as usize];
         let slot = end.request.expect("an active end is not freed");
         end.is_active = false;
+        if end.farewell == Farewell::Due {
+            self.give_up_channel(number);
+        }
         self.slots.complete(slot);
         let request = &mut self.slots[slot];
         match bytes {
@@ -236,16 +261,27 @@ impl LaneState {
         self.channels.active -= 1;
     }
 
-    /// Lets go of an end that is not active, whose request is being freed.
-    pub(super) fn close_channel(&mut self, number: u32) {
+    /// Fails the other end's starts beyond this one's, of which there must be no more.
+    #[cold]
+    pub fn give_up_channel(&mut self, number: u32) {
         let end = self.end_mut(number);
-        let (far, peer) = (end.far, end.peer);
-        end.request = None;
-        self.discard_early(number);
-        if let Far::Joined(other) | Far::Closed(other) = far {
+        if end.is_active {
+            end.farewell = Farewell::Due;
+        } else if let (Far::Joined(other) | Far::Closed(other), peer) = (end.far, end.peer)
+            && std::mem::replace(&mut end.farewell, Farewell::Said) != Farewell::Said
+        {
             self.tell(peer, Kind::Close, other, &[]);
             self.flush_channels();
         }
+    }
+
+    /// Lets go of an end that is not active, whose request is being freed.
+    pub(super) fn close_channel(&mut self, number: u32) {
+        let end = self.end_mut(number);
+        let far = end.far;
+        (end.request, end.shortcut) = (None, Shortcut::None);
+        self.discard_early(number);
+        self.give_up_channel(number);
         if matches!(far, Far::Unsought | Far::Null | Far::Closed(_)) {
             self.vacate(number);
         }
@@ -285,15 +321,21 @@ impl LaneState {
         let word = |index| note.word(index).expect("the note has its words");
         if note.kind == Kind::Open {
             let message = Envelope { context: word(0), process: peer, tag: Tag(word(1) as i32) };
-            let offer =
-                Offer { sender: note.end, wants_credit: word(2) != 0, bytes: word(3) as usize };
+            let card = note.word(4).map(|_| Card::decode(std::array::from_fn(|at| word(4 + at))));
+            let (wants_credit, bytes) = (word(2) != 0, word(3) as usize);
+            let offer = Offer { sender: note.end, wants_credit, bytes, card: card.map(Box::new) };
             return self.handle_open(message, offer);
         }
         let end = self.end_mut(note.end);
         let is_freed = end.request.is_none();
         match (note.kind, end.far) {
             (Kind::Ask, _) => return self.handle_ask(note.end),
-            (Kind::Joined, _) => end.far = Far::Joined(word(0) as u32),
+            (Kind::Joined, _) => {
+                end.far = Far::Joined(word(0) as u32);
+                if word(1) == 0 {
+                    end.shortcut = Shortcut::None;
+                }
+            }
             (_, Far::Joined(other)) => end.far = Far::Closed(other),
             _ => unreachable!("only a joined end is closed"),
         }
@@ -310,7 +352,7 @@ impl LaneState {
         match self.channels.seekers.find_pattern(message) {
             Some(place) => {
                 let (_, number) = self.channels.seekers.remove(place);
-                self.join(number, message, offer);
+                self.meet(number, message, offer);
             }
             None => _ = self.channels.offers.push(message, offer),
         }

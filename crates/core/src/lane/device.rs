@@ -85,7 +85,7 @@ impl Slots {
     }
 
     /// Whether a queued send from a device may leave, which needs its data or its export. A send that
-    /// has failed is complete.
+    /// has failed leaves as a lost one.
     #[cold]
     pub(super) fn may_leave(&mut self, slot: Slot, holds_up_others: bool) -> bool {
         let (data, bytes) = (self.device(slot), self[slot].buffer.bytes());
@@ -98,8 +98,8 @@ impl Slots {
         };
         let mut transit = data.transit();
         if transit.has_failed() {
-            self[slot].phase = Phase::Complete;
-            return false;
+            self[slot].mark_failed();
+            return true;
         }
         is_ready
             || holds_up_others && transit.since.get_or_insert_with(Instant::now).elapsed() > STUCK

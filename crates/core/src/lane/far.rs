@@ -168,7 +168,7 @@ impl LaneState {
             wire::OFFER => len >= Offer::LEN && Offer::decode(record.payload()).0.fits(len),
             wire::DATA => inflow.awaited.front().is_some_and(|awaited| awaited.lacks(len)),
             wire::WITHDRAW => false,
-            kind => kind <= wire::WITHDRAWN,
+            kind => kind <= wire::LOST,
         };
         if is_ordinary {
             return false;

@@ -221,6 +221,7 @@ impl LaneState {
             wire::DATA => return self.handle_data(process),
             wire::NOTES => return self.handle_notes(process),
             wire::PIECE => return self.handle_piece(process),
+            wire::LOST => return self.handle_lost(process),
             _ => {}
         }
         let (record, _) = oldest(&mut self.endpoint.peers, process);

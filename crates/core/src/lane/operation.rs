@@ -16,7 +16,7 @@ use crate::enqueue::Enqueued;
 use crate::envelope::Envelope;
 use crate::request::Generalised;
 use crate::session::Unfinished;
-use crate::{Buffer, Error, ErrorClass, Rank, Result, SendMode, Status, Tag};
+use crate::{Buffer, Error, Rank, Result, SendMode, Status, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -202,9 +202,7 @@ impl Operation {
             }
             Some(Extra::Channel(_)) if self.status.bytes == usize::MAX => {
                 let peer = if self.rank == Rank::ANY { self.status.source } else { self.rank };
-                let message =
-                    format!("rank {} has freed the request that matched this one", peer.0);
-                Error::new(ErrorClass::Other, message).with_origin(self.origin().face.get())
+                Error::of_lost_end(peer).with_origin(self.origin().face.get())
             }
             _ if self.status.bytes == usize::MAX => {
                 Error::of_unread_device(self.status.source).with_origin(self.origin().face.get())

@@ -296,6 +296,9 @@ fn advance_send(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operati
     let (bytes, was_queued) = (send.buffer.bytes(), send.phase == Phase::Queued);
     let share = wire::window_for(bytes, window);
     if was_queued {
+        if send.has_failed() {
+            return super::lost::send(link, send);
+        }
         let may_be_eager = match bytes {
             _ if send.role == Role::Send(SendMode::Synchronous) => false,
             _ if !send.buffer.is_readable() => false,

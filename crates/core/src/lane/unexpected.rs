@@ -23,6 +23,8 @@ pub(crate) enum Arrival {
     Parts(Vec<Piece>),
     /// With the data that it carried.
     Offered(Box<(Offer, Vec<u8>)>),
+    /// It has no data, and fails its receive.
+    Lost,
 }
 
 impl Arrival {
@@ -50,6 +52,7 @@ impl Arrival {
             Self::Whole(piece) => piece.bytes().len(),
             Self::Parts(pieces) => pieces.iter().map(|piece| piece.bytes().len()).sum(),
             Self::Offered(offered) => offered.0.bytes,
+            Self::Lost => 0,
         }
     }
 }
@@ -149,6 +152,7 @@ impl LaneState {
             Arrival::Inline { bytes: inline, .. } => receive.buffer.write(0, &inline[..bytes]),
             Arrival::Whole(piece) => unpack([piece], &receive.buffer, &mut self.endpoint.pool),
             Arrival::Parts(pieces) => unpack(pieces, &receive.buffer, &mut self.endpoint.pool),
+            Arrival::Lost => receive.mark_failed(),
             Arrival::Offered(offered) => {
                 receive.buffer.write(0, &offered.1);
                 return self.answer(slot, message.process, &offered.0, offered.1.len());

@@ -45,6 +45,8 @@ pub const PIECE: u8 = 8;
 pub const WITHDRAW: u8 = 9;
 /// `word` is the id of such a send that was not matched.
 pub const WITHDRAWN: u8 = 10;
+/// An envelope whose data the sender's GPU has lost.
+pub const LOST: u8 = 11;
 
 /// The sender could not read its buffer.
 pub const BROKEN: u32 = 1;

@@ -21,6 +21,7 @@ impl Item {
     /// Ends an item that will never be carried out.
     pub fn skip(self) {
         if let Self::Start(request) = self {
+            request.give_up();
             request.count_finish();
         }
     }

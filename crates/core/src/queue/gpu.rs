@@ -3,13 +3,17 @@
 //! Every enqueue is part of a [`Batch`]. Only the queue's own thread, the *proxy*, carries items out,
 //! and it never calls the driver, which might stall behind the stream that waits for it.
 
-use std::sync::Arc;
+use std::sync::atomic::Ordering::Acquire;
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use flint_gpu::Context;
+
 use super::executor::Item;
-use super::{Matched, Queue, Shared};
-use crate::device::{Batch, has_passed};
+use super::{Cpu, Drive, Matched, Queue, Shared};
+use crate::device::{Batch, direct, has_passed};
+use crate::runtime::locked;
 use crate::wait::Room;
 use crate::{Gate, Result, Runtime};
 
@@ -22,11 +26,20 @@ const LONGEST_NAP: Duration = Duration::from_millis(1);
 /// A nap lengthens a wait by no more than one part in this.
 const NAPS_PER_WAIT: u32 = 32;
 
+/// With the direct path on, the queues of [`Queue::on_gpu`].
+static FOR_MATCHED: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
+
 impl Queue {
     /// An empty queue whose items take effect in the order of a GPU's stream. All but starts hold
     /// that stream. Its host functions must not call the driver, nor enqueue on a GPU.
     pub fn on_gpu(runtime: &'static Runtime, gate: Gate) -> Self {
-        Self::on(runtime, None, Some(gate))
+        let queue = Self::on(runtime, None, Some(gate));
+        if direct::is_on().is_ok_and(|is_on| is_on) {
+            let mut all = locked(&FOR_MATCHED);
+            all.retain(|other| other.strong_count() > 0);
+            all.push(Arc::downgrade(&queue.0));
+        }
+        queue
     }
 
     #[inline(always)]
@@ -52,71 +65,76 @@ impl Queue {
         let added = add(&mut batch);
         self.close(batch).and(added)
     }
+}
 
-    #[cold]
-    pub(super) fn add_holding(&self, item: Item) -> Result<()> {
-        self.together(|batch| self.adder().map(|mut adder| (adder.add(item), batch.hold()).1))
-    }
+/// The context of the queues for matched requests, if they may go direct and all have the same.
+pub(super) fn direct_context() -> Option<&'static Context> {
+    let queues = Vec::from_iter(locked(&FOR_MATCHED).iter().filter_map(Weak::upgrade));
+    let live = queues.iter().filter(|queue| !queue.is_dropped.load(Acquire));
+    let mut contexts = live.filter_map(|queue| queue.gate.as_deref().map(Gate::context));
+    contexts.next().filter(|&first| contexts.all(|other| std::ptr::eq(first, other)))
+}
 
-    /// Here a request that the device can serve alone would enqueue its own work, and add no item.
+impl Drive for Gate {
     #[cold]
-    pub(super) fn start_on_gpu<'a>(
+    fn start<'a>(
         &self,
+        queue: &Queue,
         requests: impl Iterator<Item = &'a Matched> + Clone,
+        check: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        self.together(|batch| {
-            self.check_starts(requests.clone())?;
-            for request in requests.clone() {
-                if let Some(shadow) = request.shadow() {
-                    batch.start(shadow, request.promised_bytes())?;
-                }
-            }
-            let mut adder = self.adder()?;
-            requests.for_each(|request| self.add_start(&mut adder, request));
-            Ok(())
+        queue.together(|batch| {
+            check()?;
+            let mut direct = requests.clone().filter_map(Matched::direct);
+            direct.try_for_each(|direct| direct.check_context(self.context()))?;
+            requests.clone().try_for_each(|request| request.start_in(batch))?;
+            Cpu.start(queue, requests, || Ok(()))
         })
     }
 
     #[cold]
-    pub(super) fn wait_all_on_gpu(&self) -> Result<()> {
-        self.together(|batch| self.add_wait_all().map(|()| batch.wait_all()))
+    fn wait_all(&self, queue: &Queue) -> Result<()> {
+        queue.together(|batch| Cpu.wait_all(queue).map(|()| batch.wait_all()))
     }
 
-    /// Blocks until all items are done, and the stream has done all its work so far.
     #[cold]
-    pub(super) fn drain(&self, gate: &Gate) -> Result<()> {
-        let batch = gate.open()?;
-        let (goal, drain) = (self.0.relay.added(), batch.drain()?);
-        self.0.await_proxy(gate, goal)?;
-        await_gpu(self.0.runtime, || has_passed(&drain.end)).map_err(|error| gate.fail(error))?;
-        drain.finish();
-        Ok(())
+    fn add(&self, queue: &Queue, item: Item) -> Result<()> {
+        queue.together(|batch| Cpu.add(queue, item).map(|()| batch.hold()))
     }
-}
 
-impl Shared {
-    /// Blocks until `goal` items are done. After a failure of the GPU no trigger comes, so it asks.
+    /// After a failure of the GPU no trigger comes, so it asks.
     #[cold]
-    pub(super) fn await_proxy(&self, gate: &Gate, goal: u64) -> Result<()> {
-        if self.relay.is_own_turn() && self.relay.done() < goal {
+    fn reach(&self, queue: &Shared, goal: u64) -> Result<()> {
+        if queue.relay.is_own_turn() && queue.relay.done() < goal {
             return Err(super::waits_for_itself());
         }
-        let pause = Pause::new(self.runtime, YIELD_FOR);
-        while gate.released() < goal && !self.relay.is_own_turn() {
+        let pause = Pause::new(queue.runtime, YIELD_FOR);
+        while self.released() < goal && !queue.relay.is_own_turn() {
             // The queue may be waiting for what a hook does, and the proxy runs none.
-            self.runtime.run_hooks(self.lane);
+            queue.runtime.run_hooks(queue.lane);
             if pause.take() {
-                gate.examine()?;
+                self.examine()?;
             }
         }
-        gate.health()
+        self.health()
+    }
+
+    /// The stream's own work so far counts too.
+    #[cold]
+    fn drain(&self, queue: &Shared) -> Result<()> {
+        let batch = self.open()?;
+        let (goal, drain) = (queue.relay.added(), batch.drain()?);
+        self.reach(queue, goal)?;
+        await_gpu(queue.runtime, || has_passed(&drain.end)).map_err(|error| self.fail(error))?;
+        drain.finish();
+        Ok(())
     }
 }
 
 /// Blocks until a stream has done something.
 pub(super) fn await_gpu(
     runtime: &'static Runtime,
-    is_done: impl Fn() -> Result<bool>,
+    mut is_done: impl FnMut() -> Result<bool>,
 ) -> Result<()> {
     let pause = Pause::new(runtime, YIELD_FOR);
     while !is_done()? {
@@ -130,10 +148,13 @@ pub(super) fn serve(queue: &Arc<Shared>, gate: &Gate) {
     flint_gpu::forbid_on_this_thread();
     let mut turn = queue.relay.try_turn().expect("only the proxy takes the turn");
     while !queue.is_over() {
-        let is_crowded = queue.runtime.room() == Room::Crowded;
-        let pause =
-            Pause::new(queue.runtime, if is_crowded { YIELD_FOR } else { PROXY_YIELDS_FOR });
         let done = queue.relay.done();
+        let yield_for = match queue.runtime.room() {
+            _ if gate.runs_alone(done) => Duration::ZERO,
+            Room::Crowded => YIELD_FOR,
+            _ => PROXY_YIELDS_FOR,
+        };
+        let pause = Pause::new(queue.runtime, yield_for);
         while queue.relay.done() == done && !queue.is_over() {
             if !queue.has_items() {
                 if pause.take() {

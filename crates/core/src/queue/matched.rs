@@ -2,18 +2,21 @@
 //!
 //! Enqueueing reads and writes only the atomics here, and never locks a lane.
 
+mod direct;
+
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use super::Shared;
-use super::gpu::await_gpu;
-use crate::device::Shadow;
+use super::gpu::{await_gpu, direct_context};
+use crate::device::direct::{Direct, Wish};
+use crate::device::{Batch, Shadow};
 use crate::lane::{Lane, LaneState, Phase, Slot, Task, Terms};
 use crate::runtime::locked;
 use crate::{
-    Arguments, Buffer, Comm, Context, Error, ErrorClass, Gate, Pace, Rank, Request, Result,
-    SendMode, Status, Tag,
+    Arguments, Blocks, Buffer, Collective, Comm, Context, Error, ErrorClass, Gate, Pace, Rank,
+    Request, Result, SendMode, Status, Tag,
 };
 
 /// A persistent operation that is matched once, and that a [`Queue`](crate::Queue) then starts any
@@ -29,6 +32,10 @@ struct Inner {
     end: Option<u32>,
     /// What stands for its device buffers on a GPU's queue.
     shadow: Option<Arc<Shadow>>,
+    /// Set by the match. Such a request's slot is never started.
+    direct: OnceLock<Box<Direct>>,
+    /// Whether a start was dropped, so that the other ranks are out of step.
+    has_given_up: AtomicBool,
     /// Whether the caller has seen the match.
     is_matched: AtomicBool,
     /// Up while a list of requests that holds this one is checked.
@@ -62,8 +69,20 @@ impl Context {
 }
 
 impl Comm {
-    /// A persistent collective for queues. It needs no match.
+    /// A persistent collective for queues. It needs no match. With `FLINT_GPU_DIRECT` on, this waits
+    /// for all ranks.
     pub fn matched_collective(&self, arguments: Arguments<'_>) -> Result<Matched> {
+        if !self.may_go_direct()? {
+            return self.matched_on_host(arguments);
+        }
+        let (direct, arguments) = self.seek_direct(direct_context(), arguments)?;
+        let Some(direct) = direct else { return arguments.lend(|it| self.matched_on_host(it)) };
+        // It holds the communicator, and never runs.
+        let idle = Arguments::of(Collective::Barrier, Blocks::NONE, Blocks::NONE);
+        self.matched_on_host(idle).inspect(|it| _ = it.0.direct.set(direct.into()))
+    }
+
+    fn matched_on_host(&self, arguments: Arguments<'_>) -> Result<Matched> {
         let request = self.prepare_collective(arguments)?;
         let shadow =
             request.hold().map(|it| Shadow::of_collective(&it.state.slots[it.slot].buffer))?;
@@ -83,6 +102,8 @@ impl Matched {
             lane,
             end,
             shadow,
+            direct: OnceLock::new(),
+            has_given_up: false.into(),
             is_matched: end.is_none().into(),
             is_listed: false.into(),
             queue: Mutex::default(),
@@ -96,7 +117,17 @@ impl Matched {
     /// Looks for the other end, unless that has begun. Ends with one communicator, peer and tag
     /// pair up in the order of these calls, and no message can come between.
     pub fn begin_match(&self) {
-        self.0.end.into_iter().for_each(|end| self.0.lane.lock().open_channel(end));
+        let (Inner { lane, end: Some(end), .. }, slot) = (&*self.0, self.slot()) else { return };
+        let wish =
+            direct_context().filter(|_| !self.0.is_matched.load(Relaxed)).and_then(|context| {
+                let (state, runtime) = (lane.lock(), lane.runtime);
+                let wish = Wish { runtime, context, buffer: state.slots[slot].buffer.clone() };
+                state.may_go_direct(*end).then_some(wish)
+            });
+        match wish {
+            Some(wish) => lane.open_direct_channel(*end, wish),
+            None => lane.lock().open_channel(*end),
+        }
     }
 
     /// Makes progress once, and says whether the other end has been found.
@@ -111,8 +142,10 @@ impl Matched {
         self.0.lane.look_or_wait(|state| self.see_match(state))
     }
 
-    fn see_match(&self, state: &LaneState) -> Option<Status> {
+    fn see_match(&self, state: &mut LaneState) -> Option<Status> {
         self.0.end.is_none_or(|end| state.is_joined(end)).then(|| {
+            let direct = self.0.end.and_then(|end| state.take_direct(end));
+            direct.into_iter().for_each(|direct| _ = self.0.direct.set(direct));
             self.0.is_matched.store(true, Relaxed);
             Status { bytes: 0, ..state.slots[self.slot()].status }
         })
@@ -142,7 +175,10 @@ impl Matched {
 
     /// The result of the last start, for a host function between its waitall and the next start.
     pub fn outcome(&self) -> Result<Status> {
-        self.0.lane.lock().outcome(self.slot())
+        match self.direct() {
+            Some(direct) => direct.outcome(self.0.finishes.load(Acquire)),
+            None => self.0.lane.lock().outcome(self.slot()),
+        }
     }
 
     #[inline(always)]
@@ -160,10 +196,16 @@ impl Matched {
 
     #[inline(always)]
     pub(super) fn check_start(&self, queue: &Shared) -> Result<()> {
-        if self.is_on(queue) {
-            self.require_cover(queue)
-        } else if !self.0.is_matched.load(Relaxed) {
+        if self.is_on(queue) { self.require_cover(queue) } else { self.check_move() }
+    }
+
+    #[cold]
+    fn check_move(&self) -> Result<()> {
+        self.let_proxy_catch_up();
+        if !self.0.is_matched.load(Relaxed) {
             Err(misuse("the request is not matched"))
+        } else if self.0.has_given_up.load(Relaxed) {
+            Err(misuse("the request's last start was on a GPU stream that has failed"))
         } else if self.0.finishes.load(Acquire) < self.0.starts.load(Relaxed)
             || !self.shadow().map_or(Ok(true), |shadow| shadow.is_stored())?
         {
@@ -208,13 +250,32 @@ impl Matched {
     }
 
     #[inline(always)]
-    pub(super) fn shadow(&self) -> Option<&Arc<Shadow>> {
+    fn shadow(&self) -> Option<&Arc<Shadow>> {
         self.0.shadow.as_ref()
     }
 
-    /// The most bytes that a start of a matched request writes to any one buffer.
-    pub(super) fn promised_bytes(&self) -> usize {
-        self.0.end.map_or(usize::MAX, |end| self.0.lane.lock().promised_bytes(end))
+    /// Gives a GPU's stream its part in the next start.
+    pub(super) fn start_in(&self, batch: &mut Batch<'_>) -> Result<()> {
+        if let Some(direct) = self.direct() {
+            batch.start_direct(direct, self.0.starts.load(Relaxed) + 1);
+            return Ok(());
+        }
+        let end = self.0.end.filter(|_| self.shadow().is_some());
+        batch.start(
+            self.shadow(),
+            end.map_or(usize::MAX, |it| self.0.lane.lock().promised_bytes(it)),
+        )
+    }
+
+    /// Tells the other ranks, where it can, that a start will never come.
+    #[cold]
+    pub(super) fn give_up(&self) {
+        self.0.has_given_up.store(true, Relaxed);
+        match (self.direct(), self.0.end) {
+            (Some(direct), _) => direct.break_off(),
+            (None, Some(end)) => self.0.lane.lock().give_up_channel(end),
+            (None, None) => {}
+        }
     }
 
     #[inline(always)]
@@ -225,6 +286,9 @@ impl Matched {
     /// Starts the request. The lane's channels then need a flush.
     #[inline(always)]
     pub(super) fn start_corked(&self, queue: &Shared) -> Result<()> {
+        if let Some(direct) = self.direct() {
+            return self.start_direct(direct, queue);
+        }
         let (mut state, slot) = (self.0.lane.lock(), self.slot());
         if state.slots[slot].phase != Phase::Inactive {
             return Err(misuse("the request was enqueued on two queues at once"));
@@ -242,12 +306,14 @@ impl Matched {
     /// Whether another rank may be waiting for this one to poll for a request that has started.
     pub(super) fn needs_polling(&self) -> bool {
         let state = self.0.lane.lock();
-        !state.is_complete(self.slot()) && self.0.end.is_none_or(|end| state.holds_up_peer(end))
+        self.direct().is_none()
+            && !state.is_complete(self.slot())
+            && self.0.end.is_none_or(|end| state.holds_up_peer(end))
     }
 
     #[inline(always)]
     pub(super) fn try_finish(&self) -> Option<Result<()>> {
-        self.finish_in(&mut self.0.lane.lock())
+        if self.direct().is_some() { None } else { self.finish_in(&mut self.0.lane.lock()) }
     }
 
     #[inline(always)]
@@ -258,6 +324,9 @@ impl Matched {
 
     #[inline(never)]
     pub(super) fn finish(&self) -> Result<()> {
+        if let Some(direct) = self.direct() {
+            return self.finish_direct(direct);
+        }
         let (lane, finish) = (self.0.lane, |state: &mut LaneState| self.finish_in(state));
         lane.wait_at_once(self.slot(), finish).unwrap_or_else(|| lane.wait_until(finish))
     }

@@ -10,6 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Shared;
+use crate::device::direct;
 use crate::runtime::locked;
 use crate::wait::Room;
 use crate::{Error, ErrorClass, Gate, Result, Runtime};
@@ -24,11 +25,16 @@ const WATCH_FOR: Duration = Duration::from_micros(500);
 const GRACE: Duration = Duration::from_micros(2);
 
 /// The queues that have a worker, or a failure that a wait for one of their requests may yet give.
-static STAFFED: Mutex<Vec<Arc<Shared>>> = Mutex::new(Vec::new());
+pub(super) static STAFFED: Mutex<Vec<Arc<Shared>>> = Mutex::new(Vec::new());
 
 #[cold]
 pub(super) fn start(queue: &Arc<Shared>) -> Result<()> {
     let (mut staffed, own) = (locked(&STAFFED), queue.clone());
+    let refusal =
+        |error| Error::new(ErrorClass::Other, format!("cannot start the queue's thread: {error}"));
+    if queue.gate.is_some() {
+        super::watch::start(queue.runtime).map_err(refusal)?;
+    }
     flint_os::process::spawn_without_signals("flint-queue", move || {
         match &own.gate {
             Some(gate) => super::gpu::serve(&own, gate),
@@ -36,9 +42,7 @@ pub(super) fn start(queue: &Arc<Shared>) -> Result<()> {
         }
         retire(&own);
     })
-    .map_err(|error| {
-        Error::new(ErrorClass::Other, format!("cannot start the queue's thread: {error}"))
-    })?;
+    .map_err(refusal)?;
     staffed.push(queue.clone());
     queue.has_worker.store(true, Relaxed);
     Ok(())
@@ -55,6 +59,11 @@ pub(crate) fn drain_all() -> Result<()> {
         // A host function may enqueue more, anywhere.
         busy.try_for_each(|queue| queue.finish())?;
     }
+    if let Some(runtime) = Runtime::get() {
+        // The slots of direct requests go with this process.
+        let is_free = || Ok(direct::close_all() || runtime.arena.find_dead().is_some());
+        super::gpu::await_gpu(runtime, is_free)?;
+    }
     let queues = locked(&STAFFED).clone();
     let failures = queues.iter().filter_map(|queue| queue.take_failure().err());
     let first = failures.reduce(|first, _| first);
@@ -63,7 +72,7 @@ pub(crate) fn drain_all() -> Result<()> {
 
 impl Shared {
     /// A GPU's failure is known only once a call has reported it.
-    fn is_busy(&self) -> bool {
+    pub(super) fn is_busy(&self) -> bool {
         let is_open = |gate: &Gate| !gate.is_broken() && gate.released() < self.relay.added();
         self.gate.as_deref().map_or_else(|| self.has_items(), is_open)
     }

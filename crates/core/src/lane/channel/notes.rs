@@ -21,9 +21,10 @@ pub(super) enum Kind {
     Data,
     /// The receiver has started once more.
     Credit,
-    /// `end` is the sender's own. The words are context, tag, and whether it wants credit.
+    /// `end` is the sender's own. The words are context, tag, whether it wants credit, its bytes, and
+    /// perhaps a card.
     Open,
-    /// The word is the receiving end.
+    /// The words are the receiving end, and whether it has accepted the card.
     Joined,
     /// The sender wants credit from now on.
     Ask,
@@ -37,6 +38,19 @@ pub(super) enum Kind {
 pub(super) struct Mark(pub u64);
 
 impl Mark {
+    /// In a `PIECE` with no data, which stands for as many bytes as its offset says. The sender
+    /// could not read them.
+    const LOST: u64 = 1 << 63;
+
+    pub fn lost(bytes: usize, is_last: bool, is_charged: bool) -> Self {
+        Self(Self::new(bytes, is_last, is_charged).0 | Self::LOST)
+    }
+
+    #[inline(always)]
+    pub fn is_lost(self) -> bool {
+        self.0 & Self::LOST != 0
+    }
+
     #[inline(always)]
     pub fn new(offset: usize, is_last: bool, is_charged: bool) -> Self {
         Self((offset as u64) << 2 | u64::from(is_last) << 1 | u64::from(is_charged))
@@ -44,7 +58,7 @@ impl Mark {
 
     #[inline(always)]
     pub fn offset(self) -> usize {
-        (self.0 >> 2) as usize
+        ((self.0 & !Self::LOST) >> 2) as usize
     }
 
     /// Whether all other data of the message came before.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::notes::{Kind, Mark};
 use super::sending::outside;
-use super::{End, Far, Side};
+use super::{End, Far, Farewell, Side};
 use crate::lane::LaneState;
 use crate::lane::inbound::oldest;
 use crate::{Buffer, Error, ErrorClass, Result};
@@ -22,6 +22,8 @@ pub(super) struct Receiving {
     pub promised: usize,
     /// The bytes that this start has received.
     received: usize,
+    /// Whether the sender has failed to read some of this start's.
+    has_lost: bool,
     early: Early,
     partitions: Option<Partitions>,
 }
@@ -126,7 +128,7 @@ impl LaneState {
     pub(super) fn start_receiving(&mut self, number: u32) {
         let end = self.end_mut(number);
         let (far, peer, receiving) = (end.far, end.peer, end.receiving());
-        receiving.received = 0;
+        (receiving.received, receiving.has_lost) = (0, false);
         receiving.partitions.iter_mut().for_each(Partitions::reset);
         let has_early = !receiving.early.runs.is_empty();
         if let (Far::Joined(other), Some(credit)) = (far, receiving.credit) {
@@ -200,13 +202,17 @@ impl LaneState {
     #[inline(always)]
     fn settle_data(&mut self, peer: u32, number: u32, mark: Mark, len: usize) {
         if mark.is_charged() {
+            let len = if mark.is_lost() { mark.offset() } else { len };
             let charge = len + if mark.is_last() { CHARGE_PER_MESSAGE } else { 0 };
             self.endpoint.peers.get(peer).link.return_credit(charge);
         }
         let end = self.end_mut(number);
+        if mark.is_lost() && end.is_active {
+            end.receiving().has_lost = true;
+        }
         if mark.is_last() && end.is_active {
-            let bytes = end.receiving().received;
-            self.complete_channel(number, Some(bytes));
+            let Receiving { received, has_lost, .. } = *end.receiving();
+            self.complete_channel(number, (!has_lost).then_some(received));
         } else if let Some(slot) = end.request {
             self.slots.attend_if_on_device(slot);
         }
@@ -215,8 +221,10 @@ impl LaneState {
     pub(super) fn handle_ask(&mut self, number: u32) {
         let end = self.end_mut(number);
         end.receiving().credit = Some(Kind::Grant);
-        // After its `Close`, a freed end says nothing.
-        if let End { far: Far::Joined(other), request: Some(_), peer, starts, .. } = *end {
+        // After its `Close`, an end says nothing.
+        if let End { far: Far::Joined(other), request: Some(_), peer, starts, .. } = *end
+            && end.farewell != Farewell::Said
+        {
             self.tell(peer, Kind::Grant, other, &[starts]);
         }
     }

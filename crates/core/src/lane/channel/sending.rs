@@ -29,7 +29,7 @@ pub enum Pace {
 }
 
 pub(super) struct Sending {
-    pace: Pace,
+    pub pace: Pace,
     /// How often the receiver is known to have started.
     credit: u64,
     gets_credit: bool,
@@ -320,9 +320,12 @@ impl LaneState {
         let sending = end.sending();
         while let Some(range) = sending.ready.front().cloned() {
             let Some(end) = self.slots.readable_end(slot, range.clone()) else {
-                // The request fails, and its receiver gets no last piece.
-                sending.ready.clear();
-                break;
+                let Mark(long) = Mark::lost(range.len(), sending.is_at_last_range(), is_charged);
+                if !link.try_send(Header { kind: wire::PIECE, word: other, long }, 0, |_| ()) {
+                    return false;
+                }
+                sending.ready.pop_front();
+                continue;
             };
             let buffer = &self.slots[slot].buffer;
             let header = |piece: Range<usize>| {
