@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "collectives.h"
+#include "files.h"
 #include "layouts.h"
 
 enum { MOST_RANKS = 13, LONGEST_SLOT = 128 };
@@ -195,6 +196,7 @@ int main(int argc, char **argv)
         LAYOUTS(SEND_ENTRY, copy_layout)
         LAYOUTS(PACK_ENTRY, pack_layout)
         LAYOUTS(UNPACK_ENTRY, unpack_layout)
+        CONTIGUOUS_FILE_ENTRIES
         {0}};
     if (argc != 6 || (ranks = atoi(argv[1])) < 2 || ranks > MOST_RANKS)
         fail("run this through `cargo xtask bench`");

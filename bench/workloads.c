@@ -1,4 +1,5 @@
 /* The program whose ranks have one thread each. */
+#include "files.h"
 #include "workloads.h"
 
 static double resident(size_t size, long count)
@@ -27,6 +28,7 @@ const struct workload workloads[] = {
     COLLECTIVES(FORM_ENTRIES)
     KERNELS(KERNEL_ENTRY)
     WINDOW_WORKLOADS(WINDOW_ENTRIES)
+    FILE_ENTRIES
     {"waiting", waiting_cpu_share},
     {"resident", resident},
     {"shared", shared_bytes},

@@ -35,9 +35,6 @@ CASE(a_missing_function_raises_an_error, RANKS(1), FLINT_ONLY("MPICH lacks none"
     MPI_Comm accepted;
     MPI_Errhandler handler;
 
-    /* Errors on files are returned by default. */
-    CHECK_EQ(MPI_File_delete("absent", MPI_INFO_NULL), MPI_ERR_UNSUPPORTED_OPERATION);
-
     MPI_Comm_create_errhandler(remember, &handler);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
     MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);

@@ -6,6 +6,7 @@
 mod collectives;
 mod concurrent;
 mod distance;
+mod files;
 mod job;
 mod library;
 mod machine;

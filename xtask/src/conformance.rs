@@ -1,5 +1,6 @@
 //! `cargo xtask conformance`: programs that were built for other MPI libraries, run on Flint.
 
+mod h5py;
 mod imb;
 mod job;
 mod known;
@@ -21,6 +22,8 @@ use mpi4py::Build;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Suite {
+    /// Parallel h5py from conda-forge writes a file, and serial h5py reads it
+    H5py,
     /// Intel's prebuilt IMB-MPI1, IMB-NBC and IMB-RMA, on 2 and 4 ranks
     Imb,
     /// MPICH's test suite, from Debian's source package
@@ -65,6 +68,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut faults = Vec::new();
     for suite in args.suite.as_ref().map_or(Suite::value_variants(), std::slice::from_ref) {
         faults.extend(match suite {
+            Suite::H5py => h5py::run(&flint)?,
             Suite::Imb => imb::run(&flint, &args.filters)?,
             Suite::Mpich => mpich::run(&flint, &args.filters, args.quick)?.conclude(args)?,
             Suite::Mpi4py => mpi4py::run(&flint, Build::Wheel, args)?.conclude(args)?,

@@ -83,7 +83,7 @@ export!(MPI_Errhandler_toint(errhandler: H) -> i32,
 export!(MPI_File_fromint(file: i32) -> Pointer,
     environment::conversion::file_from_int(file));
 export!(MPI_File_toint(file: Pointer) -> i32,
-    environment::conversion::file_to_int(file));
+    environment::conversion::file_to_int::<A>(InFile::new("file", file)));
 export!(MPI_Group_fromint(group: i32) -> H,
     environment::conversion::handle_from_int::<A>(group));
 export!(MPI_Group_toint(group: H) -> i32,
@@ -694,14 +694,14 @@ anytime!(MPI_Error_class(errorcode: i32, errorclass: *mut i32), Blame::Process,
     environment::errors::error_class::<A>(errorcode, Out::new("errorclass", errorclass)?));
 anytime!(MPI_Error_string(errorcode: i32, string: *mut u8, resultlen: *mut i32), Blame::Process,
     environment::errors::error_string::<A>(errorcode, OutText::new("string", string)?, Out::new("resultlen", resultlen)?));
-running!(MPI_File_call_errhandler(fh: Pointer, errorcode: i32), Blame::File,
-    environment::errhandler::file_call_errhandler::<A>(fh, errorcode));
+running!(MPI_File_call_errhandler(fh: Pointer, errorcode: i32), Blame::File(fh),
+    environment::errhandler::file_call_errhandler::<A>(InFile::new("fh", fh), errorcode));
 anytime!(MPI_File_create_errhandler(file_errhandler_fn: Pointer, errhandler: *mut H), Blame::Process,
     environment::errhandler::create_errhandler::<A>(Subject::File, Callback::new("file_errhandler_fn", file_errhandler_fn), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
-running!(MPI_File_get_errhandler(file: Pointer, errhandler: *mut H), Blame::File,
-    environment::errhandler::file_get_errhandler::<A>(file, OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
-running!(MPI_File_set_errhandler(file: Pointer, errhandler: H), Blame::File,
-    environment::errhandler::file_set_errhandler::<A>(file, Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
+running!(MPI_File_get_errhandler(file: Pointer, errhandler: *mut H), Blame::File(file),
+    environment::errhandler::file_get_errhandler::<A>(InFile::new("file", file), OutHandle::<A, object::Errhandler>::new("errhandler", errhandler)?));
+running!(MPI_File_set_errhandler(file: Pointer, errhandler: H), Blame::File(file),
+    environment::errhandler::file_set_errhandler::<A>(InFile::new("file", file), Handle::<A, object::Errhandler>::new("errhandler", errhandler)));
 anytime!(MPI_Remove_error_class(errorclass: i32), Blame::Process,
     environment::errors::remove_error_class::<A>(errorclass));
 anytime!(MPI_Remove_error_code(errorcode: i32), Blame::Process,
@@ -740,92 +740,178 @@ running!(MPI_Status_set_elements_x(status: *mut <A as Abi>::Status, datatype: H,
     status::status_set_elements_x::<A>(OutStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), count));
 
 // Files
-missing!(MPI_File_close(), Blame::File);
-missing!(MPI_File_delete(), Blame::File);
-missing!(MPI_File_get_amode(), Blame::File);
-missing!(MPI_File_get_atomicity(), Blame::File);
-missing!(MPI_File_get_byte_offset(), Blame::File);
-missing!(MPI_File_get_group(), Blame::File);
-missing!(MPI_File_get_info(), Blame::File);
-missing!(MPI_File_get_position(), Blame::File);
-missing!(MPI_File_get_position_shared(), Blame::File);
-missing!(MPI_File_get_size(), Blame::File);
-missing!(MPI_File_get_type_extent(), Blame::File);
-missing!(MPI_File_get_type_extent_c(), Blame::File);
-missing!(MPI_File_get_view(), Blame::File);
-missing!(MPI_File_iread(), Blame::File);
-missing!(MPI_File_iread_c(), Blame::File);
-missing!(MPI_File_iread_all(), Blame::File);
-missing!(MPI_File_iread_all_c(), Blame::File);
-missing!(MPI_File_iread_at(), Blame::File);
-missing!(MPI_File_iread_at_c(), Blame::File);
-missing!(MPI_File_iread_at_all(), Blame::File);
-missing!(MPI_File_iread_at_all_c(), Blame::File);
-missing!(MPI_File_iread_shared(), Blame::File);
-missing!(MPI_File_iread_shared_c(), Blame::File);
-missing!(MPI_File_iwrite(), Blame::File);
-missing!(MPI_File_iwrite_c(), Blame::File);
-missing!(MPI_File_iwrite_all(), Blame::File);
-missing!(MPI_File_iwrite_all_c(), Blame::File);
-missing!(MPI_File_iwrite_at(), Blame::File);
-missing!(MPI_File_iwrite_at_c(), Blame::File);
-missing!(MPI_File_iwrite_at_all(), Blame::File);
-missing!(MPI_File_iwrite_at_all_c(), Blame::File);
-missing!(MPI_File_iwrite_shared(), Blame::File);
-missing!(MPI_File_iwrite_shared_c(), Blame::File);
-missing!(MPI_File_open(), Blame::File);
-missing!(MPI_File_preallocate(), Blame::File);
-missing!(MPI_File_read(), Blame::File);
-missing!(MPI_File_read_c(), Blame::File);
-missing!(MPI_File_read_all(), Blame::File);
-missing!(MPI_File_read_all_c(), Blame::File);
-missing!(MPI_File_read_all_begin(), Blame::File);
-missing!(MPI_File_read_all_begin_c(), Blame::File);
-missing!(MPI_File_read_all_end(), Blame::File);
-missing!(MPI_File_read_at(), Blame::File);
-missing!(MPI_File_read_at_c(), Blame::File);
-missing!(MPI_File_read_at_all(), Blame::File);
-missing!(MPI_File_read_at_all_c(), Blame::File);
-missing!(MPI_File_read_at_all_begin(), Blame::File);
-missing!(MPI_File_read_at_all_begin_c(), Blame::File);
-missing!(MPI_File_read_at_all_end(), Blame::File);
-missing!(MPI_File_read_ordered(), Blame::File);
-missing!(MPI_File_read_ordered_c(), Blame::File);
-missing!(MPI_File_read_ordered_begin(), Blame::File);
-missing!(MPI_File_read_ordered_begin_c(), Blame::File);
-missing!(MPI_File_read_ordered_end(), Blame::File);
-missing!(MPI_File_read_shared(), Blame::File);
-missing!(MPI_File_read_shared_c(), Blame::File);
-missing!(MPI_File_seek(), Blame::File);
-missing!(MPI_File_seek_shared(), Blame::File);
-missing!(MPI_File_set_atomicity(), Blame::File);
-missing!(MPI_File_set_info(), Blame::File);
-missing!(MPI_File_set_size(), Blame::File);
-missing!(MPI_File_set_view(), Blame::File);
-missing!(MPI_File_sync(), Blame::File);
-missing!(MPI_File_write(), Blame::File);
-missing!(MPI_File_write_c(), Blame::File);
-missing!(MPI_File_write_all(), Blame::File);
-missing!(MPI_File_write_all_c(), Blame::File);
-missing!(MPI_File_write_all_begin(), Blame::File);
-missing!(MPI_File_write_all_begin_c(), Blame::File);
-missing!(MPI_File_write_all_end(), Blame::File);
-missing!(MPI_File_write_at(), Blame::File);
-missing!(MPI_File_write_at_c(), Blame::File);
-missing!(MPI_File_write_at_all(), Blame::File);
-missing!(MPI_File_write_at_all_c(), Blame::File);
-missing!(MPI_File_write_at_all_begin(), Blame::File);
-missing!(MPI_File_write_at_all_begin_c(), Blame::File);
-missing!(MPI_File_write_at_all_end(), Blame::File);
-missing!(MPI_File_write_ordered(), Blame::File);
-missing!(MPI_File_write_ordered_c(), Blame::File);
-missing!(MPI_File_write_ordered_begin(), Blame::File);
-missing!(MPI_File_write_ordered_begin_c(), Blame::File);
-missing!(MPI_File_write_ordered_end(), Blame::File);
-missing!(MPI_File_write_shared(), Blame::File);
-missing!(MPI_File_write_shared_c(), Blame::File);
-missing!(MPI_Register_datarep(), Blame::File);
-missing!(MPI_Register_datarep_c(), Blame::File);
+running!(MPI_File_close(fh: *mut Pointer), Blame::NoFile,
+    file::file_close::<A>(OutFile::new("fh", fh)?));
+running!(MPI_File_delete(filename: *mut u8, info: H), Blame::NoFile,
+    file::file_delete::<A>(Text::new("filename", filename)?, Handle::<A, object::Info>::new("info", info)));
+running!(MPI_File_get_amode(fh: Pointer, amode: *mut i32), Blame::File(fh),
+    file::file_get_amode::<A>(InFile::new("fh", fh), Out::new("amode", amode)?));
+running!(MPI_File_get_atomicity(fh: Pointer, flag: *mut i32), Blame::File(fh),
+    file::file_get_atomicity::<A>(InFile::new("fh", fh), Out::new("flag", flag)?));
+running!(MPI_File_get_byte_offset(fh: Pointer, offset: i64, disp: *mut i64), Blame::File(fh),
+    file::view::file_get_byte_offset::<A>(InFile::new("fh", fh), offset, Out::new("disp", disp)?));
+running!(MPI_File_get_group(fh: Pointer, group: *mut H), Blame::File(fh),
+    file::file_get_group::<A>(InFile::new("fh", fh), OutHandle::<A, object::Group>::new("group", group)?));
+running!(MPI_File_get_info(fh: Pointer, info_used: *mut H), Blame::File(fh),
+    file::file_get_info::<A>(InFile::new("fh", fh), OutHandle::<A, object::Info>::new("info_used", info_used)?));
+running!(MPI_File_get_position(fh: Pointer, offset: *mut i64), Blame::File(fh),
+    file::view::file_get_position::<A>(InFile::new("fh", fh), Out::new("offset", offset)?));
+running!(MPI_File_get_position_shared(fh: Pointer, offset: *mut i64), Blame::File(fh),
+    file::view::file_get_position_shared::<A>(InFile::new("fh", fh), Out::new("offset", offset)?));
+running!(MPI_File_get_size(fh: Pointer, size: *mut i64), Blame::File(fh),
+    file::file_get_size::<A>(InFile::new("fh", fh), Out::new("size", size)?));
+running!(MPI_File_get_type_extent(fh: Pointer, datatype: H, extent: *mut i64), Blame::File(fh),
+    file::view::file_get_type_extent::<A>(InFile::new("fh", fh), Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("extent", extent)?));
+running!(MPI_File_get_type_extent_c(fh: Pointer, datatype: H, extent: *mut i64), Blame::File(fh),
+    file::view::file_get_type_extent::<A>(InFile::new("fh", fh), Handle::<A, object::Datatype>::new("datatype", datatype), Out::new("extent", extent)?));
+running!(MPI_File_get_view(fh: Pointer, disp: *mut i64, etype: *mut H, filetype: *mut H, datarep: *mut u8), Blame::File(fh),
+    file::view::file_get_view::<A>(InFile::new("fh", fh), Out::new("disp", disp)?, OutHandle::<A, object::Datatype>::new("etype", etype)?, OutHandle::<A, object::Datatype>::new("filetype", filetype)?, OutText::new("datarep", datarep)?));
+running!(MPI_File_iread(fh: Pointer, buf: *mut u8, count: i32, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::READ, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iread_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::READ, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iread_all(fh: Pointer, buf: *mut u8, count: i32, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::READ_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iread_all_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::READ_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iread_at(fh: Pointer, offset: i64, buf: *mut u8, count: i32, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start_at::<A>(Manner::READ, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iread_at_c(fh: Pointer, offset: i64, buf: *mut u8, count: i64, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start_at::<A>(Manner::READ, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iread_at_all(fh: Pointer, offset: i64, buf: *mut u8, count: i32, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start_at::<A>(Manner::READ_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iread_at_all_c(fh: Pointer, offset: i64, buf: *mut u8, count: i64, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start_at::<A>(Manner::READ_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iread_shared(fh: Pointer, buf: *mut u8, count: i32, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::READ_SHARED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iread_shared_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::READ_SHARED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iwrite(fh: Pointer, buf: *mut u8, count: i32, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::WRITE, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iwrite_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::WRITE, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iwrite_all(fh: Pointer, buf: *mut u8, count: i32, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iwrite_all_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iwrite_at(fh: Pointer, offset: i64, buf: *mut u8, count: i32, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start_at::<A>(Manner::WRITE, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iwrite_at_c(fh: Pointer, offset: i64, buf: *mut u8, count: i64, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start_at::<A>(Manner::WRITE, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iwrite_at_all(fh: Pointer, offset: i64, buf: *mut u8, count: i32, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start_at::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iwrite_at_all_c(fh: Pointer, offset: i64, buf: *mut u8, count: i64, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start_at::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iwrite_shared(fh: Pointer, buf: *mut u8, count: i32, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::WRITE_SHARED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_iwrite_shared_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, request: *mut H), Blame::File(fh),
+    file::access::file_start::<A>(Manner::WRITE_SHARED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPI_File_open(comm: H, filename: *mut u8, amode: i32, info: H, fh: *mut Pointer), Blame::NoFile,
+    file::file_open::<A>(Handle::<A, object::Comm>::new("comm", comm), Text::new("filename", filename)?, amode, Handle::<A, object::Info>::new("info", info), OutFile::new("fh", fh)?));
+running!(MPI_File_preallocate(fh: Pointer, size: i64), Blame::File(fh),
+    file::file_preallocate::<A>(InFile::new("fh", fh), size));
+running!(MPI_File_read(fh: Pointer, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::READ, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::READ, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_all(fh: Pointer, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::READ_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_all_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::READ_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_all_begin(fh: Pointer, buf: *mut u8, count: i32, datatype: H), Blame::File(fh),
+    file::access::file_begin::<A>(Manner::READ_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_read_all_begin_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H), Blame::File(fh),
+    file::access::file_begin::<A>(Manner::READ_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_read_all_end(fh: Pointer, buf: *mut u8, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_end::<A>(Manner::READ_ALL, InFile::new("fh", fh), Address::new("buf", buf), OutStatus::new("status", status)?));
+running!(MPI_File_read_at(fh: Pointer, offset: i64, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access_at::<A>(Manner::READ, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_at_c(fh: Pointer, offset: i64, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access_at::<A>(Manner::READ, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_at_all(fh: Pointer, offset: i64, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access_at::<A>(Manner::READ_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_at_all_c(fh: Pointer, offset: i64, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access_at::<A>(Manner::READ_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_at_all_begin(fh: Pointer, offset: i64, buf: *mut u8, count: i32, datatype: H), Blame::File(fh),
+    file::access::file_begin_at::<A>(Manner::READ_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_read_at_all_begin_c(fh: Pointer, offset: i64, buf: *mut u8, count: i64, datatype: H), Blame::File(fh),
+    file::access::file_begin_at::<A>(Manner::READ_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_read_at_all_end(fh: Pointer, buf: *mut u8, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_end::<A>(Manner::READ_ALL, InFile::new("fh", fh), Address::new("buf", buf), OutStatus::new("status", status)?));
+running!(MPI_File_read_ordered(fh: Pointer, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::READ_ORDERED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_ordered_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::READ_ORDERED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_ordered_begin(fh: Pointer, buf: *mut u8, count: i32, datatype: H), Blame::File(fh),
+    file::access::file_begin::<A>(Manner::READ_ORDERED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_read_ordered_begin_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H), Blame::File(fh),
+    file::access::file_begin::<A>(Manner::READ_ORDERED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_read_ordered_end(fh: Pointer, buf: *mut u8, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_end::<A>(Manner::READ_ORDERED, InFile::new("fh", fh), Address::new("buf", buf), OutStatus::new("status", status)?));
+running!(MPI_File_read_shared(fh: Pointer, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::READ_SHARED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_read_shared_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::READ_SHARED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_seek(fh: Pointer, offset: i64, whence: i32), Blame::File(fh),
+    file::view::file_seek::<A>(InFile::new("fh", fh), offset, whence));
+running!(MPI_File_seek_shared(fh: Pointer, offset: i64, whence: i32), Blame::File(fh),
+    file::view::file_seek_shared::<A>(InFile::new("fh", fh), offset, whence));
+running!(MPI_File_set_atomicity(fh: Pointer, flag: i32), Blame::File(fh),
+    file::file_set_atomicity::<A>(InFile::new("fh", fh), flag));
+running!(MPI_File_set_info(fh: Pointer, info: H), Blame::File(fh),
+    file::file_set_info::<A>(InFile::new("fh", fh), Handle::<A, object::Info>::new("info", info)));
+running!(MPI_File_set_size(fh: Pointer, size: i64), Blame::File(fh),
+    file::file_set_size::<A>(InFile::new("fh", fh), size));
+running!(MPI_File_set_view(fh: Pointer, disp: i64, etype: H, filetype: H, datarep: *mut u8, info: H), Blame::File(fh),
+    file::view::file_set_view::<A>(InFile::new("fh", fh), disp, Handle::<A, object::Datatype>::new("etype", etype), Handle::<A, object::Datatype>::new("filetype", filetype), Text::new("datarep", datarep)?, Handle::<A, object::Info>::new("info", info)));
+running!(MPI_File_sync(fh: Pointer), Blame::File(fh),
+    file::file_sync::<A>(InFile::new("fh", fh)));
+running!(MPI_File_write(fh: Pointer, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::WRITE, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::WRITE, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_all(fh: Pointer, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_all_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_all_begin(fh: Pointer, buf: *mut u8, count: i32, datatype: H), Blame::File(fh),
+    file::access::file_begin::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_write_all_begin_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H), Blame::File(fh),
+    file::access::file_begin::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_write_all_end(fh: Pointer, buf: *mut u8, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_end::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), Address::new("buf", buf), OutStatus::new("status", status)?));
+running!(MPI_File_write_at(fh: Pointer, offset: i64, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access_at::<A>(Manner::WRITE, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_at_c(fh: Pointer, offset: i64, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access_at::<A>(Manner::WRITE, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_at_all(fh: Pointer, offset: i64, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access_at::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_at_all_c(fh: Pointer, offset: i64, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access_at::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_at_all_begin(fh: Pointer, offset: i64, buf: *mut u8, count: i32, datatype: H), Blame::File(fh),
+    file::access::file_begin_at::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_write_at_all_begin_c(fh: Pointer, offset: i64, buf: *mut u8, count: i64, datatype: H), Blame::File(fh),
+    file::access::file_begin_at::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), offset, Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_write_at_all_end(fh: Pointer, buf: *mut u8, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_end::<A>(Manner::WRITE_ALL, InFile::new("fh", fh), Address::new("buf", buf), OutStatus::new("status", status)?));
+running!(MPI_File_write_ordered(fh: Pointer, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::WRITE_ORDERED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_ordered_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::WRITE_ORDERED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_ordered_begin(fh: Pointer, buf: *mut u8, count: i32, datatype: H), Blame::File(fh),
+    file::access::file_begin::<A>(Manner::WRITE_ORDERED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_write_ordered_begin_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H), Blame::File(fh),
+    file::access::file_begin::<A>(Manner::WRITE_ORDERED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype))));
+running!(MPI_File_write_ordered_end(fh: Pointer, buf: *mut u8, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_end::<A>(Manner::WRITE_ORDERED, InFile::new("fh", fh), Address::new("buf", buf), OutStatus::new("status", status)?));
+running!(MPI_File_write_shared(fh: Pointer, buf: *mut u8, count: i32, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::WRITE_SHARED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::new("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_File_write_shared_c(fh: Pointer, buf: *mut u8, count: i64, datatype: H, status: *mut <A as Abi>::Status), Blame::File(fh),
+    file::access::file_access::<A>(Manner::WRITE_SHARED, InFile::new("fh", fh), Data::new(Address::new("buf", buf), Count::large("count", count), Handle::<A, object::Datatype>::new("datatype", datatype)), OutStatus::new("status", status)?));
+running!(MPI_Register_datarep(datarep: *mut u8, read_conversion_fn: Pointer, write_conversion_fn: Pointer, dtype_file_extent_fn: Pointer, extra_state: Pointer), Blame::NoFile,
+    file::representation::register_datarep::<A>(Text::new("datarep", datarep)?, Callback::new("read_conversion_fn", read_conversion_fn), Callback::new("write_conversion_fn", write_conversion_fn), Callback::new("dtype_file_extent_fn", dtype_file_extent_fn), Address::new("extra_state", extra_state)));
+running!(MPI_Register_datarep_c(datarep: *mut u8, read_conversion_fn: Pointer, write_conversion_fn: Pointer, dtype_file_extent_fn: Pointer, extra_state: Pointer), Blame::NoFile,
+    file::representation::register_datarep::<A>(Text::new("datarep", datarep)?, Callback::large("read_conversion_fn", read_conversion_fn), Callback::large("write_conversion_fn", write_conversion_fn), Callback::new("dtype_file_extent_fn", dtype_file_extent_fn), Address::new("extra_state", extra_state)));
 
 // Info objects
 anytime!(MPI_Info_create(info: *mut H), Blame::Process,

@@ -6,6 +6,7 @@
 mod array;
 mod blocks;
 mod data;
+mod file;
 mod handle;
 mod maybe;
 mod number;
@@ -19,6 +20,7 @@ use std::ptr::NonNull;
 pub use array::{Array, Numbers, Slice};
 pub use blocks::{Listed, Listing, Types, packed_size};
 pub use data::{Address, Callback, Data};
+pub use file::{InFile, OutFile};
 use flint_core::{Error, ErrorClass, Result};
 pub use handle::{Handle, HandleArray, Handles, OutHandle};
 pub use maybe::Maybe;

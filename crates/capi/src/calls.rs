@@ -10,6 +10,7 @@ pub mod datatype;
 pub mod dynamic;
 pub mod enqueue;
 pub mod environment;
+pub mod file;
 pub mod generalised;
 pub mod partitioned;
 pub mod progress;

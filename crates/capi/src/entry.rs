@@ -7,6 +7,7 @@ pub use crate::args::*;
 pub use crate::calls::collective::Form;
 pub use crate::calls::collective::exchange::Among;
 pub use crate::calls::completion::Completion;
+pub use crate::calls::file::access::Manner;
 pub use crate::calls::*;
 pub use crate::object::{self, Subject};
 pub use crate::raise::{Blame, raise, unwritten};

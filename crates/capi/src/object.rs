@@ -5,6 +5,7 @@ mod attributes;
 mod comm;
 mod datatype;
 mod errhandler;
+mod file;
 mod info;
 #[allow(unsafe_code, reason = "it calls the application")]
 mod keyval;
@@ -19,7 +20,8 @@ use std::sync::LazyLock;
 pub use attributes::Attributes;
 pub use comm::{Comm, CommFace};
 pub use datatype::{dense_size, predefined_kind};
-pub use errhandler::{Errhandler, FILE_DEFAULT, Subject, UserHandler};
+pub use errhandler::{Errhandler, Subject, UserHandler};
+pub use file::{File, FileFace, NO_FILE};
 use flint_core::ErrorClass;
 pub use flint_core::{Group, Message, Request};
 pub use flint_datatype::Datatype;

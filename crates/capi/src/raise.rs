@@ -6,10 +6,11 @@ use std::sync::Arc;
 use flint_core::{Error, ErrorClass, Face, Runtime};
 
 use crate::abi::Abi;
-use crate::args::Handle;
+use crate::args::{Handle, InFile};
 use crate::calls::tools::Event;
+use crate::entry::Pointer;
 use crate::object::{
-    Comm, CommFace, Errhandler, FILE_DEFAULT, Group, Session, SessionFace, Subject, Win,
+    Comm, CommFace, Errhandler, FileFace, Group, NO_FILE, Session, SessionFace, Subject, Win,
 };
 use crate::{codes, state};
 
@@ -23,8 +24,10 @@ pub enum Blame<H> {
     Group(H),
     /// This window's, or the process's if the handle is bad.
     Win(H),
+    /// This file's, or that of `MPI_FILE_NULL` if the handle is bad.
+    File(Pointer),
     /// That of `MPI_FILE_NULL`.
-    File,
+    NoFile,
     /// The call is given the handler.
     Handler(H),
     /// The one that [`Comm::for_process_errors`] names.
@@ -88,11 +91,16 @@ fn notify<A: Abi>(blame: Blame<A::Handle>, error: &Error, code: i32) {
         comm.map_or_else(|| (Errhandler::initial(), None), |comm| of_comm(&comm.face))
     };
     let origin = error.origin().and_then(downcast).map(|face| of_comm(&face));
+    let file = error.origin().and_then(downcast::<FileFace>);
     // SAFETY: the handles are arguments of the call that is failing.
     let blamed = unsafe {
         match blame {
             Blame::Nobody | Blame::Triggering => return,
-            Blame::File => Some((FILE_DEFAULT.lock().unwrap().clone(), None)),
+            _ if file.is_some() => file.map(|face| face.listener()),
+            Blame::File(file) => {
+                Some(InFile::new::<A>("", file).face().unwrap_or(&NO_FILE).listener())
+            }
+            Blame::NoFile => Some(NO_FILE.listener()),
             Blame::Handler(given) => {
                 Handle::<A, Errhandler>::new("", given).get().ok().map(|it| (it.clone(), None))
             }

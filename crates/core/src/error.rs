@@ -13,8 +13,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[allow(missing_docs, reason = "the standard defines them")]
 pub enum ErrorClass {
     Abi,
+    Access,
+    Amode,
     Arg,
     Assert,
+    BadFile,
     Base,
     Buffer,
     Comm,
@@ -22,22 +25,31 @@ pub enum ErrorClass {
     Count,
     Dims,
     Disp,
+    DupDatarep,
     Errhandler,
     File,
+    FileExists,
+    FileInUse,
     Group,
     Info,
     InfoKey,
     InfoNokey,
     InfoValue,
     Intern,
+    Io,
     Keyval,
     Name,
     Locktype,
     NoMem,
+    NoSpace,
+    NoSuchFile,
+    NotSame,
     Op,
     Other,
     Port,
+    Quota,
     Rank,
+    ReadOnly,
     Request,
     RmaAttach,
     RmaFlavor,
@@ -106,7 +118,8 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_origin(mut self, origin: Option<&Face>) -> Self {
+    /// Sets the [`origin`](Self::origin).
+    pub fn with_origin(mut self, origin: Option<&Face>) -> Self {
         self.0.origin = origin.cloned();
         self
     }

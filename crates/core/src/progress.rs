@@ -12,7 +12,7 @@ use flint_os::process;
 use crate::lane::Lane;
 use crate::runtime::locked;
 use crate::wait::Interest;
-use crate::{Error, ErrorClass, Result, Runtime, Stream};
+use crate::{Context, Error, ErrorClass, Result, Runtime, Stream};
 
 type Hook = Box<dyn FnMut() -> bool + Send>;
 
@@ -65,6 +65,14 @@ impl Hooks {
 /// A program that has asked for no thread must not find its hooks running on one.
 fn may_run_hooks() -> bool {
     !process::is_library_thread() || IS_PROGRESS_THREAD.get()
+}
+
+impl Context {
+    /// Makes progress until `ready` gives a value. It is asked with no lock held, and what it waits
+    /// for must be the completion of requests.
+    pub fn progress_until<T>(&self, ready: impl FnMut() -> Option<T>) -> T {
+        self.lane.wait_unlocked_until(ready)
+    }
 }
 
 impl Runtime {

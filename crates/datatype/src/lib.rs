@@ -19,6 +19,7 @@ mod array;
 mod bounds;
 mod construct;
 mod copy;
+mod course;
 mod description;
 mod error;
 mod external;
@@ -29,6 +30,7 @@ mod patches;
 mod predefined;
 mod program;
 mod recipe;
+mod rows;
 mod runs;
 mod shared;
 mod signature;
@@ -37,11 +39,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use array::{Axis, Deal, Distribution, Order, Subarray};
+pub use course::Course;
 pub use error::Error;
 pub use fortran::{Class, Kind};
 pub use patches::Patch;
 pub use predefined::Predefined;
 pub use recipe::{Form, Layout, Recipe, Unit};
+pub use rows::{gather_rows, scatter_rows};
 
 /// How deep indexed, struct and distributed types with gaps may nest. Copying recurses that far.
 pub const MAX_DEPTH: usize = 1000;

@@ -59,7 +59,20 @@ impl Datatype {
         range: Range<usize>,
         visit: impl FnMut(Patch) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut walk = Walk { range, pending: None, visit };
+        self.walk(Walk { range, in_order: false, pending: None, visit })
+    }
+
+    /// Like [`for_each_patch`](Self::for_each_patch), but each patch is a range of the packed
+    /// stream, and follows the last.
+    pub fn for_each_patch_in_order<E>(
+        &self,
+        range: Range<usize>,
+        visit: impl FnMut(Patch) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.walk(Walk { range, in_order: true, pending: None, visit })
+    }
+
+    fn walk<E>(&self, mut walk: Walk<impl FnMut(Patch) -> Result<(), E>>) -> Result<(), E> {
         if !walk.range.is_empty() {
             let count = walk.range.end.div_ceil(self.size());
             walk.repeated(self.0.map.program.view(), count, self.extent(), 0)?;
@@ -70,6 +83,7 @@ impl Datatype {
 
 struct Walk<F> {
     range: Range<usize>,
+    in_order: bool,
     pending: Option<Patch>,
     visit: F,
 }
@@ -117,7 +131,8 @@ impl<E, F: FnMut(Patch) -> Result<(), E>> Walk<F> {
             items.try_for_each(|at| walk.item(item.nth(at, stride), packed + at * item.size))
         };
         let touched = start / item.size..end.div_ceil(item.size);
-        if whole.len() < 2 || whole.len() < item.run_count() {
+        let most_runs = if self.in_order { 1 } else { whole.len() };
+        if whole.len() < 2 || most_runs < item.run_count() {
             return each(self, touched);
         }
         // Many items of few runs: each run of the item is a patch, with a row in every item.

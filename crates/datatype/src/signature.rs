@@ -110,7 +110,7 @@ impl Datatype {
     }
 
     /// The signature of `count` items as stretches of one basic type each: (type, elements).
-    pub(crate) fn stretches(&self, count: usize) -> impl Iterator<Item = (Predefined, usize)> {
+    pub fn stretches(&self, count: usize) -> impl Iterator<Item = (Predefined, usize)> {
         struct Open<'a> {
             item: &'a Datatype,
             /// Including the one in progress.

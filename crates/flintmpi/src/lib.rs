@@ -22,6 +22,7 @@
 //! | communicate without blocking | [`call`], [`Comm::scope`], [`Comm::start`] |
 //! | hand a loop of work and communication to the library | [`Queue`] |
 //! | communicate from several threads | [`Comm::stream`] |
+//! | read and write files together | [`file`](mod@file) |
 //! | add collective algorithms or reduction kernels | [`component`] |
 //!
 //! No safe program has undefined behaviour, whatever its peers send and whatever it leaks. A program
@@ -43,6 +44,7 @@ mod comm;
 pub mod component;
 mod data;
 mod error;
+pub mod file;
 #[cfg(feature = "cudarc")]
 pub mod gpu;
 mod group;

@@ -146,7 +146,7 @@ impl Programs {
         let inputs: &[&str] = match library {
             _ if setting == Setting::Python => &["-shared", "-fPIC"],
             Library::Bare if setting.spans_hosts() => &["fabric.c", "-lfabric"],
-            Library::Bare => &["bare.c", "collectives-bare.c"],
+            Library::Bare => &["bare.c", "collectives-bare.c", "files-bare.c"],
             _ if setting == Setting::Serialized => &[
                 "-pthread",
                 "main.c",
@@ -165,6 +165,7 @@ impl Programs {
                 "datatypes.c",
                 "communicators.c",
                 "windows.c",
+                "files.c",
                 "collectives.c",
                 "collectives-kernels.c",
                 "resources.c",

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{collectives, concurrent, network, rust, windows};
+use super::{collectives, concurrent, files, network, rust, windows};
 
 pub const K: usize = 1 << 10;
 pub const M: usize = 1 << 20;
@@ -106,6 +106,7 @@ impl Row {
             "rate" => Some("rate"),
             "match-posted" | "match-unexpected" => Some("match"),
             _ if self.is_typed_send() || self.is_packing() => Some(self.workload),
+            _ if files::is_contiguous(self) => Some(self.workload),
             _ => collectives::floor(self),
         }
     }
@@ -206,6 +207,7 @@ pub fn all() -> Vec<Row> {
     }
     rows.extend(collectives::rows());
     rows.extend(concurrent::rows());
+    rows.extend(files::rows());
     rows.extend(rust::rows());
     rows.extend(windows::rows());
     rows.extend(network::rows());

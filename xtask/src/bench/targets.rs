@@ -5,7 +5,7 @@ use super::report::{figure, times};
 use super::results::{self, Line, Results};
 use super::rows::{self, Quantity, Row, Setting};
 use super::statistics::{capped_mean, median};
-use super::{collectives, concurrent, network, rust, windows};
+use super::{collectives, concurrent, files, network, rust, windows};
 
 const MB: f64 = (1 << 20) as f64;
 
@@ -95,6 +95,7 @@ pub fn judge(results: &Results) -> Vec<Verdict> {
         &TARGETS[..],
         &collectives::TARGETS,
         &concurrent::TARGETS,
+        &files::TARGETS,
         &rust::TARGETS,
         &windows::TARGETS,
     ];

@@ -87,7 +87,9 @@ fn blame(form: Form) -> (String, usize) {
         return ("Blame::Nobody".into(), 0);
     }
     if name.starts_with("File_") && name != "File_create_errhandler" || name == "Register_datarep" {
-        return ("Blame::File".into(), 0);
+        let first = form.parameters().next().filter(|it| it.kind.name == "file" && !it.written);
+        return first
+            .map_or(("Blame::NoFile".into(), 0), |it| (format!("Blame::File({})", it.name), 1));
     }
     let first = |kind: &str| {
         let mut parameters = (1..).zip(form.parameters());

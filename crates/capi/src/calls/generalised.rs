@@ -137,7 +137,14 @@ pub fn grequest_complete<A: Abi>(request: Handle<A, Request>) -> Result<()> {
 #[inline(never)]
 pub(crate) fn report<A: Abi>(request: Request, status: &OutStatus<A>, ends: bool) -> Result<()> {
     let callbacks: Arc<dyn Any> = request.callbacks()?;
-    let functions: &Functions = callbacks.downcast_ref().expect("only this module makes them");
+    if let Some(access) = callbacks.downcast_ref::<flint_io::Pending>() {
+        return status.report(if ends {
+            flint_io::Pending::finish(request)
+        } else {
+            access.outcome()
+        });
+    }
+    let functions: &Functions = callbacks.downcast_ref().expect("this module has made the others");
     // The callback gets a status even if the caller ignores its own.
     // SAFETY: a status is an array of `int`s.
     let mut own: A::Status = unsafe { std::mem::zeroed() };

@@ -10,9 +10,6 @@ use super::{Stored, stored};
 use crate::abi::Abi;
 use crate::args::Handle;
 
-/// The handler of `MPI_FILE_NULL`, which hears of errors before a file is open.
-pub static FILE_DEFAULT: Mutex<Errhandler> = Mutex::new(Errhandler::Return);
-
 /// What happens on an error.
 #[derive(Clone)]
 pub enum Errhandler {

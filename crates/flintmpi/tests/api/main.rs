@@ -3,6 +3,7 @@
 mod collectives;
 mod communicators;
 mod features;
+mod files;
 mod futures;
 mod hostile;
 mod leaks;

@@ -6,7 +6,7 @@ use flint_core::Result;
 use crate::abi::Abi;
 use crate::args::{Handle, InStatus, OutStatus};
 use crate::entry::Pointer;
-use crate::object::Kind;
+use crate::object::{File, Kind};
 
 pub fn handle_to_int<A: Abi, K: Kind>(handle: Handle<A, K>) -> i32 {
     handle.bits() as i32
@@ -16,8 +16,8 @@ pub fn handle_from_int<A: Abi>(number: i32) -> A::Handle {
     number.cast_unsigned().into()
 }
 
-pub fn file_to_int(file: Pointer) -> i32 {
-    file.addr() as i32
+pub fn file_to_int<A: Abi>(file: Handle<A, File>) -> i32 {
+    handle_to_int(file)
 }
 
 pub fn file_from_int(number: i32) -> Pointer {

@@ -1,13 +1,10 @@
 //! Error handlers.
 
-use std::sync::Mutex;
-
-use flint_core::{ErrorClass, Result};
+use flint_core::Result;
 
 use crate::abi::Abi;
-use crate::args::{Callback, Handle, OutHandle, invalid};
-use crate::entry::Pointer;
-use crate::object::{Comm, Errhandler, FILE_DEFAULT, Session, Subject, UserHandler};
+use crate::args::{Callback, Handle, OutHandle};
+use crate::object::{Comm, Errhandler, File, Session, Subject, UserHandler};
 use crate::raise::invoke;
 
 /// Gives out a handle, equal to any others that the application holds for the handler.
@@ -88,30 +85,24 @@ pub fn session_call_errhandler<A: Abi>(session: Handle<A, Session>, code: i32) -
     Ok(())
 }
 
-/// No written call opens a file, so only `MPI_FILE_NULL` has a handler.
-fn handler_of<A: Abi>(file: Pointer) -> Result<&'static Mutex<Errhandler>> {
-    if file.addr() == A::FILE_NULL as usize {
-        return Ok(&FILE_DEFAULT);
-    }
-    Err(invalid(ErrorClass::File, "file", format_args!("{file:p}"), "which is not an open file"))
-}
-
 pub fn file_get_errhandler<A: Abi>(
-    file: Pointer,
+    file: Handle<A, File>,
     errhandler: OutHandle<A, Errhandler>,
 ) -> Result<()> {
-    let handler = handler_of::<A>(file)?.lock().unwrap().clone();
-    issue(handler, errhandler)
+    issue(file.face()?.listener().0, errhandler)
 }
 
-pub fn file_set_errhandler<A: Abi>(file: Pointer, errhandler: Handle<A, Errhandler>) -> Result<()> {
-    let place = handler_of::<A>(file)?;
-    *place.lock().unwrap() = errhandler.suiting(Subject::File)?;
+pub fn file_set_errhandler<A: Abi>(
+    file: Handle<A, File>,
+    errhandler: Handle<A, Errhandler>,
+) -> Result<()> {
+    let face = file.face()?;
+    *face.errhandler.lock().unwrap() = errhandler.suiting(Subject::File)?;
     Ok(())
 }
 
-pub fn file_call_errhandler<A: Abi>(file: Pointer, code: i32) -> Result<()> {
-    let handler = handler_of::<A>(file)?.lock().unwrap().clone();
-    invoke::<A>(handler, None, code);
+pub fn file_call_errhandler<A: Abi>(file: Handle<A, File>, code: i32) -> Result<()> {
+    let (handler, handle) = file.face()?.listener();
+    invoke::<A>(handler, handle, code);
     Ok(())
 }
