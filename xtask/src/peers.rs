@@ -171,10 +171,11 @@ impl Peer {
             Self::OpenMpi => hosts.prterun(&mpiexec, ranks_each),
         };
         command.env("LD_LIBRARY_PATH", &libraries);
-        command.envs([("FI_PROVIDER", "tcp"), ("FI_TCP_IFACE", INTERFACE)]);
         match self {
+            // UCX is quicker than its libfabric in most rows.
             Self::Mpich => {
-                command.env("MPIR_CVAR_CH4_NETMOD", "ofi");
+                command.env("MPIR_CVAR_CH4_NETMOD", "ucx");
+                command.envs([("UCX_TLS", "self,sm,tcp"), ("UCX_NET_DEVICES", INTERFACE)]);
                 command.envs(MPICH_YIELDS.into_iter().filter(|_| crowded));
             }
             Self::OpenMpi => {
@@ -191,6 +192,7 @@ impl Peer {
             Self::Intel => {
                 command.env("I_MPI_ROOT", &prefix).env("FI_PROVIDER_PATH", &libraries);
                 command.env("I_MPI_FABRICS", if crowded { "shm:ofi" } else { "ofi" });
+                command.envs([("FI_PROVIDER", "tcp"), ("FI_TCP_IFACE", INTERFACE)]);
                 command.env("I_MPI_PIN", "0");
                 if crowded {
                     command.envs([("I_MPI_THREAD_YIELD", "2"), ("I_MPI_SPIN_COUNT", "1")]);
