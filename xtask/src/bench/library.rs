@@ -114,6 +114,9 @@ impl Programs {
         for &library in libraries {
             builds.extend(rows.iter().chain(&twins).map(|row| library.build(row.setting)));
         }
+        // It measures the distance for crowded ranks.
+        let is_gauged = rows.iter().any(|row| row.setting.is_crowded());
+        builds.extend(is_gauged.then_some((Library::Bare, Setting::Pair)));
         thread::scope(|scope| {
             let programs = &programs;
             let compile =
