@@ -138,6 +138,11 @@ CASE(an_exchange_refuses_overlapping_blocks, RANKS(2)) {
     return_errors();
 #define EXCHANGE(to) MPI_Alltoallv(both, ones, front, MPI_INT, both, (int[]){1, 1}, to, MPI_INT, WORLD)
     CHECK_CLASS(MPI_Alltoall(both, 1, MPI_INT, both, 1, MPI_INT, WORLD), MPI_ERR_BUFFER);
+    int words[8], *own = &words[world_rank], single = 1, none = 0;
+    CHECK_CLASS(MPI_Allgather(own, 1, MPI_INT, words, 1, MPI_INT, WORLD), MPI_ERR_BUFFER);
+    CHECK_CLASS(MPI_Gather(own, 1, MPI_INT, words, 1, MPI_INT, world_rank, WORLD), MPI_ERR_BUFFER);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+    CHECK_CLASS(MPI_Scatterv(own, &single, &none, MPI_INT, own, 1, MPI_INT, 0, MPI_COMM_SELF), MPI_ERR_BUFFER);
     if (on_flint) {
         CHECK_CLASS(MPI_Alltoall(both, 4, MPI_BYTE, both, 1, MPI_INT, WORLD), MPI_ERR_BUFFER);
         CHECK_CLASS(EXCHANGE(front), MPI_ERR_BUFFER);

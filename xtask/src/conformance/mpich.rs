@@ -117,7 +117,7 @@ fn run_test(flint: &Flint, folder: &Path, test: &Test) -> Result<(Outcome, Durat
     }
     let launcher = if test.program == "join" { Flint::mpiexec_apart } else { Flint::mpiexec };
     let mut mpiexec = launcher(flint, test.ranks, test.seconds);
-    mpiexec.arg(folder.join(&test.program)).args(&test.arguments);
+    mpiexec.args(&test.launcher_options).arg(folder.join(&test.program)).args(&test.arguments);
     let start = Instant::now();
     let job = flint.run(mpiexec.envs(test.variables.iter().cloned()).current_dir(folder))?;
     Ok((test.judge(&job), start.elapsed()))

@@ -21,6 +21,8 @@ enum Expectation {
     Streams,
     /// Exits with an error code and prints nothing.
     ExitCode,
+    /// Exits with an error code, after the ranks that are left have printed "No Errors".
+    Survivors,
     /// Is ended by an MPI error.
     Fatal,
     /// Is ended by the launcher at the time limit.
@@ -35,6 +37,7 @@ pub struct Test {
     pub ranks: usize,
     pub arguments: Vec<String>,
     pub variables: Vec<(String, String)>,
+    pub launcher_options: Vec<String>,
     pub seconds: u64,
     /// The memory that the job needs, if that is much.
     pub gigabytes: Option<f64>,
@@ -65,6 +68,10 @@ impl Test {
                     test.name += &format!(" {pair}");
                     test.variables.push((name.into(), value.into()));
                 }
+                ("mpiexecarg", option) => {
+                    test.launcher_options.extend(option.splitn(2, '=').map(String::from));
+                }
+                ("resultTest", "TestStatusNoErrors") => test.expectation = Expectation::Survivors,
                 ("timeLimit", seconds) => test.seconds = seconds.parse()?,
                 ("mem", size) => (test.gigabytes, test.is_heavy) = (Some(size.parse()?), true),
                 ("lock", _) => test.is_heavy = true,
@@ -106,6 +113,7 @@ impl Test {
                 lines.contains(&"No Errors") && !job.output.contains("returns error")
             }
             (Expectation::ExitCode, Some(1..TIMED_OUT)) => lines.is_empty(),
+            (Expectation::Survivors, Some(1..TIMED_OUT)) => lines.contains(&"No Errors"),
             (Expectation::Fatal, Some(1..TIMED_OUT)) => missing_call(&job.output).is_none(),
             (Expectation::TimeOut, Some(TIMED_OUT)) => true,
             _ => false,

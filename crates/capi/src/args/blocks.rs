@@ -152,12 +152,15 @@ impl<A: Abi> Listing<A> {
     /// Where the data of each block starts that has any.
     #[cold]
     pub fn first_bytes(&self) -> impl Iterator<Item = isize> {
-        self.blocks.clone().filter_map(|block| {
-            let (_, datatype, offset) = self.typed_place(block).ok()??;
-            let offset = offset.wrapping_add(datatype.true_lower_bound());
-            (datatype.size() > 0)
-                .then_some((self.address.pointer.addr() as isize).wrapping_add(offset))
-        })
+        self.blocks.clone().filter_map(|block| self.first_byte(block).map(|it| it as isize))
+    }
+
+    /// Where the data of a block starts, if it has any.
+    pub fn first_byte(&self, block: u32) -> Option<usize> {
+        let (_, datatype, offset) =
+            self.blocks.contains(&block).then(|| self.typed_place(block))?.ok()??;
+        let offset = offset.wrapping_add(datatype.true_lower_bound());
+        (datatype.size() > 0).then_some(self.address.pointer.addr().wrapping_add_signed(offset))
     }
 
     /// The count, type and displacement of a block, and whether that counts bytes.

@@ -5,7 +5,7 @@ pub mod operation;
 pub mod reduction;
 pub mod rooted;
 
-use flint_core::{self as core, Arguments, ErrorClass, Result};
+use flint_core::{self as core, Arguments, Blocks, ErrorClass, Result};
 
 use crate::abi::{Abi, Wide};
 use crate::args::{Address, Handle, OutHandle, Root, invalid};
@@ -83,4 +83,32 @@ fn distinct(input: Address, output: Address, lies_apart: impl FnOnce() -> bool) 
         return Err(invalid(ErrorClass::Buffer, input.name, output.name, complaint));
     }
     Ok(())
+}
+
+/// Refuses a rank's `own` block if it is also that rank's place among all blocks, which `place`
+/// gives for a rank and a block's size. That is what `MPI_IN_PLACE` is for.
+#[inline(always)]
+fn apart_from_own_place(
+    comm: &Comm,
+    (own, address): (&Blocks<'_>, Address),
+    place: impl FnOnce(u32, usize) -> Option<usize>,
+) -> Result<()> {
+    if own
+        .run()
+        .is_some_and(|run| place(comm.rank(), run.len()) == Some(run.start) && !comm.is_inter())
+    {
+        let complaint = "but must not be this rank's place in the other buffer; use MPI_IN_PLACE";
+        return Err(invalid(
+            ErrorClass::Buffer,
+            address.name,
+            format_args!("{:p}", address.pointer),
+            complaint,
+        ));
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn even_place(all: &Blocks<'_>) -> impl FnOnce(u32, usize) -> Option<usize> {
+    |rank, bytes| Some(all.run()?.start.wrapping_add(bytes.wrapping_mul(rank as usize)))
 }

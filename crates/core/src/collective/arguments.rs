@@ -98,6 +98,14 @@ impl Blocks<'_> {
         self.measure().is_some_and(|(bytes, _)| bytes == 0)
     }
 
+    /// The addresses of the blocks' bytes, if those are one run of host memory and not none.
+    #[inline(always)]
+    pub fn run(&self) -> Option<std::ops::Range<usize>> {
+        let Self::Even { all, .. } = self else { return None };
+        let start = all.dense_address()?.addr();
+        Some(start..start.wrapping_add(all.bytes())).filter(|run| !run.is_empty())
+    }
+
     /// The size of all blocks and their number, if they are even.
     #[inline(always)]
     pub(super) fn measure(&self) -> Option<(usize, u32)> {

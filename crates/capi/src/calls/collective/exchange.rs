@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use flint_core::{Arguments, Blocks, Collective, Result};
 
-use super::{Form, distinct, is_in_place};
+use super::{Form, apart_from_own_place, distinct, even_place, is_in_place};
 use crate::abi::Abi;
 use crate::args::{Address, Data, Handle, HandleArray, Listed, Listing, Numbers, Types};
 use crate::object::{Comm, Datatype};
@@ -80,7 +80,11 @@ pub fn allgather<A: Abi>(
     let partners = Partners::of(among, collectives, comm, send.address)?;
     // SAFETY: the receive buffer has a block for each source.
     let all = unsafe { receive.blocks(partners.sources) }?;
-    partners.run(form, send.block_if(partners.destinations > 0)?, all)
+    let own = send.block_if(partners.destinations > 0)?;
+    if among == Among::All {
+        apart_from_own_place(partners.comm, (&own, send.address), even_place(&all))?;
+    }
+    partners.run(form, own, all)
 }
 
 pub fn alltoall<A: Abi>(
@@ -119,7 +123,11 @@ pub unsafe fn allgatherv<A: Abi>(
     let all = Listed(buffer, counts, Some(displacements), Types::One(datatype));
     // SAFETY: by the contract.
     let mut all = unsafe { all.list(partners.sources) }?;
-    partners.run(form, send.block_if(partners.destinations > 0)?, Blocks::Listed(&mut all))
+    let own = send.block_if(partners.destinations > 0)?;
+    if among == Among::All {
+        apart_from_own_place(partners.comm, (&own, send.address), |rank, _| all.first_byte(rank))?;
+    }
+    partners.run(form, own, Blocks::Listed(&mut all))
 }
 
 /// # Safety

@@ -2,7 +2,7 @@
 
 use flint_core::{Arguments, Blocks, Collective, Result};
 
-use super::{Duties, Form};
+use super::{Duties, Form, apart_from_own_place, even_place};
 use crate::abi::Abi;
 use crate::args::{Address, Data, Handle, Listed, Listing, Numbers, Root, Types};
 use crate::object::{Comm, Datatype};
@@ -54,8 +54,9 @@ fn even<A: Abi>(
     let duties = Duties::of(comm, root, own.address)?;
     // SAFETY: the root's buffer has a block for each rank.
     let all = unsafe { all.blocks(if duties.is_root { comm.size() } else { 0 }) }?;
-    let own = own.block_if(duties.has_block)?;
-    Ok((duties, own, all))
+    let block = own.block_if(duties.has_block)?;
+    apart_from_own_place(comm, (&block, own.address), even_place(&all))?;
+    Ok((duties, block, all))
 }
 
 /// # Safety
@@ -71,11 +72,10 @@ pub unsafe fn gatherv<A: Abi>(
     form: Form<A>,
 ) -> Result<()> {
     let comm = comm.get()?;
-    let duties = Duties::of(comm, root, send.address)?;
     let all = Listed(buffer, counts, Some(displacements), Types::One(datatype));
     // SAFETY: by the contract.
-    let mut all = unsafe { all.list_if(duties.is_root, comm.size()) }?;
-    let (own, all) = (send.block_if(duties.has_block)?, Listing::blocks(&mut all));
+    let (duties, own, mut all) = unsafe { listed(comm, root, send, all) }?;
+    let all = Listing::blocks(&mut all);
     form.run(comm, duties.apply(Arguments::of(Collective::Gatherv, own, all)))
 }
 
@@ -92,10 +92,26 @@ pub unsafe fn scatterv<A: Abi>(
     form: Form<A>,
 ) -> Result<()> {
     let comm = comm.get()?;
-    let duties = Duties::of(comm, root, receive.address)?;
     let all = Listed(buffer, counts, Some(displacements), Types::One(datatype));
     // SAFETY: by the contract.
-    let mut all = unsafe { all.list_if(duties.is_root, comm.size()) }?;
-    let (own, all) = (receive.block_if(duties.has_block)?, Listing::blocks(&mut all));
+    let (duties, own, mut all) = unsafe { listed(comm, root, receive, all) }?;
+    let all = Listing::blocks(&mut all);
     form.run(comm, duties.apply(Arguments::of(Collective::Scatterv, all, own)))
+}
+
+/// # Safety
+/// The arguments are as MPI requires.
+#[inline(always)]
+unsafe fn listed<A: Abi>(
+    comm: &Comm,
+    root: Root<A>,
+    own: Data<A>,
+    all: Listed<A>,
+) -> Result<(Duties, Blocks<'static>, Option<Listing<A>>)> {
+    let duties = Duties::of(comm, root, own.address)?;
+    // SAFETY: by the contract.
+    let all = unsafe { all.list_if(duties.is_root, comm.size()) }?;
+    let block = own.block_if(duties.has_block)?;
+    apart_from_own_place(comm, (&block, own.address), |rank, _| all.as_ref()?.first_byte(rank))?;
+    Ok((duties, block, all))
 }
