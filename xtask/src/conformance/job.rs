@@ -88,9 +88,11 @@ impl Flint {
         }
         let ours = self.prefix.join("lib").join(library).canonicalize()?;
 
-        // A program that needs a symbol that Flint lacks fails before anything is initialised.
+        // A program that needs a symbol that Flint lacks fails before anything is initialised, and
+        // one that was compiled to skip itself needs no MPI.
+        let may_lack_mpi = !status.success() || output.starts_with("Test Skipped");
         ensure!(
-            loaded.iter().eq([&ours]) || (loaded.is_empty() && !status.success()),
+            loaded.iter().eq([&ours]) || (loaded.is_empty() && may_lack_mpi),
             "{mpiexec:?} loaded {loaded:?}, not {ours:?}\n{output}"
         );
         Ok(Finished { status, output })

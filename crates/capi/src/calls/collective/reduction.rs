@@ -43,7 +43,8 @@ pub fn allreduce<A: Abi>(
     let in_place = is_in_place::<A>(comm, send.address);
     let has_output = collective != Collective::Exscan || comm.rank() > 0 || in_place;
     let (input, output) = (send.block_if(!in_place)?, receive.block_if(has_output)?);
-    distinct(send.address, receive.address, || output.is_empty())?;
+    // Also on rank 0 of an exclusive scan, which would otherwise go on alone.
+    distinct(send.address, receive.address, || input.is_empty() && output.is_empty())?;
     let reducer = reducer(op, send.datatype)?;
     form.run(comm, Arguments { in_place, reducer, ..Arguments::of(collective, input, output) })
 }
