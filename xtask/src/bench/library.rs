@@ -214,7 +214,8 @@ impl Programs {
         Ok(command)
     }
 
-    /// Likewise on several hosts. MPICH's Hydra starts Flint and the floor.
+    /// Likewise on several hosts. Flint runs under `prterun`: MPICH's Hydra gives each rank a session,
+    /// and where Linux schedules by session, such ranks cannot yield their CPU to each other.
     pub fn launcher_on(
         &self,
         hosts: &Hosts,
@@ -223,10 +224,13 @@ impl Programs {
     ) -> Result<Command> {
         let mut command = match library {
             Library::Peer(peer) => peer.launcher_over_tcp(hosts, ranks_each)?,
-            _ => hosts.hydra(&Peer::Mpich.install()?.join("bin/mpiexec"), ranks_each),
+            Library::Flint => {
+                hosts.prterun(&Peer::OpenMpi.install()?.join("bin/prterun"), ranks_each)
+            }
+            Library::Bare => hosts.hydra(&Peer::Mpich.install()?.join("bin/mpiexec"), ranks_each),
         };
         if library == Library::Flint {
-            command.env("LD_LIBRARY_PATH", self.flint.join("lib"));
+            command.env("LD_LIBRARY_PATH", self.flint.join("lib")).args(["-x", "LD_LIBRARY_PATH"]);
         }
         command.arg(self.executable(library, Setting::TwoHosts(ranks_each)));
         command.args((library == Library::Bare).then_some(INTERFACE));
