@@ -133,10 +133,10 @@ static HOSTS: Rules = Rules {
     rules: &[
         always(&BARRIER_BY_HOST),
         always(&BCAST_BY_HOST),
-        rule(&GATHER_BY_HOST, 1..=ANY, 0..=16 * KB),
-        rule(&SCATTER_BY_HOST, 1..=ANY, 0..=16 * KB),
+        rule(&GATHER_BY_HOST, 1..=ANY, 0..=64 * KB),
+        rule(&SCATTER_BY_HOST, 1..=ANY, 0..=64 * KB),
         always(&ALLGATHER_BY_HOST),
-        rule(&ALLTOALL_BY_HOST, 1..=ANY, 0..=12 * KB).when(has_few_blocks),
+        rule(&ALLTOALL_BY_HOST, 1..=ANY, 0..=24 * KB).when(has_few_blocks),
         always(&REDUCE_BY_HOST).when(is_light),
         always(&REDUCE_BY_HOST).when(has_two_narrow_hosts),
         always(&ALLREDUCE_BY_HOST).when(is_light),
@@ -154,7 +154,7 @@ fn is_light(call: &Call<'_>, hosts: &Hosts) -> bool {
 
 /// Likewise with a block from each for every rank, and a message for each other leader.
 fn has_few_blocks(call: &Call<'_>, hosts: &Hosts) -> bool {
-    call.bytes() <= 384 * KB / hosts.widest() as usize / call.layout.size as usize
+    call.bytes() <= 768 * KB / hosts.widest() as usize / call.layout.size as usize
         && hosts.count() <= PEERS_AT_ONCE
 }
 

@@ -1,7 +1,7 @@
 //! Ranks talk within their host, and one *leader* of each talks across the network. So a call takes
 //! few frames, and a byte reaches a host once.
 //!
-//! Within a host, slots carry what is reduced in place or has several readers, and messages the rest.
+//! Within a host, slots carry most data, and messages what a leader deals out rank by rank.
 //! A host that has no room for slots uses messages for all. The others cannot know that, so nothing
 //! that crosses the network depends on it.
 
@@ -174,7 +174,9 @@ impl<'a> Host<'a> {
                     None => _ = plan.receive(rank, room(rank)),
                 }
             }
-            plan.gate(Counter::Received);
+            if !self.has_slots {
+                plan.gate(Counter::Received);
+            }
             take(plan, part.clone(), &|rank| match round {
                 _ if rank == self.me => own,
                 Some(round) => round.slot(rank),

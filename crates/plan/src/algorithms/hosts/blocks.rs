@@ -141,17 +141,22 @@ impl<'a> Branch<'a> {
 pub fn gather(plan: &mut Plan, call: &Call<'_>) {
     let host = Host::new(call);
     if !host.leads() {
-        return Team::all(call).send(plan, host.leader, call.input(0));
+        return host.hand_up(plan, (call.bytes(), whole(call.input(0))), |_, _, _| ());
     }
     let branch = Branch::new(plan, &host, call.output(0));
     for hosts in branch.node.subtrees() {
         plan.receive(host.leader_of(hosts.start), branch.blocks(hosts));
     }
+    let own = if branch.is_detour { call.output(host.me) } else { branch.block(host.me) };
     if !call.in_place {
-        let own = if branch.is_detour { call.output(host.me) } else { branch.block(host.me) };
         plan.copy(call.input(0), own);
     }
-    host.collect(plan, host.followers().map(|rank| (rank, branch.block(rank))));
+    host.hand_up(plan, (call.bytes(), whole(own)), |plan, part, piece_of| {
+        for rank in host.followers() {
+            plan.copy(piece_of(rank), branch.block(rank).part(part.clone()));
+        }
+    });
+    plan.gate(Counter::Received);
     if let Some(parent) = branch.node.parent {
         plan.send(host.leader_of(parent), branch.held);
     }
