@@ -12,9 +12,9 @@ pub(crate) mod offer;
 mod operations;
 mod reads;
 mod strict;
-mod survey;
+pub(crate) mod survey;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::collections::hash_map::Entry;
 use std::mem::ManuallyDrop;
@@ -52,6 +52,7 @@ const NEEDS: Needs = Needs {
     threading: FI_THREAD_DOMAIN,
     progress: FI_PROGRESS_MANUAL,
     registration: FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_ENDPOINT,
+    purpose: "reliable endpoint between hosts",
 };
 
 enum Transmit {

@@ -42,22 +42,22 @@ constants! {
         FI_MSG = 1 << 1, FI_RMA = 1 << 2, FI_TAGGED = 1 << 3, FI_ATOMIC = 1 << 4,
         FI_READ = 1 << 8, FI_WRITE = 1 << 9, FI_RECV = 1 << 10, FI_SEND = 1 << 11,
         FI_REMOTE_READ = 1 << 12, FI_REMOTE_WRITE = 1 << 13, FI_TRIGGER = 1 << 20,
-        FI_COMPLETION = 1 << 24, FI_DELIVERY_COMPLETE = 1 << 28,
-        FI_RMA_EVENT = 1 << 56, FI_SELECTIVE_COMPLETION = 1 << 59,
+        FI_DELIVERY_COMPLETE = 1 << 28,
+        FI_DIRECTED_RECV = 1 << 59, FI_SELECTIVE_COMPLETION = 1 << 59,
         FI_CONTEXT = 1 << 59, FI_CONTEXT2 = 1 << 52,
         FI_ADDR_UNSPEC = u64::MAX, FI_KEY_NOTAVAIL = u64::MAX,
     }
     u32 { FI_SOCKADDR = 1, FI_SOCKADDR_IN = 2, FI_SOCKADDR_IN6 = 3 }
     c_int {
         FI_MR_LOCAL = 1 << 2, FI_MR_VIRT_ADDR = 1 << 4, FI_MR_ALLOCATED = 1 << 5,
-        FI_MR_PROV_KEY = 1 << 6, FI_MR_RMA_EVENT = 1 << 8, FI_MR_ENDPOINT = 1 << 9,
+        FI_MR_PROV_KEY = 1 << 6, FI_MR_ENDPOINT = 1 << 9,
         FI_EP_RDM = 3, FI_THREAD_SAFE = 1, FI_THREAD_DOMAIN = 3, FI_RM_ENABLED = 2,
-        FI_PROGRESS_AUTO = 1, FI_PROGRESS_MANUAL = 2,
+        FI_PROGRESS_UNSPEC = 0, FI_PROGRESS_MANUAL = 2,
         FI_WAIT_NONE = 0, FI_WAIT_SET = 2, FI_WAIT_FD = 3, FI_CQ_FORMAT_MSG = 2,
         FI_GETWAIT = 5, FI_ENABLE = 6, FI_QUEUE_WORK = 11,
-        FI_OP_WRITE = 5, FI_OP_ATOMIC = 6, FI_OP_CNTR_ADD = 10,
+        FI_OP_TRECV = 2, FI_OP_TSEND = 3, FI_OP_WRITE = 5, FI_OP_ATOMIC = 6, FI_OP_CNTR_ADD = 10,
         FI_EAGAIN = libc::EAGAIN, FI_EINTR = libc::EINTR, FI_ENODATA = libc::ENODATA,
-        FI_ETIMEDOUT = libc::ETIMEDOUT, FI_EAVAIL = 259,
+        FI_ETIMEDOUT = libc::ETIMEDOUT, FI_ENOSPC = libc::ENOSPC, FI_EAVAIL = 259,
     }
 }
 
@@ -178,12 +178,39 @@ structures! {
         readerr: op!(*mut fid_cntr => u64),
         add: op!(*mut fid_cntr, u64 => c_int),
     }
+
+    // These two also stand for `iovec` and `fi_rma_iov`, which count bytes.
+    fi_ioc { addr: Any, count: usize }
+    fi_rma_ioc { addr: u64, count: usize, key: u64 }
+    fi_msg_tagged {
+        msg_iov: *const fi_ioc, desc: *mut Any, iov_count: usize, addr: u64, tag: u64, ignore: u64,
+        context: *mut fi_context2, data: u64,
+    }
+    fi_msg_rma {
+        msg_iov: *const fi_ioc, desc: *mut Any, iov_count: usize, addr: u64,
+        rma_iov: *const fi_rma_ioc, rma_iov_count: usize, context: *mut fi_context2, data: u64,
+    }
+    fi_msg_atomic {
+        msg_iov: *const fi_ioc, desc: *mut Any, iov_count: usize, addr: u64,
+        rma_iov: *const fi_rma_ioc, rma_iov_count: usize, datatype: c_int, op: c_int,
+        context: *mut fi_context2, data: u64,
+    }
+    fi_op_tagged { ep: *mut fid_ep, msg: fi_msg_tagged, flags: u64 }
+    fi_op_rma { ep: *mut fid_ep, msg: fi_msg_rma, flags: u64 }
+    fi_op_atomic { ep: *mut fid_ep, msg: fi_msg_atomic, flags: u64 }
+    fi_op_cntr { cntr: *mut fid_cntr, value: u64 }
+    fi_deferred_work {
+        context: fi_context2, threshold: u64, triggering_cntr: *mut fid_cntr,
+        completion_cntr: *mut fid_cntr, op_type: c_int, op: Any,
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use std::io::Write;
     use std::process::{Command, Stdio};
+
+    use crate::triggered::{Element, Operator};
 
     /// What the C compiler has against these claims, if it has libfabric's headers.
     fn objections(claims: &[String]) -> Option<String> {
@@ -211,7 +238,11 @@ mod tests {
             let at = format!("offsetof(struct {name}, {field}) == {offset}");
             format!("{at} && sizeof(((struct {name} *)0)->{field}) == {size}")
         });
-        let Some(text) = objections(&constants.chain(fields).collect::<Vec<_>>()) else {
+        let operators = Operator::ALL.iter().map(|&it| format!("FI_{it:?} == {}", it as u8));
+        let elements = Element::ALL.iter().map(|&it| format!("FI_{it:?} == {}", it as u8));
+        let numbers = operators.chain(elements).map(|claim| claim.to_uppercase());
+        let Some(text) = objections(&constants.chain(fields).chain(numbers).collect::<Vec<_>>())
+        else {
             return eprintln!("skipped: libfabric's headers are not installed");
         };
         assert_eq!(text, "");

@@ -18,6 +18,7 @@ macro_rules! call {
         ((*(*object).$table).$entry)(object.cast(), $($argument),*)
     }};
 }
+pub(crate) use call;
 
 /// An open object, which begins with a `fid`.
 pub struct Object<T>(NonNull<T>);
@@ -126,9 +127,14 @@ impl Endpoint {
         &self.name
     }
 
-    fn close(&mut self) {
+    pub fn ep(&self) -> &Object<fid_ep> {
+        &self.ep
+    }
+
+    /// Closes the endpoint alone. No operation may follow.
+    pub fn close(&mut self) {
         if std::mem::take(&mut self.is_open) {
-            // SAFETY: once, and no operation follows a halt.
+            // SAFETY: once, and nothing uses it afterwards.
             unsafe { ManuallyDrop::drop(&mut self.ep) };
         }
     }

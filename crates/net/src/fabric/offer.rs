@@ -16,6 +16,8 @@ pub struct Needs {
     pub progress: c_int,
     /// The registration modes that the caller obeys.
     pub registration: c_int,
+    /// For messages.
+    pub purpose: &'static str,
 }
 
 /// One provider on one interface: an `fi_info` of our own.

@@ -88,7 +88,7 @@ pub fn offers(wishes: &Wishes, needs: &Needs) -> Result<Vec<(Candidate, Offer)>,
         }
     }
     if found.is_empty() {
-        return Err(nothing_fits(library, wishes, filter));
+        return Err(nothing_fits(library, wishes, needs));
     }
     found.sort_by_cached_key(|(candidate, _)| {
         let interface = &candidate.interface;
@@ -124,20 +124,21 @@ fn is_allowed(candidate: &Candidate, wishes: &Wishes, is_named: bool) -> bool {
     has_interface && has_provider && !is_scoped
 }
 
-fn nothing_fits(library: &Library, wishes: &Wishes, filter: Option<String>) -> Error {
+fn nothing_fits(library: &Library, wishes: &Wishes, needs: &Needs) -> Error {
     let interface = if wishes.loopback { Some("lo".into()) } else { wishes.interface.clone() };
     let limits = [
         ("provider ", wishes.provider.clone()),
-        ("FI_PROVIDER=", filter),
+        ("FI_PROVIDER=", filter()),
         ("interface ", interface),
     ];
     let limits =
         limits.iter().filter_map(|(name, value)| Some(format!("{name}{}", value.as_ref()?)));
     let limits = limits.collect::<Vec<_>>().join(" and ");
     Error(format!(
-        "libfabric {} offers no reliable endpoint between hosts{}{limits}; `fi_info -t FI_EP_RDM` \
+        "libfabric {} offers no {}{}{limits}; `fi_info -t FI_EP_RDM` \
          lists what it has",
         library.version(),
+        needs.purpose,
         if limits.is_empty() { "" } else { " with " },
     ))
 }
