@@ -7,6 +7,7 @@
 //! once all its members have come. A job that [spans hosts](span) does wait for all its ranks.
 #![forbid(unsafe_code)]
 
+mod fabric;
 mod placement;
 mod span;
 
@@ -20,6 +21,7 @@ use flint_transport::{Arena, Roster};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
+pub(crate) use self::fabric::reachable_ip;
 pub(crate) use self::placement::Placement;
 use crate::Runtime;
 use crate::membership::MEMBERSHIP;

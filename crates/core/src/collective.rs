@@ -8,6 +8,7 @@ pub mod components;
 mod edges;
 mod engine;
 mod memory;
+mod offloaded;
 mod op;
 mod pace;
 mod run;
@@ -22,6 +23,8 @@ pub use flint_plan::Collective;
 pub(crate) use self::arguments::OwnedArguments;
 pub use self::arguments::{Arguments, Blocks, Root};
 pub(crate) use self::engine::{Engine, Standing};
+#[cfg(test)]
+pub(crate) use self::offloaded::with_handshakes;
 pub use self::op::{Reducer, UserFunction};
 pub(crate) use self::team::Membership;
 use crate::lane::{Lane, Slot};

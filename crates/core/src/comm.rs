@@ -90,10 +90,13 @@ impl Comm {
         }
     }
 
-    /// `MPI_COMM_WORLD`. Make it once.
+    /// `MPI_COMM_WORLD`. Make it once, on all ranks.
     pub fn world(runtime: &'static Runtime) -> Self {
         let everyone = Group::consecutive(0, runtime.job_size());
-        Self::intra(runtime, Name::predefined(ContextId::WORLD), everyone, runtime.process())
+        let world =
+            Self::intra(runtime, Name::predefined(ContextId::WORLD), everyone, runtime.process());
+        world.agree_on_offload();
+        world
     }
 
     /// `MPI_COMM_SELF`. Make it once.

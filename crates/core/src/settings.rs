@@ -124,6 +124,18 @@ pub(crate) const NAME_SCOPE: Setting = Setting {
     description: "any text; separately started jobs see each other's published names only if theirs is the same",
 };
 
+pub(crate) const OFFLOAD_PROVIDER: Setting = Setting {
+    name: "FLINT_OFFLOAD_PROVIDER",
+    default: "auto",
+    description: "libfabric's provider for offloaded collectives and CXI queues, such as cxi or sockets",
+};
+
+pub(crate) const OFFLOAD_SLOTS: Setting = Setting {
+    name: "FLINT_OFFLOAD_SLOTS",
+    default: "60",
+    description: "how many deferred operations a rank may keep waiting in the network card",
+};
+
 pub(crate) const REORDER: Setting = Setting {
     name: "FLINT_REORDER",
     default: "1",
@@ -152,6 +164,8 @@ pub const TABLE: &[Setting] = &[
     LINK_TIMEOUT,
     MEMORY_ALLOC_KINDS,
     NAME_SCOPE,
+    OFFLOAD_PROVIDER,
+    OFFLOAD_SLOTS,
     PRETEND_HOSTS,
     REDUCTIONS,
     REORDER,

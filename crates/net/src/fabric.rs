@@ -49,6 +49,7 @@ const TCP_LEAST_READ: usize = 512 << 10;
 
 const NEEDS: Needs = Needs {
     capabilities: FI_MSG | FI_RMA | FI_SEND | FI_RECV | FI_READ | FI_REMOTE_READ,
+    order: 0,
     threading: FI_THREAD_DOMAIN,
     progress: FI_PROGRESS_MANUAL,
     registration: FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_ENDPOINT,

@@ -22,12 +22,13 @@ use crate::fabric::endpoint::{Endpoint, Object, call};
 use crate::fabric::library::shielded;
 use crate::fabric::memory::Registrar;
 use crate::fabric::nic::{Nic, Reaped};
-use crate::fabric::offer::Needs;
+use crate::fabric::offer::{Needs, Offer};
 use crate::fabric::survey;
 use crate::{Candidate, Error, Route, Wishes};
 
 const NEEDS: Needs = Needs {
     capabilities: FI_TAGGED | FI_DIRECTED_RECV | FI_RMA | FI_ATOMIC | FI_TRIGGER,
+    order: FI_ORDER_SAS,
     threading: FI_THREAD_SAFE,
     progress: FI_PROGRESS_UNSPEC,
     registration: FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_ENDPOINT,
@@ -65,9 +66,10 @@ impl Triggers {
 
     /// Opens the best provider that has deferred work. At most `slots` works will wait in it.
     pub fn open(wishes: &Wishes, slots: usize) -> Result<Self, Error> {
-        let (candidate, offer) = survey::offers(wishes, &NEEDS)?.swap_remove(0);
+        let (candidate, offer) = best_offer(wishes)?;
         let mut endpoint = shielded(|| Endpoint::open(offer, FI_SELECTIVE_COMPLETION))?;
-        let me = endpoint.insert(&endpoint.name().to_vec())?;
+        let name = endpoint.name().to_vec();
+        let me = endpoint.insert(&name)?;
         let mut triggers = Self {
             registrar: Registrar::new(endpoint.rules()),
             open: ManuallyDrop::new(Open {
@@ -83,6 +85,11 @@ impl Triggers {
         };
         triggers.rehearse()?;
         Ok(triggers)
+    }
+
+    /// What [`open`](Self::open) would use.
+    pub fn survey(wishes: &Wishes) -> Result<Candidate, Error> {
+        Ok(best_offer(wishes)?.0)
     }
 
     /// Some providers offer `FI_TRIGGER`, but have only its older form.
@@ -230,6 +237,14 @@ impl Triggers {
         };
         flight.queue(endpoint, &setting, &mut self.slots)
     }
+}
+
+fn best_offer(wishes: &Wishes) -> Result<(Candidate, Offer), Error> {
+    // This saves loading libfabric.
+    if survey::leaves_only_tcp(wishes) {
+        return Err(Error("no network card here has triggered operations".into()));
+    }
+    Ok(survey::offers(wishes, &NEEDS)?.swap_remove(0))
 }
 
 impl Drop for Triggers {

@@ -163,6 +163,16 @@ impl Table {
         without_unwinding(|| Below(&self.0).choose(call))
     }
 
+    /// Like [`choose`](Self::choose), but passes over the modules whose choice is not acceptable.
+    pub fn choose_among(
+        &self,
+        call: &Call<'_>,
+        is_acceptable: impl Fn(&'static Algorithm) -> bool,
+    ) -> Option<&'static Algorithm> {
+        let choice = |count| Below(&self.0[..count]).choose(call).filter(|&it| is_acceptable(it));
+        without_unwinding(|| (1..=self.0.len()).rev().find_map(choice))
+    }
+
     /// Tells every module of a fault.
     pub fn report(&self, fault: Fault) {
         without_unwinding(|| self.0.iter().for_each(|enabled| enabled.module.on_fault(fault)));

@@ -43,6 +43,11 @@ impl Comm {
         });
     }
 
+    /// `MPI_COMM_WORLD`, once it is valid.
+    pub fn world() -> Option<&'static Self> {
+        WORLD.get()
+    }
+
     /// Makes `MPI_COMM_SELF` valid, which sessions need too.
     pub fn predefine_self<A: Abi>(runtime: &'static Runtime) {
         SELF.get_or_init(|| Self::named(core::Comm::alone(runtime), A::COMM_SELF, "MPI_COMM_SELF"));

@@ -1,19 +1,19 @@
 //! The start of a job whose ranks do not all share an arena.
 //!
 //! After the barrier in which all have entered their arenas there are three more. Each host's first
-//! rank reports whether all of its ranks met. Rank 0 sums that up, with the job's secret. Then each
-//! rank publishes its card, which others fetch only when they first write to it. So a rank makes a
-//! few requests whatever the job's size, and rank 0 one more for each host.
+//! rank reports whether all of its ranks met, and which networks it has. Rank 0 sums that up, with
+//! the job's secret. Then each rank publishes its card, which others fetch only when they first write
+//! to it. So a rank makes a few requests whatever the job's size, and rank 0 two more for each host.
 #![forbid(unsafe_code)]
 
-use flint_net::{Fabric, Wishes};
+use flint_net::Wishes;
 use flint_pmi::Client;
 use flint_transport::{Medium, Secret, WIRE_VERSION, check_wire_version};
 
-use super::Result;
 use super::placement::Placement;
+use super::{Result, fabric};
 use crate::network::card_key;
-use crate::{Runtime, lifelines};
+use crate::{Runtime, lifelines, settings};
 
 const SUMMARY_KEY: &str = "flint-job";
 
@@ -35,8 +35,11 @@ impl Runtime {
         let host = placement.hosts[rank as usize];
         let is_whole = self.arena.all_have_joined();
         self.arena.close_to_absent();
+        let lowest = placement.ranks_of(host).find(|&it| self.arena.has(it)).unwrap_or(rank);
+        let loopback = placement.is_one_machine && is_whole;
+        let wishes = Wishes { loopback, ..settings::fabric_wishes()? };
+        fabric::offer(launcher, &wishes, rank == lowest)?;
         if rank == host || !is_whole {
-            let lowest = placement.ranks_of(host).find(|&it| self.arena.has(it)).unwrap_or(rank);
             let report = [WIRE_VERSION, is_whole.into(), lowest].map(u64::from);
             put_words(launcher, &report_key(rank), &report)?;
         }
@@ -44,6 +47,8 @@ impl Runtime {
 
         if rank == 0 {
             let summary = Summary::gather(launcher, placement, self.arena.secret()?)?;
+            let strays = summary.strays.iter().filter(|(rank, lowest)| rank == lowest);
+            fabric::decide(launcher, placement.firsts().chain(strays.map(|stray| stray.0)))?;
             put_words(launcher, SUMMARY_KEY, &summary.words())?;
         }
         launcher.barrier()?;
@@ -52,8 +57,7 @@ impl Runtime {
         let mut hosts = placement.hosts.clone();
         strays.into_iter().for_each(|(rank, lowest)| hosts[rank as usize] = lowest);
         self.hosts.get_or_init(|| hosts.into());
-        let wishes = Wishes { loopback: placement.is_one_machine && is_whole, ..Wishes::default() };
-        let fabric = Fabric::open(&wishes)?;
+        let fabric = fabric::open(launcher, &wishes)?;
         let lifeline = lifelines::open(rank, fabric.ip(), secret.key)?;
         let network = self.open_network_with(secret)?;
         network.add_carrier(Medium::Fabric, Box::new(fabric));

@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock};
 
 use flint_plan::{Components, Threading};
 
+use super::offloaded;
 use crate::runtime::locked;
 use crate::settings::{COLLECTIVES, REDUCTIONS};
 use crate::{Error, ErrorClass, Result, ThreadLevel};
@@ -61,7 +62,8 @@ pub fn configure(level: ThreadLevel) -> Result<&'static Components> {
     }
     let threading =
         Threading { is_multiple: level == ThreadLevel::Multiple, library_threads: true };
-    let components = Components::new(&added.collectives, threading, &COLLECTIVES.value())
+    let extra = Vec::from_iter(added.collectives.iter().copied().chain(offloaded::component()));
+    let components = Components::new(&extra, threading, &COLLECTIVES.value())
         .map_err(|cause| Error::new(ErrorClass::Arg, cause).about(COLLECTIVES.name))?;
     flint_op::init(&added.reductions, &REDUCTIONS.value())
         .map_err(|cause| Error::new(ErrorClass::Arg, cause.to_string()))?;

@@ -12,6 +12,7 @@ use self::steps::Base;
 use self::transfers::Transfers;
 use super::arguments::Side;
 use super::memory::Scratch;
+use super::offloaded::Offloaded;
 use super::op::Operands;
 use super::shape::{self, Key, Shape};
 use super::team::{Team, TeamId};
@@ -35,6 +36,8 @@ pub(crate) struct Run {
     choice: Option<Choice>,
     /// For an algorithm from outside the library.
     inspector: Option<Box<Inspector>>,
+    /// What the network card does in the place of the plan, which is then empty.
+    offloaded: Option<Box<Offloaded>>,
     plan: Plan,
     code: Code,
     work: Work,
@@ -107,6 +110,7 @@ impl Run {
             key: Key::NONE,
             choice: None,
             inspector: None,
+            offloaded: None,
             plan,
             code: Code::default(),
             work,
@@ -134,7 +138,8 @@ impl Run {
         let (of_input, of_output) = bases[SCRATCH + 1..].split_at_mut(input.areas());
         input.locate(of_input, Base::of);
         output.locate(of_output, Base::of);
-        self.is_plain = is_plain && self.plan.scratch_bytes() <= OWN_SCRATCH_BYTES;
+        self.is_plain =
+            is_plain && self.offloaded.is_none() && self.plan.scratch_bytes() <= OWN_SCRATCH_BYTES;
         if self.plan.scratch_bytes() > OWN_SCRATCH_BYTES {
             self.work.scratch = std::mem::take(spare);
         }
@@ -154,8 +159,10 @@ impl Run {
         let root = shape.root.locate(&team.charter.layout)?;
         for has_slots in [true, false] {
             let call = self.work.call(team, &shape, root, has_slots);
-            let algorithm = team.charter.table.choose(&call).ok_or_else(|| no_algorithm(&call))?;
-            self.inspector = (!components::chosen().trusts(algorithm, &call)).then(Box::default);
+            let chosen = team.choose(&call, self.work.reducer.as_ref());
+            let (algorithm, offloaded) = chosen.ok_or_else(|| no_algorithm(&call))?;
+            let is_trusted = offloaded.is_some() || components::chosen().trusts(algorithm, &call);
+            (self.offloaded, self.inspector) = (offloaded, (!is_trusted).then(Box::default));
             let means = || self.work.means(usize::MAX);
             write((algorithm, &mut self.plan), (&call, 0), &mut self.inspector, means)?;
             let (signature, own_excess) = (
@@ -252,8 +259,20 @@ impl Run {
         }
         if self.uses_board() {
             team.seat().advance(self.plan.rounds());
+        } else if self.offloaded.is_some() {
+            return self.advance_offloaded(team);
         }
         if self.plan.has_next_window() { self.next_window(team) } else { Progress::Done }
+    }
+
+    #[cold]
+    fn advance_offloaded(&mut self, team: &Team) -> Progress {
+        let (offloaded, work) = (self.offloaded.as_mut(), &mut self.work);
+        match offloaded.and_then(|it| it.advance(team, work.tag, [&work.input, &work.output])) {
+            None => return Progress::Stuck,
+            Some(outcome) => outcome.unwrap_or_else(|error| work.fail(error)),
+        }
+        Progress::Done
     }
 
     /// Other ranks count on the messages of later windows even after a failure. Slots alone would

@@ -37,11 +37,11 @@ pub(super) struct Charter {
     pub layout: Layout,
     pub table: Table,
     /// The id and the ports of the hidden context.
-    context: u64,
+    pub context: u64,
     ports: Group,
     /// Whether it has processes of other jobs. Their numbers differ from rank to rank, so the ranks
     /// could not agree on the name of anything in shared memory.
-    spans_jobs: bool,
+    pub spans_jobs: bool,
 }
 
 pub(super) struct Team {
@@ -50,7 +50,7 @@ pub(super) struct Team {
     pub charter: Arc<Charter>,
     pub origin: SharedOrigin,
     /// A persistent collective's tag, or 0.
-    own_tag: u32,
+    pub own_tag: u32,
     prepared: u32,
     pub pace: Pace,
     pub seat: Option<Box<Seat>>,

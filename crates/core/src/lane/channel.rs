@@ -15,6 +15,7 @@ mod direct;
 mod notes;
 mod receiving;
 mod sending;
+mod triggered;
 
 use self::direct::Shortcut;
 pub(super) use self::notes::Outbox;
@@ -22,6 +23,7 @@ use self::notes::{Kind, Note};
 use self::receiving::Receiving;
 pub use self::sending::Pace;
 use self::sending::Sending;
+use self::triggered::Triggered;
 use super::matching::Queue;
 use super::operation::{Extra, Owner, Phase, Role, Task};
 use super::{LaneState, Slot, wire};
@@ -51,6 +53,8 @@ struct Offer {
     wants_credit: bool,
     bytes: usize,
     card: Option<Box<Card>>,
+    /// Not 0 if it asks to be [`triggered`].
+    ticket: u64,
 }
 
 struct End {
@@ -63,6 +67,9 @@ struct End {
     farewell: Farewell,
     side: Side,
     shortcut: Shortcut,
+    /// Whether it has no partitions.
+    is_whole: bool,
+    triggered: Option<Box<Triggered>>,
 }
 
 /// Whether an end closes before its request is freed.
@@ -119,7 +126,18 @@ impl LaneState {
         let status = if terms.pace.is_none() { Status::FROM_NULL } else { Status::EMPTY };
         let slot = self.create(Task { role: Role::Channel, ..task }, Owner::Persistent)?;
         let (request, farewell, shortcut) = (Some(slot), Farewell::No, Shortcut::None);
-        let end = End { request, far, peer, starts: 0, is_active: false, farewell, side, shortcut };
+        let end = End {
+            request,
+            far,
+            peer,
+            starts: 0,
+            is_active: false,
+            farewell,
+            side,
+            shortcut,
+            is_whole: terms.partitions.is_none(),
+            triggered: None,
+        };
         let Channels { ends, vacant, .. } = &mut self.channels;
         let number = vacant.pop().unwrap_or(ends.len() as u32);
         match ends.get_mut(number as usize) {
@@ -172,6 +190,7 @@ impl LaneState {
         if let Side::Sending(sending) = &end.side {
             let (tag, bytes) = (envelope.tag.0 as u64, self.slots[slot].buffer.bytes() as u64);
             let mut words = vec![envelope.context, tag, sending.wants_credit().into(), bytes];
+            words.push(self.ticket_for(number, bytes as usize));
             words.extend(card.iter().flat_map(Card::encode));
             self.tell(envelope.process, Kind::Open, number, &words);
         } else if let Some(place) = self.channels.offers.find_message(envelope) {
@@ -197,14 +216,21 @@ impl LaneState {
     }
 
     fn join(&mut self, number: u32, message: Envelope, offer: Offer) {
-        let Offer { sender, wants_credit, bytes, .. } = offer;
+        let Offer { sender, wants_credit, bytes, ticket, .. } = offer;
         let end = &mut self.channels.ends[number as usize];
         let is_direct = matches!(end.shortcut, Shortcut::Made(_));
         (end.far, end.peer) = (Far::Joined(sender), message.process);
         end.receiving().credit = wants_credit.then_some(Kind::Credit);
         end.receiving().promised = bytes;
         let request = end.request;
-        self.tell(message.process, Kind::Joined, sender, &[number.into(), is_direct.into()]);
+        let ticket = if ticket != 0 && self.ticket_for(number, bytes) != 0 { ticket } else { 0 };
+        self.offload_end(number, ticket);
+        self.tell(
+            message.process,
+            Kind::Joined,
+            sender,
+            &[number.into(), is_direct.into(), ticket],
+        );
         match request {
             Some(slot) => self.slots[slot].note_match(message, 0),
             None => self.tell(message.process, Kind::Close, sender, &[]),
@@ -220,6 +246,7 @@ impl LaneState {
         let end = self.end_mut(number);
         (end.starts, end.is_active) = (end.starts + 1, true);
         match end.side {
+            _ if end.triggered.is_some() => self.start_triggered(slot, number),
             Side::Sending(_) => self.start_sending(number),
             Side::Receiving(_) => self.start_receiving(number),
         }
@@ -236,6 +263,7 @@ impl LaneState {
     pub fn holds_up_peer(&self, number: u32) -> bool {
         let end = &self.channels.ends[number as usize];
         match &end.side {
+            _ if end.triggered.is_some() => false,
             Side::Sending(sending) => sending.has_data_to_send(),
             Side::Receiving(_) => {
                 end.request.is_some_and(|slot| self.slots[slot].buffer.bytes() > wire::EAGER_LIMIT)
@@ -321,10 +349,14 @@ impl LaneState {
         let word = |index| note.word(index).expect("the note has its words");
         if note.kind == Kind::Open {
             let message = Envelope { context: word(0), process: peer, tag: Tag(word(1) as i32) };
-            let card = note.word(4).map(|_| Card::decode(std::array::from_fn(|at| word(4 + at))));
-            let (wants_credit, bytes) = (word(2) != 0, word(3) as usize);
-            let offer = Offer { sender: note.end, wants_credit, bytes, card: card.map(Box::new) };
+            let card = note.word(5).map(|_| Card::decode(std::array::from_fn(|at| word(5 + at))));
+            let (wants_credit, bytes, ticket) = (word(2) != 0, word(3) as usize, word(4));
+            let offer =
+                Offer { sender: note.end, wants_credit, bytes, ticket, card: card.map(Box::new) };
             return self.handle_open(message, offer);
+        }
+        if note.kind == Kind::Joined {
+            self.offload_end(note.end, word(2));
         }
         let end = self.end_mut(note.end);
         let is_freed = end.request.is_none();
@@ -342,7 +374,7 @@ impl LaneState {
         match (end.far, &end.side) {
             (Far::Joined(other), _) if is_freed => self.tell(peer, Kind::Close, other, &[]),
             _ if is_freed => self.vacate(note.end),
-            _ if !end.is_active => {}
+            _ if !end.is_active || end.triggered.is_some() => {}
             (_, Side::Sending(_)) => self.advance_sending(note.end),
             (_, Side::Receiving(_)) => self.complete_channel(note.end, None),
         }

@@ -44,7 +44,7 @@ constants! {
         FI_REMOTE_READ = 1 << 12, FI_REMOTE_WRITE = 1 << 13, FI_TRIGGER = 1 << 20,
         FI_DELIVERY_COMPLETE = 1 << 28,
         FI_DIRECTED_RECV = 1 << 59, FI_SELECTIVE_COMPLETION = 1 << 59,
-        FI_CONTEXT = 1 << 59, FI_CONTEXT2 = 1 << 52,
+        FI_ORDER_SAS = 1 << 8, FI_CONTEXT = 1 << 59, FI_CONTEXT2 = 1 << 52,
         FI_ADDR_UNSPEC = u64::MAX, FI_KEY_NOTAVAIL = u64::MAX,
     }
     u32 { FI_SOCKADDR = 1, FI_SOCKADDR_IN = 2, FI_SOCKADDR_IN6 = 3 }

@@ -12,6 +12,8 @@ use crate::Error;
 /// What an endpoint must be able to do.
 pub struct Needs {
     pub capabilities: u64,
+    /// The `FI_ORDER_` bits.
+    pub order: u64,
     pub threading: c_int,
     pub progress: c_int,
     /// The registration modes that the caller obeys.
@@ -56,6 +58,7 @@ impl Offer {
             hints.caps = needs.capabilities;
             hints.mode = FI_CONTEXT | FI_CONTEXT2;
             (*hints.ep_attr).r#type = FI_EP_RDM;
+            ((*hints.tx_attr).msg_order, (*hints.rx_attr).msg_order) = (needs.order, needs.order);
             let domain = &mut *hints.domain_attr;
             domain.threading = needs.threading;
             domain.data_progress = needs.progress;

@@ -58,6 +58,12 @@ impl Candidate {
     }
 }
 
+/// Whether no provider is named, and no device can be used.
+pub fn leaves_only_tcp(wishes: &Wishes) -> bool {
+    let has_no_device = wishes.loopback || rdma_devices().is_empty();
+    wishes.provider.is_none() && filter().is_none() && has_no_device
+}
+
 /// The offers that these wishes allow, the best first. There is at least one.
 pub fn offers(wishes: &Wishes, needs: &Needs) -> Result<Vec<(Candidate, Offer)>, Error> {
     let library = Library::get(wishes.library.as_deref())?;
@@ -68,8 +74,8 @@ pub fn offers(wishes: &Wishes, needs: &Needs) -> Result<Vec<(Candidate, Offer)>,
     let names = match wishes.provider.as_deref() {
         Some("tcp") => vec![Some("net"), Some("tcp")],
         Some(name) => vec![Some(name)],
-        None if filter.is_some() || !wishes.loopback && !rdma_devices().is_empty() => vec![None],
-        None => vec![Some("net"), Some("tcp")],
+        None if leaves_only_tcp(wishes) => vec![Some("net"), Some("tcp")],
+        None => vec![None],
     };
     let routes = fs::read_to_string("/proc/thread-self/net/route").unwrap_or_default();
     let mut found: Vec<(Candidate, Offer)> = Vec::new();

@@ -8,6 +8,7 @@ use crate::Route;
 /// Works that fire from counters, and raise counters. A **stage** is a counter with one threshold.
 ///
 /// The host's trigger raises stage 0. The last stage is reached only when all works are over.
+/// A send may raise no other stage: `sockets` completes it under a lock that the next one needs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Program {
     /// For each stage, how many times it is raised.

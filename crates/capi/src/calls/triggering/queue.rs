@@ -9,7 +9,7 @@ use crate::abi::{Abi, Wide};
 use crate::args::{Address, Callback, Handle, Handles, OutHandle, OutStatus, invalid};
 use crate::calls::completion::at_index;
 use crate::calls::enqueue::host_call;
-use crate::object::{Queue, Queued};
+use crate::object::{Comm, Queue, Queued};
 use crate::state::runtime;
 
 /// `MPIS_Queue_type`.
@@ -18,16 +18,23 @@ const GPU_MEM_OPS: i32 = 3;
 const CXI: i32 = 4;
 
 /// # Safety
-/// For `GPU_MEM_OPS`, `stream` is null or points to a `cudaStream_t` that suits [`Gate::new`].
+/// For `GPU_MEM_OPS` and `CXI`, `stream` is null or points to a `cudaStream_t` that suits [`Gate::new`].
 pub unsafe fn mpis_queue_init(
     queue: OutHandle<Wide, Queue>,
     kind: i32,
     stream: Address,
 ) -> Result<()> {
     let refusal = |class, complaint| Err(invalid(class, "queue_type", kind, complaint));
+    if kind == CXI {
+        let Some(world) = Comm::world() else {
+            return refusal(ErrorClass::UnsupportedOperation, "which needs MPI_Init");
+        };
+        world.offload_channels().map_err(|error| error.about("no CXI queue can be made"))?;
+    }
     let new = match kind {
         THREAD => core::Queue::new(runtime()),
-        GPU_MEM_OPS => {
+        CXI if stream.pointer.is_null() => core::Queue::new(runtime()),
+        GPU_MEM_OPS | CXI => {
             Gate::require_gpu()?;
             if stream.pointer.is_null() {
                 let complaint = "but it must point to a cudaStream_t";
@@ -37,7 +44,6 @@ pub unsafe fn mpis_queue_init(
             let gate = unsafe { Gate::new(stream.pointer.cast::<usize>().read_unaligned()) }?;
             core::Queue::on_gpu(runtime(), gate)
         }
-        CXI => return refusal(ErrorClass::UnsupportedOperation, "but Flint has no CXI queues"),
         _ => return refusal(ErrorClass::Arg, "which is not a type of queue"),
     };
     queue.set(Queue(Arc::new(new)))

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use flint_net::Fabric;
+use flint_net::triggered::Triggers;
 
 pub fn overview() -> Result<String> {
     let mut text = String::from("Network, for jobs on several hosts:\n");
@@ -31,6 +32,10 @@ pub fn overview() -> Result<String> {
     writeln!(text, "{limits}  A job takes the first of these that links all its hosts:")?;
     for candidate in &survey {
         writeln!(text, "    {:<46} {}", candidate.to_string(), candidate.merit())?;
+    }
+    match Triggers::survey(&flint_core::offload_wishes()?) {
+        Ok(candidate) => writeln!(text, "  Offload and CXI queues can use {candidate}.")?,
+        Err(error) => writeln!(text, "  No offload and no CXI queues: {error}.")?,
     }
     Ok(text)
 }
