@@ -55,6 +55,8 @@ struct Choice {
 /// What steps read and change.
 struct Work {
     next: usize,
+    /// For how many more fruitless polls a leader reports progress.
+    insistence: u8,
     tag: Tag,
     signature: u32,
     /// A block may be short, as in MPICH, but not data that is combined or broadcast.
@@ -88,6 +90,7 @@ impl Run {
     pub(super) fn new() -> Box<Self> {
         let work = Work {
             next: 0,
+            insistence: 0,
             tag: Tag(0),
             signature: 0,
             needs_exact_sizes: false,

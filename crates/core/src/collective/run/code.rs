@@ -1,6 +1,8 @@
 //! A plan in the form that the host executes: its spans are checked, and name their areas by number.
 #![forbid(unsafe_code)]
 
+use std::ops::Range;
+
 use flint_plan::{Area, Counter, Layout, Plan, Span, Step};
 use flint_transport::DUET_BYTES;
 
@@ -63,7 +65,9 @@ pub(super) enum Instruction {
         data: At,
         len: usize,
     },
+    /// `holds_host` says that it waits for another host, and the rest of this host for it.
     Gate {
+        holds_host: bool,
         counter: Counter,
         threshold: u32,
     },
@@ -113,6 +117,7 @@ impl Code {
         };
         let is_slot = |span: Span| matches!(span.area, Area::Slot { .. });
         let (steps, mut started) = (plan.steps(), [0; Counter::COUNT]);
+        let turn = leaders_turn(steps, layout);
         self.instructions.clear();
         self.instructions.extend(steps.iter().enumerate().map(|(index, &step)| match step {
             Step::Claim { round, len, reader } => {
@@ -149,7 +154,10 @@ impl Code {
                 let is_gated = is_gated(&steps[index + 1..], counter, started[counter as usize]);
                 Instruction::Receive { is_gated, counter, from, data: written(data), len: data.len }
             }
-            Step::Gate { counter, threshold } => Instruction::Gate { counter, threshold },
+            Step::Gate { counter, threshold } => {
+                let holds_host = counter == Counter::Received && turn.contains(&index);
+                Instruction::Gate { holds_host, counter, threshold }
+            }
         }));
         self.areas = first_slot + usize::from(plan.rounds()) * seats;
         self.is_duet = (seats, plan.rounds()) == (2, 1)
@@ -161,6 +169,23 @@ impl Code {
             self.instructions.retain(|it| !matches!(it, Instruction::Release { .. }));
         }
     }
+}
+
+/// The steps between a leader's hearing from its host and its answering, in which it crosses the network.
+fn leaders_turn(steps: &[Step], layout: &Layout) -> Range<usize> {
+    let Some(hosts) = &layout.hosts else { return 0..0 };
+    let is_near = |rank| hosts.of(rank) == hosts.of(layout.rank);
+    let hears = |step: &Step| match *step {
+        Step::Receive { from, .. } => is_near(from),
+        _ => matches!(step, Step::Await { .. }),
+    };
+    let tells = |step: &Step| match *step {
+        Step::Send { to, .. } => is_near(to),
+        _ => matches!(step, Step::Claim { .. }),
+    };
+    let crosses = |step: &Step| matches!(*step, Step::Receive { from, .. } if !is_near(from));
+    let start = steps.iter().position(crosses).filter(|&start| steps[..start].iter().any(hears));
+    start.map_or(0..0, |start| start..start + steps[start..].iter().position(tells).unwrap_or(0))
 }
 
 /// Whether a receive, which takes `counter` to `number`, has only local work and a few more

@@ -17,6 +17,9 @@ use crate::{Buffer, Error, ErrorClass};
 
 /// How often a run moves its edges before the lane's other traffic has a turn.
 const MOST_PUMPS: usize = 4;
+/// For how many polls a leader that its whole host waits for keeps its CPU. Yielding it to ranks that
+/// can do nothing takes longer than a message from another host.
+const INSISTENT_POLLS: u8 = 24;
 
 /// Where an area starts, or null if it is not one run of bytes.
 #[derive(Clone, Copy)]
@@ -117,7 +120,7 @@ impl Work {
                     );
                     true
                 }
-                Instruction::Gate { counter, threshold } => {
+                Instruction::Gate { counter, threshold, .. } => {
                     self.pass_gate(state, team, counter, threshold)
                 }
             };
@@ -133,7 +136,16 @@ impl Work {
             return Progress::Done;
         }
         self.next = code.instructions.len() - rest.len();
-        if pumps > 0 || self.next > first { Progress::Moved } else { Progress::Stuck }
+        if pumps > 0 || self.next > first {
+            self.insistence = INSISTENT_POLLS;
+        } else if self.insistence > 0
+            && matches!(rest, [Instruction::Gate { holds_host: true, .. }, ..])
+        {
+            self.insistence -= 1;
+        } else {
+            return Progress::Stuck;
+        }
+        Progress::Moved
     }
 
     /// Says whether to go on without a post that has not come, or is not the expected one.
