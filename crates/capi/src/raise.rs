@@ -63,7 +63,7 @@ pub fn raise<A: Abi>(call: &str, blame: Blame<A::Handle>, error: Error) -> i32 {
     }
     let code = codes::issue::<A>(call, &error);
     Event::ErrorRaised.raise::<A>(|| vec![code, codes::class_of::<A>(code).unwrap_or(code)]);
-    notify::<A>(blame, &error, code);
+    let code = notify::<A>(blame, &error, code);
     if !error.is_among_several() {
         return code;
     }
@@ -85,7 +85,7 @@ pub fn unwritten<A: Abi>(call: &str, blame: Blame<A::Handle>) -> i32 {
 /// A handler, and the handle of its object if it has one.
 type Listener = (Errhandler, Option<u32>);
 
-fn notify<A: Abi>(blame: Blame<A::Handle>, error: &Error, code: i32) {
+fn notify<A: Abi>(blame: Blame<A::Handle>, error: &Error, code: i32) -> i32 {
     let of_process = || {
         let comm = Comm::for_process_errors().filter(|_| state::is_open());
         comm.map_or_else(|| (Errhandler::initial(), None), |comm| of_comm(&comm.face))
@@ -95,7 +95,7 @@ fn notify<A: Abi>(blame: Blame<A::Handle>, error: &Error, code: i32) {
     // SAFETY: the handles are arguments of the call that is failing.
     let blamed = unsafe {
         match blame {
-            Blame::Nobody | Blame::Triggering => return,
+            Blame::Nobody | Blame::Triggering => return code,
             _ if file.is_some() => file.map(|face| face.listener()),
             Blame::File(file) => {
                 Some(InFile::new::<A>("", file).face().unwrap_or(&NO_FILE).listener())
@@ -141,10 +141,11 @@ fn of_session(face: &SessionFace) -> Listener {
 }
 
 /// Runs a handler for the object with this handle, or else for the null handle of its subject.
-/// No lock is held, since the handler may call MPI.
-pub fn invoke<A: Abi>(handler: Errhandler, handle: Option<u32>, mut code: i32) {
+/// No lock is held, since the handler may call MPI. Gives the code to return, which a file's
+/// handler may change, as in MPICH.
+pub fn invoke<A: Abi>(handler: Errhandler, handle: Option<u32>, code: i32) -> i32 {
     match handler {
-        Errhandler::Return => {}
+        Errhandler::Return => code,
         Errhandler::User(handler) => {
             // A file's handle is a pointer in every ABI.
             let mut file = handle.map_or(A::FILE_NULL, |handle| handle as isize);
@@ -157,8 +158,10 @@ pub fn invoke<A: Abi>(handler: Errhandler, handle: Option<u32>, mut code: i32) {
                 Subject::File => (&raw mut file).cast(),
                 _ => (&raw mut other).cast(),
             };
+            let mut changed = code;
             // SAFETY: the application gave this function as a handler for its subject.
-            unsafe { (handler.function)(object, &raw mut code) }
+            unsafe { (handler.function)(object, &raw mut changed) };
+            if handler.subject == Subject::File { changed } else { code }
         }
         Errhandler::Fatal | Errhandler::Abort => {
             let message = codes::describe::<A>(code).filter(|text| !text.is_empty());

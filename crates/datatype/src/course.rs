@@ -60,7 +60,15 @@ impl Track {
             start if start.wrapping_sub(self.last) >= 0 => Course::Overlapping,
             _ => Course::Backward,
         };
-        Self { course: step.max(self.course).max(next.course), first: self.first, ..next }
+        // A program may hold one run as several parts.
+        let continues = next.first == self.end && next.last == next.first;
+        let last = if continues { self.last } else { next.last };
+        Self {
+            course: step.max(self.course).max(next.course),
+            first: self.first,
+            last,
+            end: next.end,
+        }
     }
 }
 

@@ -158,5 +158,6 @@ fn illegal_filetypes_are_refused() {
     for blocks in [[(1, -2), (1, 2)], [(1, 3), (1, 0)], [(3, 0), (1, 1)]] {
         let model = Model { datatype: int.indexed(blocks).unwrap(), bytes: Vec::new() };
         assert!(view_of(&model, 0, true).is_err(), "{blocks:?}");
+        assert_eq!(view_of(&model, 0, false).is_ok(), blocks[0].0 == 3, "{blocks:?}");
     }
 }
