@@ -1,6 +1,7 @@
 /* The MPI benchmark: one source for every library, driven by `cargo xtask bench`.
  *
  * With no arguments it starts, meets, prints the library's version and ends: the launch rows.
+ * A spawned copy only meets its parents.
  * Otherwise it takes the harness's arguments, and then perhaps a thread level: "serialized" or
  * "multiple". */
 #include <stdio.h>
@@ -26,6 +27,8 @@ int main(int argc, char **argv)
     if (argc != 1 && argc != 5 && argc != 6)
         fail("run this through `cargo xtask bench`");
     initialise(argc == 6 ? argv[5] : NULL);
+    if (greet_parents())
+        return MPI_Finalize();
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     MPI_Barrier(MPI_COMM_WORLD);

@@ -25,6 +25,7 @@ const struct workload workloads[] = {
     LAYOUTS(TYPE_ENTRY, make_type)
     {"comm-dup", comm_dup},
     {"comm-split", comm_split},
+    {"spawn", spawn},
     COLLECTIVES(FORM_ENTRIES)
     KERNELS(KERNEL_ENTRY)
     WINDOW_WORKLOADS(WINDOW_ENTRIES)

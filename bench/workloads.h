@@ -35,6 +35,9 @@ LAYOUTS(DECLARE, make_type)
 /* communicators.c: seconds per communicator made and freed. */
 double comm_dup(size_t size, long count);
 double comm_split(size_t size, long count);
+double spawn(size_t size, long count);
+/* Says whether this job has parents. */
+int greet_parents(void);
 
 /* resources.c */
 double waiting_cpu_share(size_t seconds, long count);

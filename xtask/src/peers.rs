@@ -136,13 +136,9 @@ impl Peer {
                 command.args(["--allow-run-as-root", "--oversubscribe"]);
                 // Crowded ranks too are quicker when they are bound.
                 command.args(["--map-by", "core", "--bind-to", "core:overload-allowed"]);
+                command.env("OMPI_MCA_btl", "self,sm");
                 let yields = if crowded { "1" } else { "0" };
-                let settings = [
-                    ("pml", "ob1"),
-                    ("btl", "self,sm"),
-                    ("osc", "^ucx"),
-                    ("mpi_yield_when_idle", yields),
-                ];
+                let settings = [("pml", "ob1"), ("osc", "^ucx"), ("mpi_yield_when_idle", yields)];
                 for (name, value) in settings {
                     command.args(["--mca", name, value]);
                 }
@@ -159,6 +155,21 @@ impl Peer {
         }
         command.args(["-n", &ranks.to_string()]);
         Ok(command)
+    }
+
+    /// Adds to a launcher what the peer needs to connect jobs, which none does through shared memory.
+    pub fn allow_spawning(self, launcher: &mut Command) -> Result<()> {
+        launcher.envs([("FI_PROVIDER", "tcp"), ("FI_TCP_IFACE", "lo")]);
+        match self {
+            Self::Mpich => launcher.env("MPIR_CVAR_CH4_NETMOD", "ofi"),
+            Self::OpenMpi => launcher
+                .envs([("OMPI_MCA_btl", "self,sm,tcp"), ("OMPI_MCA_btl_tcp_if_include", "lo")]),
+            Self::Intel => {
+                launcher.env("FI_PROVIDER_PATH", self.install()?.join("lib"));
+                launcher.envs([("I_MPI_FABRICS", "shm:ofi"), ("I_MPI_SPAWN", "on")])
+            }
+        };
+        Ok(())
     }
 
     /// The peer's `mpiexec` for `hosts` that have one CPU each: shared memory within a host, and its

@@ -24,14 +24,12 @@ CASE(tools_list_what_they_offer, RANKS(1), OWN_INIT) {
     }
     len = 3;
     memset(name, 'x', 8);
-    OK(MPI_T_category_get_info(0, name, &len, NULL, NULL, &count, &count, &count));
+    OK(MPI_T_category_get_info(0, name, &len, NULL, &index, &count, &count, &count));
     CHECK(strlen(name) == 2 && name[3] == 'x');
     len = 0;
-    OK(MPI_T_category_get_info(0, name, &len, NULL, NULL, &count, &count, &count));
+    OK(MPI_T_category_get_info(0, name, &len, NULL, &index, &count, &count, &count));
     CHECK(len > 3 && strlen(name) == 2);
     CHECK_EQ(MPI_T_cvar_get_index("no such thing", &index), MPI_T_ERR_INVALID_NAME);
-    CHECK_EQ(MPI_T_category_get_info(categories, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-             MPI_T_ERR_INVALID_INDEX);
 
     start_mpi(MPI_THREAD_SINGLE);
     /* Flint has each thing in exactly one category. */
@@ -51,7 +49,10 @@ CASE(tools_list_what_they_offer, RANKS(1), OWN_INIT) {
     for (int kind = 0; on_flint && kind < 4; kind++) {
         for (int at = 0; at < totals[kind]; at++) CHECK_EQ(seen[kind][at], kind != 2 || at > 0);
     }
-    if (on_flint) CHECK_EQ(MPI_T_cvar_get_num(NULL), MPI_T_ERR_INVALID);
+    if (on_flint) {
+        CHECK_EQ(MPI_T_cvar_get_num(NULL), MPI_T_ERR_INVALID);
+        CHECK_EQ(MPI_T_category_get_num_events(categories, &count), MPI_T_ERR_INVALID_INDEX);
+    }
     MPI_Finalize();
     OK(MPI_T_cvar_get_num(&count));
     OK(MPI_T_finalize());

@@ -153,6 +153,7 @@ impl Programs {
             _ if setting == Setting::Serialized => &[
                 "-pthread",
                 "main.c",
+                "spawn.c",
                 "concurrent.c",
                 "threads.c",
                 "queues.c",
@@ -162,6 +163,7 @@ impl Programs {
             ],
             _ => &[
                 "main.c",
+                "spawn.c",
                 "workloads.c",
                 "transfers.c",
                 "matching.c",
@@ -194,6 +196,9 @@ impl Programs {
                 let mut launcher = peer.launcher_for_threads(setting.ranks(), setting.threads())?;
                 if setting == Setting::Stream {
                     launcher.env("MPIR_CVAR_CH4_RESERVE_VCIS", "1");
+                }
+                if setting == Setting::Spawning {
+                    peer.allow_spawning(&mut launcher)?;
                 }
                 launcher
             }

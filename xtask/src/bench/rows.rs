@@ -26,6 +26,8 @@ pub enum Setting {
     Rust,
     /// As [`Self::Pair`], but data is written and checked by the very code that Rust calls.
     RustTwin,
+    /// Two ranks that spawn two more.
+    Spawning,
     /// More ranks than the 2 CPUs.
     Crowded(usize),
     /// So many ranks that the peers take too long.
@@ -45,7 +47,7 @@ impl Setting {
 
     /// The threads of the whole job that call MPI at the same time.
     pub fn threads(self) -> usize {
-        self.ranks() * if self == Self::TwoThreads { 2 } else { 1 }
+        self.ranks() * if matches!(self, Self::TwoThreads | Self::Spawning) { 2 } else { 1 }
     }
 
     /// The thread level that the program is told to ask for.
@@ -67,7 +69,7 @@ impl Setting {
     }
 
     pub fn is_crowded(self) -> bool {
-        matches!(self, Self::Crowded(_) | Self::TwoHosts(2..))
+        matches!(self, Self::Crowded(_) | Self::Spawning | Self::TwoHosts(2..))
     }
 
     pub fn spans_hosts(self) -> bool {
@@ -179,6 +181,7 @@ pub fn all() -> Vec<Row> {
         ("type-ragged", Pair, &[1001]),
         ("comm-dup", Pair, &[2]),
         ("comm-split", Pair, &[2]),
+        ("spawn", Setting::Spawning, &[2]),
         ("mpi4py-pingpong", Python, &[8, 10_007]),
         ("mpi4py-rate", Python, &[8]),
         ("mpi4py-pickled-pingpong", Python, &[8, 10_007]),

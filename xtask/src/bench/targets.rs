@@ -34,7 +34,7 @@ pub enum Goal {
 /// A description, the rows that it covers, and their goal.
 pub type Target = (&'static str, fn(&Row) -> bool, Goal);
 
-const TARGETS: [Target; 19] = [
+const TARGETS: [Target; 20] = [
     ("point to point", is_point_to_point, Goal::Mean(2.0)),
     ("no size behind", |row| matches!(row.workload, "pingpong" | "bandwidth"), Goal::Each(1.0)),
     (
@@ -60,6 +60,7 @@ const TARGETS: [Target; 19] = [
     ("packing against a C loop", Row::is_packing, Goal::NearFloor(1.2)),
     ("making datatypes", |row| row.workload.starts_with("type-"), Goal::Each(1.0)),
     ("making communicators", |row| row.workload.starts_with("comm-"), Goal::Each(5.0)),
+    ("spawning", |row| row.workload == "spawn", Goal::Each(10.0)),
     ("mpi4py", |row| row.setting == Setting::Python, Goal::Each(1.0)),
     ("launch to exit, 2 ranks", |row| row.name == "launch/2", Goal::Each(20.0)),
     ("launch to exit, 256 ranks", |row| row.name == "launch/256", Goal::Under(2.0)),
