@@ -3,9 +3,15 @@
 //! `Running::wait` fails if any process outlives the job.
 
 use flint_tests::{Job, Library, Running};
+use flint_tests::{require_fabric, require_hosts, require_hydra, require_prterun};
 
 fn job(case: &str) -> Job {
-    Job::case(Library::Flint, "dynamic", case).env("FLINT_FABRIC_INTERFACE", "lo")
+    unpinned(case).env("FLINT_FABRIC_INTERFACE", "lo").one_host("it is about Flint's launcher")
+}
+
+/// For test hosts, which have no route out.
+fn unpinned(case: &str) -> Job {
+    Job::case(Library::Flint, "dynamic", case)
 }
 
 fn under_mpiexec_and_alone(job: Job) -> [Job; 2] {
@@ -29,12 +35,38 @@ fn dynamic_processes_work_under_hydra() {
 }
 
 #[test]
-fn dynamic_processes_work_from_several_hosts() {
+fn dynamic_processes_work_from_pretended_hosts() {
+    if !require_fabric() {
+        return;
+    }
     for (case, ranks) in
         [("spawned_children_talk_and_merge", 3), ("three_jobs_make_one_communicator", 2)]
     {
         job(case).ranks(ranks).env("FLINT_PRETEND_HOSTS", "1").passes();
     }
+}
+
+#[test]
+fn dynamic_processes_work_across_hosts() {
+    let Some((hydra, hosts)) = require_hydra().zip(require_hosts(2)) else { return };
+    for case in ["three_jobs_make_one_communicator", "ports_and_names_refuse_what_is_wrong"] {
+        unpinned(case).started_by(&hosts.hydra(&hydra, 1)).passes();
+    }
+    if let Some(prterun) = require_prterun() {
+        unpinned("spawned_children_talk_and_merge")
+            .started_by(&hosts.prterun(&prterun, 1))
+            .passes();
+    }
+
+    let meeting = |host, role| {
+        let mut mpiexec = hosts.on(host, Library::Flint.mpiexec().get_program());
+        let job = unpinned("separate_jobs_meet").started_by(mpiexec.args(["-n", "2"]));
+        job.arg(role).arg(hosts.folder().join("port"))
+    };
+    let mut server = meeting(0, "serve").spawn();
+    server.announced("serving");
+    meeting(1, "visit").passes();
+    server.wait().assert_passed(2);
 }
 
 #[test]

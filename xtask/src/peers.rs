@@ -128,8 +128,10 @@ impl Peer {
         match self {
             Self::Mpich => {
                 command.env("UCX_TLS", "self,sm");
-                let binding = if crowded { "none" } else { "core" };
-                command.args(HYDRA_ON_LOOPBACK).args(["-bind-to", binding]);
+                // It binds nothing by default, and with any `-bind-to` it cannot spawn.
+                command
+                    .args(HYDRA_ON_LOOPBACK)
+                    .args(["-bind-to", "core"].iter().filter(|_| !crowded));
                 command.envs(MPICH_YIELDS.into_iter().filter(|_| crowded));
             }
             Self::OpenMpi => {

@@ -7,6 +7,7 @@ mod card;
 mod contact;
 mod head;
 mod hub;
+mod signs;
 #[cfg(all(test, not(loom)))]
 mod tests;
 mod ties;

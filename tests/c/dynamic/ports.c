@@ -64,6 +64,8 @@ CASE(ports_and_names_refuse_what_is_wrong, RANKS(2), FLINT_ONLY("MPICH waits for
         CHECK_EQ(try_connect(port, "500", MPI_COMM_SELF), MPI_SUCCESS);
         CHECK_CLASS(try_connect(port, "500", MPI_COMM_SELF), MPI_ERR_PORT);
     }
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (world_rank == 1) CHECK_CLASS(try_connect(port, "500", MPI_COMM_SELF), MPI_ERR_PORT);
 
     make_service_name(service, MPI_COMM_WORLD);
     strcat(service, " = 100%");

@@ -33,7 +33,8 @@ static MPI_Info info_of(const char *key, const char *value) {
     return info;
 }
 
-CASE(spawned_programs_get_their_surroundings, RANKS(2), FLINT_ONLY("soft, and odd arguments")) {
+CASE(spawned_programs_get_their_surroundings, RANKS(2), FLINT_ONLY("soft, and odd arguments"),
+     ONE_HOST("it is about Flint's launcher")) {
     static char odd[] = "two\nlines, 100% \xff=", name[] = "spawned_programs_get_their_surroundings";
     MPI_Comm inter = parents();
     char here[PATH_MAX];
@@ -81,7 +82,8 @@ static void refused(char *command, char **argv, const char *key, const char *val
     MPI_Info_free(&info);
 }
 
-CASE(a_spawn_that_fails_is_an_error_and_no_more, RANKS(2), FLINT_ONLY("it ends the job")) {
+CASE(a_spawn_that_fails_is_an_error_and_no_more, RANKS(2), FLINT_ONLY("it ends the job"),
+     ONE_HOST("it is about Flint's launcher")) {
     if (parents() == MPI_COMM_NULL) {
         return_errors();
         char *one_fails[] = {"-c", "[ $PMI_RANK = 1 ] && exit 3; exec sleep 100", NULL};

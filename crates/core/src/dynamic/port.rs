@@ -23,13 +23,13 @@ use crate::{Comm, Error, ErrorClass, Info, Result, Runtime};
 const PREFIX: &str = "flint:";
 /// What fits `MPI_MAX_PORT_NAME` in every ABI.
 const LONGEST_NAME: usize = 255;
-/// For a port on another machine, since nothing tells whether it is still open.
+/// For a port on another machine, whose process may vanish without a word.
 const FAR_PATIENCE: Duration = Duration::from_secs(180);
-const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
-/// This process's ports, by the part of their numbers that knocks carry. Each has a socket that
-/// takes no data: its name shows processes of this machine that the port is open.
-static OPEN: Mutex<BTreeMap<u64, (Port, UnixDatagram)>> = Mutex::new(BTreeMap::new());
+/// This process's ports, by their short numbers. Each has a socket that takes no data: its name shows
+/// processes of this machine that the port is open. Others ask the network.
+static OPEN: Mutex<BTreeMap<u32, (Port, UnixDatagram)>> = Mutex::new(BTreeMap::new());
 
 /// All that a port's name says.
 #[derive(Clone, PartialEq, Eq)]
@@ -50,16 +50,18 @@ impl Port {
     /// Opens a port that offers the carriers which this process has by now.
     pub fn open(runtime: &'static Runtime) -> Result<Self> {
         runtime.offer_local()?;
-        let (card, mut open) = (runtime.network()?.card(), locked(&OPEN));
+        let network = runtime.network()?;
+        let (card, mut open) = (network.card(), locked(&OPEN));
         let mut draw = || -> io::Result<Option<Self>> {
             let (number, token) = (random_word()?, random_word()?);
-            if open.contains_key(&(number % Step::NUMBERS)) {
+            let port = Self { realm: Local::realm(), number, token, card: card.clone() };
+            if open.contains_key(&port.short_number()) {
                 return Ok(None);
             }
-            let port = Self { realm: Local::realm(), number, token, card: card.clone() };
             let sign = UnixDatagram::bind_addr(&port.sign()?)?;
             sign.shutdown(Shutdown::Read)?;
-            open.insert(number % Step::NUMBERS, (port.clone(), sign));
+            network.show(port.short_number(), true);
+            open.insert(port.short_number(), (port.clone(), sign));
             Ok(Some(port))
         };
         loop {
@@ -93,13 +95,17 @@ impl Port {
         })
     }
 
+    /// The part of its number that messages carry.
+    fn short_number(&self) -> u32 {
+        (self.number % Step::NUMBERS) as u32
+    }
+
     fn sign(&self) -> io::Result<SocketAddr> {
         SocketAddr::from_abstract_name(format!("flint-port-{:016x}", self.number))
     }
 
     fn require_open_here(&self) -> Result<()> {
-        let is_open =
-            locked(&OPEN).get(&(self.number % Step::NUMBERS)).is_some_and(|it| it.0 == *self);
+        let is_open = locked(&OPEN).get(&self.short_number()).is_some_and(|it| it.0 == *self);
         if is_open { Ok(()) } else { Err(port_error("port_name is no open port of this process")) }
     }
 
@@ -116,7 +122,8 @@ impl Port {
     /// Turns away those who wait.
     pub fn close(&self, runtime: &'static Runtime) -> Result<()> {
         self.require_open_here()?;
-        locked(&OPEN).remove(&(self.number % Step::NUMBERS));
+        locked(&OPEN).remove(&self.short_number());
+        runtime.network()?.show(self.short_number(), false);
         // Another thread may be waiting to accept.
         runtime.doorbell().ring();
         let door = Door::new(runtime);
@@ -164,10 +171,16 @@ impl Port {
             if network.is_lost(process) {
                 return Err(port_error("the port's process has ended, or is out of reach"));
             }
+            if network.has_denied(process, self.short_number()) {
+                return Err(port_error("the port is closed"));
+            }
             if waited < next_look {
                 return Ok(());
             }
             next_look = waited + BETWEEN_LOOKS;
+            if self.realm != Local::realm() && !runtime.is_near(process) {
+                network.inquire(process, self.short_number());
+            }
             self.look_for_sign()
         };
         door.tell(process, Step::Knock, self.number, [self.token, attempt])?;

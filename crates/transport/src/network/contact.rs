@@ -40,6 +40,8 @@ pub(super) struct Contact {
     pub is_lost: bool,
     /// For a process of another job: how many connections make its loss a fault.
     pub ties: u32,
+    /// The last sign that it has denied.
+    pub denied: Option<u32>,
 }
 
 impl Carriers {

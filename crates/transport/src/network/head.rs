@@ -22,6 +22,10 @@ pub(crate) enum Kind {
     Farewell,
     /// `sequence` frames of records have arrived.
     Answer,
+    /// Asks for a `Denial` unless the receiver shows the sign whose number is `sequence`.
+    Inquiry,
+    /// The sender does not show that sign.
+    Denial,
 }
 
 /// The start of every frame. Counters wrap.
@@ -43,7 +47,7 @@ pub(crate) struct Head {
 }
 
 impl Kind {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 9] = [
         Self::Records,
         Self::UrgentRecords,
         Self::Receipt,
@@ -51,6 +55,8 @@ impl Kind {
         Self::Question,
         Self::Farewell,
         Self::Answer,
+        Self::Inquiry,
+        Self::Denial,
     ];
 
     pub fn has_records(self) -> bool {

@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use flint_net::{Error, Event, Frame};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::card::{Card, Medium};
 use super::contact::{Carriers, Contact};
@@ -31,6 +31,7 @@ pub(super) struct Hub {
     pub fault: Option<Fault>,
     /// The bytes that have left and arrived.
     pub traffic: [u64; 2],
+    pub signs: FxHashSet<u32>,
     lent: usize,
     events: Vec<Event>,
 }
@@ -230,6 +231,11 @@ impl Hub {
                     contact.farewell = Some(head.sequence);
                     network.bells().ring();
                 }
+            }
+            Kind::Inquiry => return self.answer_inquiry(network, process, head.sequence),
+            Kind::Denial => {
+                contact.denied = Some(head.sequence);
+                network.bells().ring();
             }
             Kind::Answer => {
                 let news = lead(head.sequence, contact.confirmed);
