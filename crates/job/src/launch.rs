@@ -51,7 +51,9 @@ pub struct Launcher {
     pub options: Options,
     /// The index of each rank's program.
     pub appnums: Vec<usize>,
-    pub allowed_cpus: usize,
+    allowed_cpus: usize,
+    /// How many processes could usefully run.
+    pub universe: usize,
     pub time_limit: Option<Duration>,
     resolved: Vec<Resolved>,
     cpus: Vec<Vec<usize>>,
@@ -92,6 +94,7 @@ impl Launcher {
             time_limit: options.time_limit()?,
             options,
             allowed_cpus: allowed.len(),
+            universe: crate::options::stated_universe()?.unwrap_or(allowed.len()),
             resolved,
             cpus,
             open_files,

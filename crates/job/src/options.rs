@@ -101,6 +101,12 @@ impl Voice {
     }
 }
 
+/// What `MPIEXEC_UNIVERSE_SIZE` says, as it does to MPICH.
+pub(crate) fn stated_universe() -> Result<Option<usize>> {
+    let text = std::env::var("MPIEXEC_UNIVERSE_SIZE").ok().filter(|text| !text.is_empty());
+    text.map(|text| count(&text).context("MPIEXEC_UNIVERSE_SIZE")).transpose()
+}
+
 /// Reads a positive count.
 pub fn count(text: &str) -> Result<usize> {
     let number = text.parse::<u32>().ok().filter(|&number| number > 0);

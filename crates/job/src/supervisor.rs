@@ -137,7 +137,7 @@ impl Job {
         let timeout_at = launcher.time_limit.map(|limit| Instant::now() + limit);
         let (poller, mut pipes) = (Poller::new()?, Vec::new());
         let mut world =
-            World::new(0, guest.is_none().then(|| launcher.clone()), launcher.allowed_cpus)?;
+            World::new(0, guest.is_none().then(|| launcher.clone()), launcher.universe)?;
         if let Some(guest) = guest {
             world.add_guest(guest, &poller)?;
             guest.exit.iter().try_for_each(|exit| poller.add(exit, GUEST_DIED))?;

@@ -42,6 +42,9 @@ CASE(spawned_programs_get_their_surroundings, RANKS(2), FLINT_ONLY("soft, and od
     if (inter != MPI_COMM_NULL) {
         int *appnum, flag;
         MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_APPNUM, &appnum, &flag);
+        int *universe;
+        MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_UNIVERSE_SIZE, &universe, &flag);
+        CHECK(flag && *universe >= 5);
         CHECK(flag && world_size == 3 && *appnum == (world_rank < 2 ? 0 : 2));
         CHECK(strcmp(here, *appnum ? "/usr" : getenv("CHECK_FOLDER")) == 0);
         CHECK(*appnum ? !case_arguments[0]

@@ -117,6 +117,8 @@ fn run_test(flint: &Flint, folder: &Path, test: &Test) -> Result<(Outcome, Durat
     }
     let launcher = if test.program == "join" { Flint::mpiexec_apart } else { Flint::mpiexec };
     let mut mpiexec = launcher(flint, test.ranks, test.seconds);
+    // Where there is no room beyond their own ranks, the tests of spawning pass without spawning.
+    mpiexec.env("MPIEXEC_UNIVERSE_SIZE", (test.ranks + 64).to_string());
     mpiexec.args(&test.launcher_options).arg(folder.join(&test.program)).args(&test.arguments);
     let start = Instant::now();
     let job = flint.run(mpiexec.envs(test.variables.iter().cloned()).current_dir(folder))?;

@@ -87,7 +87,9 @@ impl Job {
         ensure!(!is_ending, "the job is ending");
         let options = crate::spawn::options(&self.launcher.options, request.commands)?;
         let launcher = self.launcher.for_spawn(options)?;
-        let universe = launcher.allowed_cpus.max(self.launcher.appnums.len());
+        // Programs compare it with their own world's size, to learn whether others can exist.
+        let running: usize = self.worlds.values().map(|world| world.ranks.len()).sum();
+        let universe = launcher.universe.max(running + launcher.appnums.len());
         self.spawns += 1;
         let mut world = World::new(self.spawns, Some(launcher.into()), universe)?;
         world.server.preset(request.values);
