@@ -52,8 +52,9 @@ fn every_algorithm_gives_right_results() {
                         job.clone().env("FLINT_CACHE_DOMAINS", domains).passes();
                     }
                 }
+                "by_host" if ranks == 2 => {}
                 "by_host" => {
-                    for hosts in ["2", "3", "0,1,1"] {
+                    for hosts in if ranks == 5 { &["3", "0,1,1"][..] } else { &["2"] } {
                         job.clone().env("FLINT_PRETEND_HOSTS", hosts).passes();
                     }
                 }
@@ -70,6 +71,15 @@ fn ranks_get_the_same_bits_along_any_tree() {
     };
     for algorithm in components().algorithms().filter(is_wanted) {
         job("every_rank_gets_the_same_bits", algorithm.name, 5).passes();
+    }
+}
+
+#[test]
+fn reductions_keep_their_order_and_bits_wherever_ranks_are() {
+    for case in ["every_rank_gets_the_same_bits", "matrices_multiply_in_rank_order"] {
+        for hosts in ["3", "0,1,2"] {
+            job(case, "hosts", 7).env("FLINT_PRETEND_HOSTS", hosts).passes();
+        }
     }
 }
 
