@@ -25,11 +25,11 @@ CASE(files_stage_device_buffers, RANKS(2)) {
     MPI_File_read_at(file, 0, host, BYTES, MPI_BYTE, &status);
     CHECK_PAYLOAD(host, BYTES, world_rank);
 
-    /* The file ends inside an item. */
+    /* For rank 1 the file ends inside an item. */
     MPI_File_write_at(file, BYTES, (char[]){1}, 1, MPI_BYTE, &status);
     MPI_File_read_at_all(file, 0, device, BYTES / 3 + 2, triple, &status);
     MPI_Get_count(&status, MPI_BYTE, &count);
-    CHECK_EQ(count, BYTES + 1);
+    CHECK_EQ(count, BYTES + (world_rank ? 1 : 6));
     if (world_rank) {
         CHECK_DEVICE_PAYLOAD(device, BYTES, 1);
         check_device_all(__FILE__, __LINE__, device + BYTES, 1, 1);

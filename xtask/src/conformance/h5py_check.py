@@ -16,7 +16,7 @@ DATASETS: dict[str, tuple[dict[str, Any], bool]] = {
 }
 
 
-def expected(name: str) -> Any:
+def expected(name: str) -> np.ndarray[Any, Any]:
     return np.arange(SHAPE[0] * SHAPE[1], dtype="f8").reshape(SHAPE) + len(name)
 
 
