@@ -54,6 +54,7 @@ fn dynamic_processes_work_across_hosts() {
     }
     if let Some(prterun) = require_prterun() {
         unpinned("spawned_children_talk_and_merge")
+            .env("FLINT_FABRIC_INTERFACE", flint_test_hosts::INTERFACE)
             .started_by(&hosts.prterun(&prterun, 1))
             .passes();
     }

@@ -118,6 +118,12 @@ pub(crate) const GPU_KERNELS: Setting = Setting {
     description: "1 packs, unpacks and reduces device buffers with kernels, which have not run on a GPU yet",
 };
 
+pub(crate) const CONNECT_TIMEOUT: Setting = Setting {
+    name: "FLINT_CONNECT_TIMEOUT",
+    default: "180",
+    description: "the seconds that MPI_Comm_connect waits for an accept; 0 is no limit",
+};
+
 pub(crate) const NAME_SCOPE: Setting = Setting {
     name: "FLINT_NAME_SCOPE",
     default: "",
@@ -152,6 +158,7 @@ pub(crate) const INITIAL_ERRHANDLER: Setting = Setting {
 pub const TABLE: &[Setting] = &[
     CACHE_DOMAINS,
     COLLECTIVES,
+    CONNECT_TIMEOUT,
     CROSS_PROCESS_COPY,
     FABRIC_INTERFACE,
     FABRIC_LIBRARY,

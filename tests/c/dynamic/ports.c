@@ -77,9 +77,10 @@ CASE(ports_and_names_refuse_what_is_wrong, RANKS(2), FLINT_ONLY("MPICH waits for
         CHECK_CLASS(MPI_Publish_name(service, MPI_INFO_NULL, "other"), MPI_ERR_SERVICE);
         CHECK_CLASS(MPI_Unpublish_name(service, MPI_INFO_NULL, "other"), MPI_ERR_SERVICE);
         CHECK_EQ(MPI_Lookup_name(service, MPI_INFO_NULL, found), MPI_SUCCESS);
-        CHECK_EQ(MPI_Unpublish_name(service, MPI_INFO_NULL, found), MPI_SUCCESS);
         CHECK(strcmp(found, "any text") == 0);
     }
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (world_rank == 0) CHECK_EQ(MPI_Unpublish_name(service, MPI_INFO_NULL, "any text"), 0);
     MPI_Barrier(MPI_COMM_WORLD);
     CHECK_CLASS(MPI_Lookup_name(service, MPI_INFO_NULL, found), MPI_ERR_NAME);
 }

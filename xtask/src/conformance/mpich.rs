@@ -117,6 +117,10 @@ fn run_test(flint: &Flint, folder: &Path, test: &Test) -> Result<(Outcome, Durat
     }
     let launcher = if test.program == "join" { Flint::mpiexec_apart } else { Flint::mpiexec };
     let mut mpiexec = launcher(flint, test.ranks, test.seconds);
+    let is_timeout = |name: &str| name == "MPIR_CVAR_CH4_COMM_CONNECT_TIMEOUT";
+    if let Some((_, seconds)) = test.variables.iter().find(|(name, _)| is_timeout(name)) {
+        mpiexec.env("FLINT_CONNECT_TIMEOUT", seconds);
+    }
     // Where there is no room beyond their own ranks, the tests of spawning pass without spawning.
     mpiexec.env("MPIEXEC_UNIVERSE_SIZE", (test.ranks + 64).to_string());
     mpiexec.args(&test.launcher_options).arg(folder.join(&test.program)).args(&test.arguments);

@@ -18,13 +18,12 @@ use flint_os::process::random_word;
 use super::door::{Door, Step};
 use crate::comm::Peer;
 use crate::runtime::{locked, other_error};
+use crate::settings::CONNECT_TIMEOUT;
 use crate::{Comm, Error, ErrorClass, Info, Result, Runtime};
 
 const PREFIX: &str = "flint:";
 /// What fits `MPI_MAX_PORT_NAME` in every ABI.
 const LONGEST_NAME: usize = 255;
-/// For a port on another machine, whose process may vanish without a word.
-const FAR_PATIENCE: Duration = Duration::from_secs(180);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 /// This process's ports, by their short numbers. Each has a socket that takes no data: its name shows
@@ -44,6 +43,16 @@ pub(super) struct Port {
 
 fn port_error(cause: impl ToString) -> Error {
     Error::new(ErrorClass::Port, cause.to_string())
+}
+
+/// How long to wait for an accept, if there is a limit.
+fn patience(hints: &Info) -> Result<Option<Duration>> {
+    let text = hints.text("timeout").map_or_else(|| CONNECT_TIMEOUT.value(), String::from);
+    let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.map(|limit| Some(limit).filter(|limit| !limit.is_zero())).ok_or_else(|| {
+        let message = format!("the hint timeout, or {}, is {text:?}", CONNECT_TIMEOUT.name);
+        Error::new(ErrorClass::Arg, message + "; use a number of seconds")
+    })
 }
 
 impl Port {
@@ -158,7 +167,6 @@ impl Port {
         let process = runtime.reach(&self.card, self.realm).map_err(unreachable)?;
         let (door, network, attempt) =
             (Door::new(runtime), runtime.network()?, ATTEMPTS.fetch_add(1, Relaxed));
-        let patience = patience.or((self.realm != Local::realm()).then_some(FAR_PATIENCE));
         let (start, mut next_look) = (Instant::now(), BETWEEN_LOOKS);
         let go_on = || {
             let waited = start.elapsed();
@@ -230,8 +238,7 @@ impl Comm {
     ) -> Result<Self> {
         self.link_roots(root, ErrorClass::Port, || {
             let (name, hints) = port()?;
-            let patience =
-                hints.parse("timeout").and_then(|it| Duration::try_from_secs_f64(it).ok());
+            let patience = patience(&hints)?;
             Port::named(&name)?.connect(self.lane.runtime, patience)
         })
     }

@@ -173,7 +173,7 @@ impl Comm {
     pub fn meet_parents(&self) -> Result<Option<Self>> {
         let port = locked(&MEMBERSHIP).launcher.as_mut().map(|launcher| launcher.parent_port());
         let Some(port) = port.transpose().map_err(other_error)?.flatten() else { return Ok(None) };
-        let parent = self.connect(0, || Ok((port.into(), Info::default())));
+        let parent = self.connect(0, || Ok((port.into(), Info::default().with("timeout", 0))));
         let parent = parent.map_err(|error| error.about("cannot reach the parent processes"))?;
         parent.mark_as_parent();
         Ok(Some(parent))
