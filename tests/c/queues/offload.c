@@ -1,4 +1,5 @@
 /* Collectives and channels as libfabric's deferred work, on its `sockets` provider. */
+#include <dlfcn.h>
 #include <linux/tcp.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -8,13 +9,19 @@
 
 #define NO_OFFLOAD "MPICH offloads nothing"
 
-static void start_with(const char *collectives, const char *provider, const char *slots) {
+/* False if the case is to be skipped. */
+static bool start_with(const char *collectives, const char *provider, const char *slots) {
     setenv("FLINT_COLLECTIVES", collectives, 1);
     setenv("FLINT_OFFLOAD_PROVIDER", provider, 1);
     setenv("FLINT_OFFLOAD_SLOTS", slots, 1);
     /* The provider's thread would spin, and the ranks outnumber the CPUs. */
     setenv("FI_SOCKETS_PE_WAITTIME", "0", 1);
     start_mpi(MPI_THREAD_SINGLE);
+    const char *named = getenv("FLINT_FABRIC_LIBRARY");
+    if (dlopen(named ? named : "libfabric.so.1", RTLD_LAZY)) return true;
+    skip("libfabric");
+    MPI_Finalize();
+    return false;
 }
 
 enum { BARRIER, BCAST, GATHER, SCATTER, REDUCE, ALLREDUCE, KINDS };
@@ -70,8 +77,7 @@ static void issue(struct call *call, int form, MPI_Comm comm) {
         IN_FORM(Reduce, Ireduce, in, out, n, MPI_LONG, MPI_SUM, root, comm);
     else
         IN_FORM(Allreduce, Iallreduce, in, out, n, MPI_LONG, MPI_SUM, comm);
-    if (form == PERSISTENT)
-        MPI_Start(&call->request);
+    if (form == PERSISTENT) MPI_Start(&call->request);
 }
 
 static void finish(struct call *call) {
@@ -94,8 +100,7 @@ static void finish(struct call *call) {
 }
 
 static void close_call(struct call *call) {
-    if (call->request != MPI_REQUEST_NULL)
-        MPI_Request_free(&call->request);
+    if (call->request != MPI_REQUEST_NULL) MPI_Request_free(&call->request);
     release(call->in);
     release(call->out);
 }
@@ -120,7 +125,7 @@ static void every_call(void) {
 }
 
 CASE(offloaded_collectives_are_right, OWN_INIT, RANKS(2, 5), FLINT_ONLY(NO_OFFLOAD)) {
-    start_with("offload", "sockets", "60");
+    if (!start_with("offload", "sockets", "60")) return;
     every_call();
     MPI_Finalize();
 }
@@ -128,7 +133,7 @@ CASE(offloaded_collectives_are_right, OWN_INIT, RANKS(2, 5), FLINT_ONLY(NO_OFFLO
 CASE(collectives_fall_back_where_one_rank_cannot_trigger, OWN_INIT, RANKS(3),
      FLINT_ONLY(NO_OFFLOAD)) {
     const char *rank = getenv("PMI_RANK") ? getenv("PMI_RANK") : getenv("PMIX_RANK");
-    start_with("offload", rank && atoi(rank) == 1 ? "tcp" : "sockets", "60");
+    if (!start_with("offload", rank && atoi(rank) == 1 ? "tcp" : "sockets", "60")) return;
     every_call();
     MPIS_Queue queue = MPIS_QUEUE_NULL;
     int code = MPIS_Queue_init(&queue, CXI, NULL);
@@ -138,7 +143,7 @@ CASE(collectives_fall_back_where_one_rank_cannot_trigger, OWN_INIT, RANKS(3),
 
 /* Ranks start the calls of two communicators in opposite orders, with far too few slots for all. */
 CASE(offloaded_collectives_share_few_slots, OWN_INIT, RANKS(3), FLINT_ONLY(NO_OFFLOAD)) {
-    start_with("offload", "sockets", "3");
+    if (!start_with("offload", "sockets", "3")) return;
     MPI_Comm comms[2] = {WORLD};
     MPI_Comm_dup(WORLD, &comms[1]);
     struct call calls[2][2 * KINDS];
@@ -161,8 +166,7 @@ static bool others_have_finished(int kind, int count) {
     char name[64];
     EACH(rank, world_size) {
         snprintf(name, sizeof name, "finished-%d-%d-%d", kind, count, rank);
-        if (rank != world_rank && access(name, F_OK) != 0)
-            return false;
+        if (rank != world_rank && access(name, F_OK) != 0) return false;
     }
     return true;
 }
@@ -171,8 +175,7 @@ static bool others_have_finished(int kind, int count) {
 static void pass_through_idle_rank(int kind, int count, bool must_pass) {
     struct call call = new_call(kind, 0, count, 0);
     bool is_idle = world_rank == middle_rank(kind);
-    if (!is_idle)
-        await("started-%d-%d", kind, count);
+    if (!is_idle) await("started-%d-%d", kind, count);
     issue(&call, NONBLOCKING, WORLD);
     if (is_idle) {
         announce("started-%d-%d", kind, count);
@@ -196,16 +199,15 @@ static bool is_on_one_host(void) {
 }
 
 CASE(offloaded_collectives_pass_through_an_idle_rank, OWN_INIT, RANKS(4), FLINT_ONLY(NO_OFFLOAD)) {
-    start_with("portals,offload", "sockets", "60");
+    if (!start_with("portals,offload", "sockets", "60")) return;
     EACH(kind, KINDS) pass_through_idle_rank(kind, 1000, true);
     /* The same plan on the host does not. Between hosts, a thread may advance it. */
-    if (is_on_one_host())
-        pass_through_idle_rank(ALLREDUCE, 4097, false);
+    if (is_on_one_host()) pass_through_idle_rank(ALLREDUCE, 4097, false);
     MPI_Finalize();
 }
 
 CASE(offloaded_sums_do_not_depend_on_who_is_late, OWN_INIT, RANKS(3), FLINT_ONLY(NO_OFFLOAD)) {
-    start_with("allreduce=offload", "sockets", "60");
+    if (!start_with("allreduce=offload", "sockets", "60")) return;
     /* Rank 0 is the parent of both. Only ((0 1) 2) gives 1. */
     const double operands[] = {1e30, -1e30, 1};
     EACH(late, world_size) {
@@ -219,7 +221,7 @@ CASE(offloaded_sums_do_not_depend_on_who_is_late, OWN_INIT, RANKS(3), FLINT_ONLY
 
 /* Exact in any order. Some pairs are offloaded, and the others fall back. */
 CASE(offloaded_operations_agree_with_the_hosts, OWN_INIT, RANKS(3), FLINT_ONLY(NO_OFFLOAD)) {
-    start_with("offload", "sockets", "60");
+    if (!start_with("offload", "sockets", "60")) return;
     enum { BYTES = 64 };
     const MPI_Op ops[] = {MPI_SUM, MPI_PROD, MPI_MIN,  MPI_MAX, MPI_LAND,
                           MPI_LOR, MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR};
@@ -253,7 +255,7 @@ CASE(offloaded_operations_agree_with_the_hosts, OWN_INIT, RANKS(3), FLINT_ONLY(N
 }
 
 CASE(cxi_queues_carry_rings, OWN_INIT, RANKS(1, 3), FLINT_ONLY(NO_OFFLOAD)) {
-    start_with("", "sockets", "4");
+    if (!start_with("", "sockets", "4")) return;
     MPIS_Queue queue;
     OK(MPIS_Queue_init(&queue, CXI, NULL));
     const size_t sizes[] = {0, 8, 200 * KB};
@@ -281,7 +283,7 @@ static long long socket_bytes(void) {
 }
 
 CASE(a_cxi_send_fires_on_its_start_and_clear_to_send, OWN_INIT, RANKS(2), FLINT_ONLY(NO_OFFLOAD)) {
-    start_with("", "sockets", "60");
+    if (!start_with("", "sockets", "60")) return;
     enum { BYTES = 50 * KB };
     MPIS_Queue queue;
     OK(MPIS_Queue_init(&queue, CXI, NULL));
@@ -293,8 +295,7 @@ CASE(a_cxi_send_fires_on_its_start_and_clear_to_send, OWN_INIT, RANKS(2), FLINT_
     EACH(early, 2) {
         long long before = socket_bytes();
         MPI_Barrier(WORLD);
-        if (world_rank == 0)
-            fill(data, BYTES, early);
+        if (world_rank == 0) fill(data, BYTES, early);
         if (world_rank != early) {
             await("started-%d", early);
             sleep_ms(100);
@@ -302,8 +303,7 @@ CASE(a_cxi_send_fires_on_its_start_and_clear_to_send, OWN_INIT, RANKS(2), FLINT_
         }
         OK(MPIS_Enqueue_start(queue, &request));
         OK(MPIS_Queue_wait(queue));
-        if (world_rank == early)
-            announce("started-%d", early);
+        if (world_rank == early) announce("started-%d", early);
         OK(MPIS_Queue_fence(queue));
         CHECK_PAYLOAD(data, BYTES, early);
         CHECK(world_rank == 0 || socket_bytes() - before >= BYTES);

@@ -85,6 +85,20 @@ fn flint_info_shows_each_setting_with_its_value() {
 }
 
 #[test]
+fn flint_info_says_which_network_and_why() {
+    let text = run("FLINT_FABRIC_LIBRARY=libabsent.so flint info").stdout;
+    assert!(text.contains("libabsent.so") && text.contains("Install it (libfabric1"), "{text}");
+    let text = run("FLINT_FABRIC_INTERFACE=127.0.0.1 flint info").stdout;
+    if !text.contains("did not load") {
+        for part in
+            [" on lo (127.0.0.1/", "=127.0.0.1 limits the choice", "TCP, within this machine"]
+        {
+            assert!(text.contains(part), "{part}: {text}");
+        }
+    }
+}
+
+#[test]
 fn flint_info_shows_components_and_choices() {
     let text = run("FLINT_REDUCTIONS=portable flint info | tr -s ' '").stdout;
     for part in ["\n shared 40\n", "\n basic 10\n", "\n portable 0\n", "(switched off)\n"] {

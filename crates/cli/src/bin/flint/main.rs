@@ -41,7 +41,7 @@ fn info(query: &Query) -> Result<String> {
     if let Some(quota) = flint_os::cpus::quota() {
         writeln!(text, "CPU quota:     {quota} CPUs")?;
     }
-    writeln!(text, "\n{}\n{}\nSettings:", query.overview()?, network::overview()?)?;
+    writeln!(text, "\n{}\n{}\nSettings:", query.overview()?, network::overview())?;
     for setting in flint_core::settings::TABLE {
         writeln!(text, "  {}={} (default: {})", setting.name, setting.value(), setting.default)?;
         writeln!(text, "      {}", setting.description)?;

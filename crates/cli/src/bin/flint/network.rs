@@ -6,14 +6,16 @@ use anyhow::Result;
 use flint_net::Fabric;
 use flint_net::triggered::Triggers;
 
-pub fn overview() -> Result<String> {
-    let mut text = String::from("Network, for jobs on several hosts:\n");
+/// A network that cannot be had is no failure of the command.
+pub fn overview() -> String {
+    let choices = choices().unwrap_or_else(|error| format!("  None: {error}\n"));
+    format!("Network, for jobs on several hosts:\n{choices}")
+}
+
+fn choices() -> Result<String> {
+    let mut text = String::new();
     let wishes = flint_core::settings::fabric_wishes()?;
-    let found = Fabric::survey(&wishes).and_then(|survey| Ok((survey, Fabric::version(&wishes)?)));
-    let (survey, version) = match found {
-        Ok(found) => found,
-        Err(error) => return Ok(format!("{text}  None: {error}\n")),
-    };
+    let (survey, version) = (Fabric::survey(&wishes)?, Fabric::version(&wishes)?);
     let best = &survey[0];
     writeln!(text, "  Flint prefers {best}, through libfabric {version}.")?;
     let limits = ["FLINT_FABRIC_PROVIDER", "FLINT_FABRIC_INTERFACE", "FI_PROVIDER"];
