@@ -44,7 +44,8 @@ impl Job {
             wrapper: Vec::new(),
             rank_wrapper: Vec::new(),
             variables: standin.map(|(name, value)| (name.into(), value.into())).collect(),
-            limit: Duration::from_secs(if long() { 600 } else { 60 }),
+            // Some cases make millions of round trips, which take far longer over TCP.
+            limit: Duration::from_secs(if long() || across_hosts() { 600 } else { 60 }),
             may_span_hosts: true,
         }
     }

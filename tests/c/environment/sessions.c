@@ -73,12 +73,14 @@ CASE(a_first_session_after_finalize, RANKS(3), OWN_INIT, FLINT_ONLY("it checks t
     if (world_rank > 0) add_up_and_end(open_among(1, 2, "late"));
 }
 
-CASE(a_rank_may_never_use_mpi, RANKS(3), OWN_INIT, FLINT_ONLY("MPICH waits for it")) {
+CASE(a_rank_may_never_use_mpi, RANKS(3), OWN_INIT, FLINT_ONLY("MPICH waits for it"),
+     ONE_HOST("across hosts, a first session waits in the launcher's barrier")) {
     if (launch_rank() > 0) add_up_and_end(open_among(1, 2, "pair"));
 }
 
 /* Rank 3 makes the arena and exits. Rank 2 has it from rank 3, and ranks 1 and 0 from rank 2. */
-CASE(sessions_wait_for_no_outsider, RANKS(4), OWN_INIT, FLINT_ONLY("MPICH waits for all")) {
+CASE(sessions_wait_for_no_outsider, RANKS(4), OWN_INIT, FLINT_ONLY("MPICH waits for all"),
+     ONE_HOST("across hosts, a first session waits in the launcher's barrier")) {
     int rank = launch_rank();
     if (rank < 3) await(rank == 2 ? "first-is-in" : "first-is-gone");
     if (rank == 3) {
@@ -98,7 +100,8 @@ CASE(sessions_wait_for_no_outsider, RANKS(4), OWN_INIT, FLINT_ONLY("MPICH waits 
     add_up_and_end(open_among(0, 2, "late"));
 }
 
-CASE(late_ranks_meet_after_all_others_have_exited, RANKS(4), OWN_INIT, FLINT_ONLY("MPICH waits for all")) {
+CASE(late_ranks_meet_after_all_others_have_exited, RANKS(4), OWN_INIT, FLINT_ONLY("MPICH waits for all"),
+     ONE_HOST("across hosts, a first session waits in the launcher's barrier")) {
     int rank = launch_rank();
     if (rank >= 2) await("done-0"), await("done-1"), sleep_ms(100);
     add_up_and_end(open_among(rank & 2, rank | 1, "pair"));

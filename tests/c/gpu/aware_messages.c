@@ -193,7 +193,7 @@ CASE(aware_send_leaves_while_its_rank_computes, RANKS(2), ALSO_WITH("FLINT_GPU_I
     gpu_start(0);
     EACH_OF_SIZES(bytes) {
         /* Only a receiver that maps the buffer can take many pieces without the sender. */
-        if (bytes == LARGE && !getenv("FLINT_GPU_IPC")) continue;
+        if (bytes == LARGE && !(getenv("FLINT_GPU_IPC") && world_is_one_host())) continue;
         char *buffer = world_rank == 0 ? device_payload(bytes, 1) : device_guarded(bytes);
         if (world_rank == 0) {
             MPI_Request request;
@@ -225,7 +225,7 @@ CASE(aware_mappings_survive_reallocation, RANKS(2), ALSO_WITH("FLINT_GPU_IPC=1")
         }
         device_release(out);
     }
-    if (!getenv("FLINT_GPU_IPC")) {
+    if (!getenv("FLINT_GPU_IPC") || !world_is_one_host()) {
         CHECK_COUNT("cuIpcGetMemHandle", 0);
         CHECK_COUNT("freed while imported", 0);
         return;

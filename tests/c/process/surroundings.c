@@ -132,7 +132,8 @@ CASE(children_inherit_no_descriptors, RANKS(2), FLINT_ONLY("MPICH leaves its own
     CHECK_EQ(system("! ls -l /proc/self/fd/ | grep -E 'memfd|socket|anon_inode' >&2"), 0);
 }
 
-CASE(opens_no_network_socket, RANKS(3), FLINT_ONLY("MPICH opens some")) {
+CASE(opens_no_network_socket, RANKS(3), FLINT_ONLY("MPICH opens some"),
+     ONE_HOST("it is a promise about one host")) {
     pass_around();
     DIR *folder = opendir("/proc/self/fd");
     CHECK(folder);

@@ -53,6 +53,8 @@ extern char **case_arguments; /* what follows the case's name; ends with NULL */
 
 /* MPI_Init_thread at exactly this level; sets the variables above. */
 void start_mpi(int thread_level);
+/* Whether all ranks share memory. All call it. */
+bool world_is_one_host(void);
 /* Reports that the case cannot run for want of a tool. The case then returns. */
 void skip(const char *tool);
 

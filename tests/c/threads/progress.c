@@ -82,6 +82,7 @@ CASE(a_blocking_call_runs_hooks_that_communicate, RANKS(2)) {
 CASE(asking_for_completion_makes_no_progress, RANKS(2), FLINT_ONLY("MPICH takes no null request")) {
     MPI_Request request = MPI_REQUEST_NULL;
     CHECK(MPIX_Request_is_complete(request));
+    bool arrives_at_once = world_is_one_host();
     if (world_rank == 1) {
         await("posted");
         MPI_Send(NULL, 0, MPI_BYTE, 0, 0, WORLD);
@@ -92,7 +93,8 @@ CASE(asking_for_completion_makes_no_progress, RANKS(2), FLINT_ONLY("MPICH takes 
     announce("posted");
     await("sent");
     EACH(i, 1000) CHECK(!MPIX_Request_is_complete(request));
-    MPIX_Stream_progress(MPIX_STREAM_NULL);
+    do MPIX_Stream_progress(MPIX_STREAM_NULL);
+    while (!arrives_at_once && !MPIX_Request_is_complete(request));
     CHECK(MPIX_Request_is_complete(request));
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 }

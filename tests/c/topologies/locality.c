@@ -133,7 +133,8 @@ static void check_part(MPI_Comm part, int color) {
     MPI_Comm_free(&part);
 }
 
-CASE(ranks_of_a_host_share_memory, RANKS(1, 3)) {
+CASE(ranks_of_a_host_share_memory, RANKS(1, 3),
+     ONE_HOST("it expects one host's hardware")) {
     MPI_Comm part;
     MPI_Comm_split_type(WORLD, world_rank == 1 ? MPI_UNDEFINED : MPI_COMM_TYPE_SHARED, -world_rank,
                         MPI_INFO_NULL, &part);
@@ -146,7 +147,8 @@ CASE(ranks_of_a_host_share_memory, RANKS(1, 3)) {
     CHECK_CLASS(MPI_Comm_split_type(WORLD, 12345, 0, MPI_INFO_NULL, &part), MPI_ERR_ARG);
 }
 
-CASE(splits_follow_the_hardware, RANKS(5), OWN_INIT, FLINT_ONLY("it uses Flint's setting")) {
+CASE(splits_follow_the_hardware, RANKS(5), OWN_INIT, FLINT_ONLY("it uses Flint's setting"),
+     ONE_HOST("it expects one host's hardware")) {
     char value[64];
     int found;
     MPI_Info info;
@@ -183,7 +185,8 @@ CASE(splits_follow_the_hardware, RANKS(5), OWN_INIT, FLINT_ONLY("it uses Flint's
 }
 
 CASE(both_sides_of_an_intercommunicator_split, RANKS(5), OWN_INIT,
-     FLINT_ONLY("it uses Flint's setting")) {
+     FLINT_ONLY("it uses Flint's setting"),
+     ONE_HOST("it expects one host's hardware")) {
     int size, remote_size;
     MPI_Comm side, both, part;
     MPI_Info info;
@@ -237,7 +240,8 @@ CASE(a_session_splits_by_process_set, RANKS(3), FLINT_ONLY("MPICH gives MPI_COMM
     MPI_Session_finalize(&session);
 }
 
-CASE(neighbours_share_a_directory, RANKS(5), FLINT_ONLY("MPICH wants one name on all ranks")) {
+CASE(neighbours_share_a_directory, RANKS(5), FLINT_ONLY("MPICH wants one name on all ranks"),
+     ONE_HOST("each host has its own /proc")) {
 #ifdef MPIX_COMM_TYPE_NEIGHBORHOOD
     const char *paths[] = {"/", "/proc", "/proc/..", "/no such directory", "/proc/."};
     check_part(guided(MPIX_COMM_TYPE_NEIGHBORHOOD, "nbhd_common_dirname", paths[world_rank]),
