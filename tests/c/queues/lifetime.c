@@ -150,8 +150,8 @@ static void await_threads(int most) {
     }
 }
 
-/* This thread and the library's service thread. */
-enum { LASTING_THREADS = 2 };
+/* This thread and the service thread; across hosts also those of the network and the lifelines. */
+static int lasting_threads;
 
 static void cycle_requests(MPIS_Queue queue) {
     struct ring ring;
@@ -175,10 +175,11 @@ static void cycle_queue(MPIS_Queue queue) {
     queue = new_queue();
     cycle_requests(queue);
     OK(MPIS_Queue_free(&queue));
-    if (++cycles % 8 == 0) await_threads(LASTING_THREADS + 1);
+    if (++cycles % 8 == 0) await_threads(lasting_threads + 1);
 }
 
 CASE(cycles_leak_neither_memory_nor_threads, RANKS(1, 2), FLINT_ONLY(NO_QUEUES)) {
+    lasting_threads = world_is_one_host() ? 2 : 4;
     void (*cycles[])(MPIS_Queue) = {cycle_requests, cycle_collective, cycle_queue};
     int counts[] = {20000, 10000, 1200};
     MPIS_Queue queue = new_queue();
@@ -190,7 +191,7 @@ CASE(cycles_leak_neither_memory_nor_threads, RANKS(1, 2), FLINT_ONLY(NO_QUEUES))
         CHECK(memory_use("RssAnon") < before + 512 * KB);
     }
     OK(MPIS_Queue_free(&queue));
-    await_threads(LASTING_THREADS);
+    await_threads(lasting_threads);
 }
 
 /* The lane's and the queue's own lists grow to fit the traffic, in a few passes. */
