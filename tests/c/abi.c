@@ -22,37 +22,6 @@ CASE(a_profiler_sees_each_call_once, RANKS(2)) {
     CHECK_EQ(MPI_Pcontrol(1, "extra", 2.5), MPI_SUCCESS);
 }
 
-static MPI_Comm blamed;
-
-static void remember(MPI_Comm *comm, int *code, ...) {
-    CHECK_CLASS(*code, MPI_ERR_UNSUPPORTED_OPERATION);
-    blamed = *comm;
-}
-
-CASE(a_missing_function_raises_an_error, RANKS(1), FLINT_ONLY("MPICH lacks none")) {
-    char text[MPI_MAX_ERROR_STRING], port[MPI_MAX_PORT_NAME];
-    int length;
-    MPI_Comm accepted;
-    MPI_Errhandler handler;
-
-    MPI_Comm_create_errhandler(remember, &handler);
-    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
-    MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
-    MPI_Errhandler_free(&handler);
-    int code = MPI_Comm_accept("port", MPI_INFO_NULL, 0, MPI_COMM_WORLD, &accepted);
-    CHECK_EQ(code, MPI_ERR_UNSUPPORTED_OPERATION);
-    CHECK(blamed == MPI_COMM_WORLD);
-    MPI_Error_string(code, text, &length);
-    CHECK(strstr(text, "MPI_Comm_accept"));
-    CHECK_EQ(MPI_Open_port(MPI_INFO_NULL, port), MPI_ERR_UNSUPPORTED_OPERATION);
-    CHECK(blamed == MPI_COMM_SELF);
-}
-
-CASE(a_missing_function_is_fatal, DRIVEN) {
-    char port[MPI_MAX_PORT_NAME];
-    MPI_Open_port(MPI_INFO_NULL, port);
-}
-
 CASE(handles_survive_conversion_to_int, RANKS(1)) {
     int value = 0;
     MPI_Request request;

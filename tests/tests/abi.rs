@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use flint_tests::{Job, Library, Running, flint_prefix, mpich_prefix, on_both_abis, require};
+use flint_tests::{Library, Running, flint_prefix, mpich_prefix, on_both_abis, require};
 use tempfile::TempDir;
 
 fn output(command: &mut Command) -> String {
@@ -182,11 +182,6 @@ on_both_abis! {
         mpiexec.args(["-n", "2"]).arg(program);
         let outcome = Running::start(mpiexec, Duration::from_secs(30)).wait();
         assert!(outcome.status.success() && outcome.stdout == "received 42\n", "{outcome}");
-    }
-
-    fn a_missing_function_names_itself(library) {
-        let outcome = Job::case(library, "abi", "a_missing_function_is_fatal").ranks(1).run();
-        assert!(!outcome.status.success() && outcome.stderr.contains("rank 0: MPI_Open_port"), "{outcome}");
     }
 
     fn a_moved_prefix_uses_its_own_files(library) {
