@@ -29,7 +29,8 @@ static long count_in_every_collective(MPI_Comm comm) {
 }
 
 /* The lane's own queues grow to fit the traffic, once for all requests, in a few passes. */
-CASE(a_start_allocates_nothing, RANKS(2, 3), FLINT_ONLY("it is Flint's promise")) {
+CASE(a_start_allocates_nothing, RANKS(2, 3), FLINT_ONLY("it is Flint's promise"),
+     ONE_HOST("the promise is for shared memory; the network's thread and early parts allocate")) {
     long before = allocations;
     MPI_Comm ring = new_ring();
     CHECK(allocations > before);

@@ -37,7 +37,10 @@ static void forget_peak(void) {
 CASE(scratch_is_bounded, RANKS(3), FLINT_ONLY("it measures Flint's memory")) {
     const enum collective collectives[] = {BCAST,     ALLGATHER, ALLTOALL, ALLTOALLW,
                                            ALLREDUCE, REDUCE,    EXSCAN,   REDUCE_SCATTER_BLOCK};
-    int words = (long_run ? 240 : 16) * MB / 4;
+    /* Across hosts the frames take up to 16 MB, so the data must be larger to show a copy of it. */
+    bool is_one_host = world_is_one_host();
+    size_t allowed = (is_one_host ? 4 : 20) * MB;
+    int words = (long_run ? 240 : is_one_host ? 16 : 72) * MB / 4;
     for (int i = 0; i < COUNT_OF(collectives); i++) {
         int blocks = has(collectives[i], SENDS_BLOCKS | RECEIVES_BLOCKS) ? world_size : 1;
         struct trial trial = {collectives[i], i % 2 ? NONBLOCKING : BLOCKING, words / blocks,
@@ -47,7 +50,7 @@ CASE(scratch_is_bounded, RANKS(3), FLINT_ONLY("it measures Flint's memory")) {
         size_t before = memory_use("VmRSS"), shared = memory_use("RssShmem");
         begin(call);
         finish(call);
-        CHECK(memory_use("VmHWM") - (memory_use("RssShmem") - shared) < before + 4 * MB);
+        CHECK(memory_use("VmHWM") - (memory_use("RssShmem") - shared) < before + allowed);
         /* A rank may come to touch the chunks of every rank's pool, which has 5.5 MB. */
         CHECK(memory_use("RssShmem") < (size_t)world_size * 7 * MB);
         discard(call);

@@ -127,7 +127,8 @@ CASE(children_are_separate_programs, DRIVEN) {
     pass_around();
 }
 
-CASE(children_inherit_no_descriptors, RANKS(2), FLINT_ONLY("MPICH leaves its own open")) {
+CASE(children_inherit_no_descriptors, RANKS(2), FLINT_ONLY("MPICH leaves its own open"),
+     ONE_HOST("libfabric opens its sockets without CLOEXEC")) {
     pass_around();
     CHECK_EQ(system("! ls -l /proc/self/fd/ | grep -E 'memfd|socket|anon_inode' >&2"), 0);
 }

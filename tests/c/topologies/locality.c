@@ -84,6 +84,7 @@ static void check_meshes(bool reorder, int cut) {
 }
 
 CASE(reordering_puts_neighbours_in_one_domain, RANKS(16), OWN_INIT,
+     ONE_HOST("a rank knows the caches of its own host only"),
      FLINT_ONLY("MPICH never reorders")) {
     start_with_domains("0,1,2,3");
     check_meshes(false, 12);
