@@ -20,7 +20,8 @@ pub struct Setting {
     pub description: &'static str,
 }
 
-pub(crate) const CROSS_PROCESS_COPY: Setting = Setting {
+/// Allows the system call that copies from a process's memory.
+pub const CROSS_PROCESS_COPY: Setting = Setting {
     name: "FLINT_CROSS_PROCESS_COPY",
     default: "1",
     description: "0 keeps Flint from calling process_vm_readv, for sandboxes that kill on it",

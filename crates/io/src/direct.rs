@@ -103,23 +103,10 @@ fn for_each_cluster<E>(
     if cluster.is_empty() { Ok(()) } else { visit(&cluster) }
 }
 
-fn write_cluster(storage: &Storage, cluster: &[Rows], mut packed: &[u8]) -> Result<()> {
-    let (span, runs) = (span_of(cluster), cluster.iter().map(|rows| rows.count).sum());
-    if span.end - span.start == packed.len() as u64 {
-        return storage.write(span.start, packed);
-    }
-    let store = |image: &mut [u8]| {
-        cluster.iter().fold(packed, |rest, rows| rows.scatter(span.start, image, rest));
-    };
-    if storage.write_in_place(span.clone(), (runs, packed[packed.len() - 1]), store)? {
-        return Ok(());
-    }
-    for rows in cluster {
-        for start in rows.starts() {
-            storage.write(start, packed.split_off(..rows.width).expect("it holds all rows"))?;
-        }
-    }
-    Ok(())
+fn write_cluster(storage: &Storage, cluster: &[Rows], packed: &[u8]) -> Result<()> {
+    let count = cluster.iter().map(|rows| rows.count).sum();
+    let runs = cluster.iter().flat_map(|rows| rows.starts().map(|at| at..at + rows.width as u64));
+    storage.write_runs((span_of(cluster), count), runs, packed)
 }
 
 fn read_cluster(storage: &Storage, cluster: &[Rows], packed: &mut [u8]) -> Result<usize> {

@@ -35,7 +35,7 @@ struct Open {
     shared_pointer: SharedPointer,
     turns: Turns,
     /// The accesses that the worker has yet to finish.
-    in_background: AtomicUsize,
+    in_background: Arc<AtomicUsize>,
     /// Whether this rank may have made the file's name, and has not synced that.
     is_name_new: AtomicBool,
     /// Never held during a wait, a use of the file, or a callback.
@@ -185,7 +185,7 @@ impl Open {
             placement,
             needs_locks: is_nfs == 1 && hosts > 1,
             turns: Turns::default(),
-            in_background: 0.into(),
+            in_background: Arc::default(),
             is_name_new: (is_first && mode.create).into(),
             state: State { view, position, hints, is_atomic: false, split: None }.into(),
         };

@@ -9,7 +9,7 @@ use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Condvar, Mutex};
 
 use flint_core::Result;
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -21,6 +21,7 @@ use crate::team::Team;
 pub struct SharedPointer {
     counter: Counter,
     state: Mutex<State>,
+    epoch_ended: Condvar,
 }
 
 enum Counter {
@@ -54,13 +55,15 @@ impl SharedPointer {
             1 => Counter::Unneeded,
             _ => Counter::choose(team, data, hosts).await?,
         };
-        Ok(Self { counter, state: State { base, ..State::default() }.into() })
+        let state = State { base, ..State::default() }.into();
+        Ok(Self { counter, state, epoch_ended: Condvar::new() })
     }
 
     /// Moves the pointer on, and gives its old value.
-    pub fn advance(&self, team: &Team, by: u64) -> Result<u64> {
-        let enter = || Some(self.state.lock().unwrap()).filter(|state| !state.is_ending);
-        let state = &mut *enter().unwrap_or_else(|| team.0.progress_until(enter));
+    pub fn advance(&self, by: u64) -> Result<u64> {
+        // The thread that ends the epoch makes progress meanwhile.
+        let entered = self.epoch_ended.wait_while(self.state.lock().unwrap(), |it| it.is_ending);
+        let state = &mut *entered.unwrap();
         let moved = match &self.counter {
             Counter::Unneeded => state.moved,
             Counter::Unnamed { path, .. } | Counter::Beside(path) => state
@@ -82,6 +85,7 @@ impl SharedPointer {
         let gathered = team.gather([moved, by]).await;
         let mut state = self.state.lock().unwrap();
         state.is_ending = false;
+        self.epoch_ended.notify_all();
         let gathered = gathered?;
         let base = gathered.iter().map(|words| words[0]).fold(state.base, u64::saturating_add);
         let after =

@@ -38,7 +38,7 @@ impl Rows {
         Self { start: self.start + (rows.start * self.pitch) as u64, count: rows.len(), ..self }
     }
 
-    pub fn starts(self) -> impl Iterator<Item = u64> {
+    pub fn starts(self) -> impl Iterator<Item = u64> + Clone {
         (0..self.count).map(move |row| self.start + (row * self.pitch) as u64)
     }
 

@@ -123,3 +123,25 @@ CASE(threads_use_their_own_files_and_share_one, RANKS(2), THREADS(MPI_THREAD_MUL
     CHECK_FILE("log", memset(model, 'x', sizeof model), sizeof model);
     OK(MPI_File_close(&log_file));
 }
+
+CASE(a_writer_survives_a_file_that_shrinks, RANKS(2), FLINT_ONLY("the standard leaves it undefined")) {
+    enum { ROUNDS_OF_WRITES = 20 };
+    MPI_File file = open_on(MPI_COMM_SELF, "data", MPI_MODE_CREATE | MPI_MODE_RDWR);
+    char *data = payload(BYTES, 1), *got = guarded(BYTES);
+    MPI_Request request;
+    view_stripes(file, 3, 24, 40);
+    for (int round = 0; world_rank == 0 && round < ROUNDS_OF_WRITES; round++)
+        OK(MPI_File_write_at(file, 0, data, BYTES, MPI_BYTE, MPI_STATUS_IGNORE));
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    for (int done = 0; !done; MPI_Test(&request, &done, MPI_STATUS_IGNORE))
+        if (world_rank == 1) OK(MPI_File_set_size(file, 0));
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (world_rank == 0) {
+        OK(MPI_File_write_at(file, 0, data, BYTES, MPI_BYTE, MPI_STATUS_IGNORE));
+        OK(MPI_File_read_at(file, 0, got, BYTES, MPI_BYTE, MPI_STATUS_IGNORE));
+        CHECK_PAYLOAD(got, BYTES, 1);
+    }
+    OK(MPI_File_close(&file));
+    release(data);
+    release(got);
+}

@@ -66,13 +66,15 @@ impl Request {
             }
             _ => return Err(state.misuse(slot, "the request is not a pending generalised one")),
         }
-        if operation.owner == Owner::Nobody {
-            return Held { lane, state, slot }.free_generalised();
-        }
-        drop(state);
-        // Another thread may be asleep in a wait for it.
+        let outcome = if operation.owner == Owner::Nobody {
+            Held { lane, state, slot }.free_generalised()
+        } else {
+            drop(state);
+            Ok(())
+        };
+        // Another thread may be asleep in a wait for it, or for the file that a freed one writes.
         lane.bell.ring();
-        Ok(())
+        outcome
     }
 
     /// The callbacks of a generalised request.

@@ -107,25 +107,24 @@ impl<'a> Aggregator<'a> {
                 part.stream.lend(share, |packed| place(&mut self.coverage, &order, packed))?;
             }
         }
-        self.attempt(Direction::Write, &extent, |this| this.flush(origin, &image));
+        self.attempt(Direction::Write, &extent, |this| this.flush(origin, &mut image));
         Ok(())
     }
 
     /// Writes the bytes of the image that some rank has given, and no others.
-    fn flush(&self, origin: u64, image: &[u8]) -> Result<()> {
-        let (storage, runs) = (self.setting.storage, || self.coverage.runs());
-        let (count, end) = runs().fold((0, 0), |(count, _), run| (count + 1, run.end));
-        let Some(Range { start, .. }) = runs().next() else { return Ok(()) };
-        let store = |file: &mut [u8]| {
-            runs().for_each(|run| {
-                file[run.start - start..][..run.len()].copy_from_slice(&image[run])
-            });
-        };
-        let span = origin + start as u64..origin + end as u64;
-        if storage.write_in_place(span, (count, image[end - 1]), store)? {
-            return Ok(());
+    fn flush(&self, origin: u64, image: &mut [u8]) -> Result<()> {
+        let runs = self.coverage.runs();
+        // Packs each run behind the first, which so stays where it is.
+        let mut others = runs.clone();
+        let Some(Range { start, mut end }) = others.next() else { return Ok(()) };
+        let (mut count, mut packed_end) = (1, end);
+        for run in others {
+            image.copy_within(run.clone(), packed_end);
+            (count, packed_end, end) = (count + 1, packed_end + run.len(), run.end);
         }
-        runs().try_for_each(|run| storage.write(origin + run.start as u64, &image[run]))
+        let in_file = |run: Range<usize>| origin + run.start as u64..origin + run.end as u64;
+        let (outline, packed) = ((in_file(start..end), count), &image[start..packed_end]);
+        self.setting.storage.write_runs(outline, runs.map(in_file), packed)
     }
 
     async fn read(&mut self, window: u64, extent: Range<u64>, mut image: Scratch) -> Result<()> {

@@ -45,7 +45,7 @@ impl Coverage {
     }
 
     /// The longest stretches of marked bytes, in order.
-    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> + Clone {
         let mut from = 0;
         std::iter::from_fn(move || {
             let start = self.find(from, 0)?;

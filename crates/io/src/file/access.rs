@@ -75,10 +75,13 @@ impl File {
             promise.keep(open.blame(open.run(transfer)));
             return Ok(request);
         }
-        open.in_background.fetch_add(1, Relaxed);
+        let in_background = open.in_background.clone();
+        in_background.fetch_add(1, Relaxed);
         worker::submit(Box::new(move || {
             let outcome = open.blame(open.run(transfer));
-            open.in_background.fetch_sub(1, Release);
+            // Closing must end the descriptor and the communicator, so this may not outlive it.
+            drop(open);
+            in_background.fetch_sub(1, Release);
             promise.keep(outcome);
         }));
         Ok(request)
@@ -168,7 +171,7 @@ impl Open {
                 transfer.placed(*pointer).inspect(|_| *pointer += etypes)
             }
             Position::Shared if etypes == 0 => Ok(transfer),
-            Position::Shared => transfer.placed(self.shared_pointer.advance(&self.team, etypes)?),
+            Position::Shared => transfer.placed(self.shared_pointer.advance(etypes)?),
         }
     }
 

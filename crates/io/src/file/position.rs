@@ -89,7 +89,7 @@ impl File {
 
     /// The shared pointer.
     pub fn shared_position(&self) -> Result<u64> {
-        self.0.shared_pointer.advance(&self.0.team, 0)
+        self.0.shared_pointer.advance(0)
     }
 
     /// Moves the individual pointer, and gives its new value.
