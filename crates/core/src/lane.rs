@@ -69,7 +69,7 @@ struct Signs {
     held: AtomicUsize,
     /// Whether a collective needs [`Lane::call_back`], or a device buffer its copies.
     callbacks_due: AtomicBool,
-    /// Odd while sends to far peers wait for company. It rises with each change.
+    /// Odd while sends to far peers wait for a poll. It rises with each change.
     gathering: AtomicU32,
     /// Whether a far peer's news may let something go on.
     awaits_far: AtomicBool,
@@ -112,6 +112,7 @@ struct Busy {
     peers: Vec<u32>,
     /// The lane's, which may be at rest when a call leaves it work.
     bell: LaneBell<'static>,
+    awaits_far: &'static AtomicBool,
 }
 
 impl Flow {
@@ -119,6 +120,9 @@ impl Flow {
         if !std::mem::replace(&mut self.is_busy, true) {
             busy.peers.push(process);
             busy.bell.ring();
+            if self.far.is_some() {
+                busy.awaits_far.store(true, Relaxed);
+            }
         }
     }
 }
@@ -133,7 +137,7 @@ impl Lane {
             posted: Queue::default(),
             unexpected: Queue::default(),
             weed_at: 0,
-            busy: Busy { peers: Vec::new(), bell },
+            busy: Busy { peers: Vec::new(), bell, awaits_far: &signs.awaits_far },
             collectives: Engine::new(runtime.job_size()),
             channels: Channels::default(),
             windows: None,

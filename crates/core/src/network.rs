@@ -69,6 +69,16 @@ impl Runtime {
         });
     }
 
+    /// Call this before making a communicator with no parent. Those of its `members` to which an
+    /// earlier session has said farewell would not wait until their messages are here.
+    pub(crate) fn return_to(&'static self, members: impl Fn(u32) -> bool) {
+        let Some(network) = self.arena.network() else { return };
+        let recalled = network.take_back_farewells(members);
+        if !recalled.is_empty() {
+            self.confirm_delivery(|process| recalled.binary_search(&process).is_ok(), false);
+        }
+    }
+
     /// Serves the other ranks until all of the job's are here, with all that they have sent.
     pub(crate) fn meet_across_hosts(&'static self) -> Result<()> {
         self.confirm_delivery(|process| process < self.job_size(), false);

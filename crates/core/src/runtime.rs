@@ -86,6 +86,7 @@ impl Runtime {
             runtime.meet_once(duty)?;
         }
         locked(&MEMBERSHIP).may_meet_all = runtime.spans_hosts();
+        runtime.return_to(|_| true);
         Ok(runtime)
     }
 
@@ -177,7 +178,9 @@ impl Runtime {
         }
         // A channel's data may have left since this rank last looked, and now all of it is here.
         self.lanes().for_each(|lane| while lane.lock().poll_thoroughly() {});
-        locked(&MEMBERSHIP).note_closing().map_err(other_error).and(drained)
+        let mut membership = locked(&MEMBERSHIP);
+        self.arena.network().inspect(|network| network.note_meeting(membership.open == 1));
+        membership.note_closing().map_err(other_error).and(drained)
     }
 
     /// Counts one user less. After the last, nothing depends on this process, which may exit.

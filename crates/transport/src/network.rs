@@ -7,6 +7,7 @@ mod card;
 mod contact;
 mod head;
 mod hub;
+mod parting;
 mod signs;
 #[cfg(all(test, not(loom)))]
 mod tests;
@@ -190,32 +191,6 @@ impl Network {
         [0, 1].map(|way| hub.contacts.values().map(|it| it.traffic[medium as usize][way]).sum())
     }
 
-    /// Asks those of the far `processes` that may lack a frame to say when they have them all.
-    /// With `is_leaving` it tells them that this process needs nothing more from them. Nobody is
-    /// asked the same twice.
-    pub fn seek_confirmation(&self, processes: impl Fn(u32) -> bool, is_leaving: bool) {
-        let mut hub = self.lock();
-        let kind = if is_leaving { Kind::Farewell } else { Kind::Question };
-        let mut asked = Vec::new();
-        for (&process, contact) in hub.contacts.iter_mut().filter(|&(&it, _)| processes(it)) {
-            let state = Some((kind, contact.sent, contact.arrived * u32::from(is_leaving)));
-            let is_due = contact.is_owed() || is_leaving && contact.arrived != 0;
-            if is_due && std::mem::replace(&mut contact.asked, state) != state {
-                asked.push((process, contact.sent));
-            }
-        }
-        for (process, sequence) in asked {
-            hub.tell(self, process, Head { kind, sequence, ..Head::default() });
-        }
-    }
-
-    /// Whether those processes have all that was sent to them. A change rings the general bell.
-    pub fn is_confirmed(&self, processes: impl Fn(u32) -> bool) -> bool {
-        let hub = self.lock();
-        let mut contacts = hub.contacts.iter().filter(|&(&it, _)| processes(it)).map(|(_, it)| it);
-        contacts.all(|it| it.is_lost || !it.is_owed() && (it.waiting.is_empty() || it.has_left()))
-    }
-
     /// The first fault.
     pub fn fault(&self) -> Option<Fault> {
         self.lock().fault.clone()
@@ -324,6 +299,8 @@ impl Network {
             contact.reads += 1;
             contact.traffic[medium as usize][1] += room.len() as u64;
             hub.reads.insert(hub.last_token, (lane, port, token));
+            // The carrier may have put it off until its next poll.
+            (self.summon)();
         }
         has_started
     }

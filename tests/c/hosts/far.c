@@ -1,8 +1,10 @@
 /* What is particular to ranks that share no memory. Each rank here pretends to be a host. */
 #include <linux/tcp.h>
 #include <netinet/in.h>
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "check.h"
 
@@ -109,6 +111,31 @@ CASE(a_large_message_moves_while_both_ranks_compute, RANKS(2), FAR) {
     MPI_Finalize();
 }
 
+CASE(a_message_that_cannot_be_read_moves_while_both_ranks_compute, RANKS(2), FAR) {
+    enum { PAIRS = 3 * MB / sizeof(long) };
+    if (!start_apart()) return;
+    volatile long *data = guarded(2 * PAIRS * sizeof *data);
+    for (long i = 0; i < 2 * PAIRS; i++) data[i] = world_rank ? -1 : i;
+    MPI_Datatype evens;
+    MPI_Type_vector(PAIRS, 1, 2, MPI_LONG, &evens);
+    MPI_Type_commit(&evens);
+    MPI_Request request;
+    if (world_rank == 0) {
+        MPI_Isend((void *)data, 1, evens, 1, 0, WORLD, &request);
+        await("arrived");
+    } else {
+        MPI_Probe(0, 0, WORLD, MPI_STATUS_IGNORE);
+        MPI_Irecv((void *)data, 1, evens, 0, 0, WORLD, &request);
+        while (data[2 * PAIRS - 2] < 0) sleep_ms(5);
+        announce("arrived");
+    }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    for (long i = 0; i < 2 * PAIRS; i++) CHECK_EQ(data[i], world_rank && i % 2 ? -1 : i);
+    MPI_Type_free(&evens);
+    release((void *)data);
+    MPI_Finalize();
+}
+
 static long wakeups(void) {
     struct rusage usage;
     CHECK_EQ(getrusage(RUSAGE_SELF, &usage), 0);
@@ -154,4 +181,46 @@ CASE(a_session_that_ends_alone_loses_nothing, RANKS(2), FAR) {
     MPI_Group_free(&group);
     MPI_Session_finalize(&session);
     if (world_rank == 0) announce("left");
+}
+
+/* The last rank ends its session, or has a whole one, when the others have exited. */
+static void outlast_the_world(bool opens_early) {
+    if (!start_apart()) return;
+    MPI_Session session;
+    int pid = getpid();
+    MPI_Bcast(&pid, 1, MPI_INT, 0, WORLD);
+    if (world_rank == 1 && opens_early) MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    MPI_Finalize();
+    if (world_rank == 0) return;
+    /* A launcher need not reap it soon. */
+    for (int naps = 0; naps < 500 && kill(pid, 0) == 0; naps++) sleep_ms(5);
+    if (!opens_early) MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    MPI_Session_finalize(&session);
+}
+
+CASE(a_session_outlasts_the_other_ranks, RANKS(2), FAR) { outlast_the_world(true); }
+
+CASE(a_session_begins_after_the_other_ranks_have_exited, RANKS(2), FAR) { outlast_the_world(false); }
+
+CASE(sessions_come_and_go_before_the_world, RANKS(3), FAR) {
+    if (!pretend_hosts()) return;
+    for (int round = 0; round < 4; round++) {
+        MPI_Session session;
+        MPI_Group group;
+        MPI_Comm comm;
+        MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+        MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
+        MPI_Comm_create_from_group(group, "again", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
+        MPI_Comm_rank(comm, &world_rank);
+        int word = world_rank == 1 ? round : -1;
+        if (world_rank == 1) MPI_Send(&word, 1, MPI_INT, 2, 0, comm);
+        if (world_rank == 2) MPI_Recv(&word, 1, MPI_INT, 1, 0, comm, MPI_STATUS_IGNORE);
+        CHECK_EQ(word, world_rank ? round : -1);
+        MPI_Comm_free(&comm);
+        MPI_Group_free(&group);
+        MPI_Session_finalize(&session);
+    }
+    start_mpi(MPI_THREAD_SINGLE);
+    MPI_Barrier(WORLD);
+    MPI_Finalize();
 }

@@ -112,6 +112,9 @@ impl Comm {
         group: &Group,
         tag: &[u8],
     ) -> Result<Option<Self>> {
+        if group.contains(runtime.process()) {
+            runtime.return_to(|process| group.contains(process));
+        }
         Self::meet(runtime, group, Label::Named(tag))
     }
 

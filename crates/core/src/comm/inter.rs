@@ -95,6 +95,7 @@ impl Comm {
         let outside = || Error::new(ErrorClass::Group, "this process is not in the local group");
         let rank = local.rank_of(runtime.process()).ok_or_else(outside)?;
         require_disjoint(local, remote)?;
+        runtime.return_to(|process| local.contains(process) || remote.contains(process));
         let party = Party::meeting(runtime, local.clone(), rank, Label::Named(tag));
         let find_peer = || Ok((leading(remote, remote_leader)?, Label::Named(tag)));
         Self::join(runtime, &party, (local.clone(), rank), leader, find_peer).map(Some)

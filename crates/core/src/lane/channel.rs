@@ -16,10 +16,11 @@ mod notes;
 mod receiving;
 mod sending;
 mod triggered;
+mod vetting;
 
 use self::direct::Shortcut;
 pub(super) use self::notes::Outbox;
-use self::notes::{Kind, Note};
+use self::notes::{Kind, Note, OPEN_WORDS};
 use self::receiving::Receiving;
 pub use self::sending::Pace;
 use self::sending::Sending;
@@ -349,7 +350,8 @@ impl LaneState {
         let word = |index| note.word(index).expect("the note has its words");
         if note.kind == Kind::Open {
             let message = Envelope { context: word(0), process: peer, tag: Tag(word(1) as i32) };
-            let card = note.word(5).map(|_| Card::decode(std::array::from_fn(|at| word(5 + at))));
+            let decode = |_| Card::decode(std::array::from_fn(|at| word(OPEN_WORDS + at)));
+            let card = note.word(OPEN_WORDS).map(decode);
             let (wants_credit, bytes, ticket) = (word(2) != 0, word(3) as usize, word(4));
             let offer =
                 Offer { sender: note.end, wants_credit, bytes, ticket, card: card.map(Box::new) };
@@ -369,7 +371,8 @@ impl LaneState {
                 }
             }
             (_, Far::Joined(other)) => end.far = Far::Closed(other),
-            _ => unreachable!("only a joined end is closed"),
+            // Only a damaged frame closes an end that has not joined.
+            _ => return,
         }
         match (end.far, &end.side) {
             (Far::Joined(other), _) if is_freed => self.tell(peer, Kind::Close, other, &[]),

@@ -88,20 +88,15 @@ impl LaneState {
         let (bytes, may_wait) = (send.buffer.bytes(), send.owner == Owner::Request);
         let may_wait = may_wait || send.owner == Owner::Persistent;
         let polls = self.signs.heartbeat.load(Relaxed);
-        if may_wait && self.far(process).1.burst.admits(bytes, polls, Instant::now()) {
-            self.note_gathering(true);
-        } else {
-            // A withdrawal must not be overtaken by the next offer of the same request.
+        if !(may_wait && self.far(process).1.burst.admits(bytes, polls, Instant::now())) {
             self.in_one_frame(process, |state, to| state.send_replies(to) | state.send_backlog(to));
         }
-        if self.endpoint.peers.get(process).state.outbound.has_backlog() {
-            self.await_far(process);
+        let flow = &mut self.endpoint.peers.get(process).state;
+        if flow.outbound.has_backlog() {
+            flow.mark_busy(process, &mut self.busy);
+            // Also for want of room: the frame that makes some may be in the lane's mail already.
+            self.note_gathering(true);
         }
-    }
-
-    fn await_far(&mut self, process: u32) {
-        self.endpoint.peers.get(process).state.mark_busy(process, &mut self.busy);
-        self.signs.awaits_far.store(true, Relaxed);
     }
 
     fn note_gathering(&mut self, is_gathering: bool) {
@@ -147,10 +142,16 @@ impl LaneState {
 
     /// Notes an answer to an offer, and says whether there is more to do about it.
     pub(super) fn note_far_reply(&mut self, process: u32, header: Header) -> bool {
-        let (far, flow) = self.far(process);
-        let Some(location) = flow.made.remove(&header.word) else { return false };
-        location.into_iter().for_each(|location| far.conceal(location));
+        if !self.far(process).1.made.contains_key(&header.word) {
+            return false;
+        }
         let slot = self.slots.named(header.word);
+        // Without a ticket the offer has carried its data, and cannot be withdrawn.
+        if header.kind != wire::DONE && self.slots[slot].ticket.is_none() {
+            return false;
+        }
+        let (far, flow) = self.far(process);
+        flow.made.remove(&header.word).flatten().into_iter().for_each(|it| far.conceal(it));
         if header.kind == wire::WITHDRAWN {
             self.slots[slot].status = Status { cancelled: true, ..Status::EMPTY };
             self.complete_send(slot);
@@ -162,11 +163,15 @@ impl LaneState {
 
     /// Ends the peer's oldest record if it is a withdrawal or makes no sense, and says whether it did.
     pub(super) fn intercept_far(&mut self, process: u32) -> bool {
+        // From here on, a flow that is busy is known for a far one.
+        self.far(process);
         let (record, inflow) = oldest(&mut self.endpoint.peers, process);
         let (header, len) = (record.header(), record.payload().len());
         let is_ordinary = match header.kind {
             wire::OFFER => len >= Offer::LEN && Offer::decode(record.payload()).0.fits(len),
             wire::DATA => inflow.awaited.front().is_some_and(|awaited| awaited.lacks(len)),
+            wire::NOTES => self.channels.admit_notes(process, record.payload()),
+            wire::PIECE => self.channels.admit_data(process, header.word),
             wire::WITHDRAW => false,
             kind => kind <= wire::LOST,
         };
@@ -205,8 +210,9 @@ impl LaneState {
             });
         if is_read {
             flow.reading.insert(offer.send, receive);
-            self.endpoint.peers.get(process).state.inbound.reads += 1;
-            self.await_far(process);
+            let flow = &mut self.endpoint.peers.get(process).state;
+            flow.inbound.reads += 1;
+            flow.mark_busy(process, &mut self.busy);
         }
         ticket.into_iter().for_each(|ticket| self.endpoint.tickets.retire(ticket));
         is_read

@@ -285,7 +285,9 @@ fn clear_link(peers: &mut Peers<Flow>, process: u32) -> Option<&mut Link> {
 }
 
 fn try_reply(link: &mut Link, header: Header) -> bool {
-    let haste = if header.kind == wire::WITHDRAW { Haste::Urgent } else { Haste::Reply };
+    // These two ask for something, which should not wait for the peer's next call.
+    let is_request = matches!(header.kind, wire::ACCEPT | wire::WITHDRAW);
+    let haste = if is_request { Haste::Urgent } else { Haste::Reply };
     link.far().into_iter().for_each(|far| far.hasten(haste));
     link.try_send(header, 0, |_| ())
 }
@@ -361,8 +363,10 @@ fn send_offer(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation
         export: send.buffer.device().and_then(|data| data.transit().known_export()),
         location: None,
     };
+    // A withdrawal that it overtook would cancel this start of a persistent request.
     if let Some(far) = link.far()
-        && !state.far().prepare_offer(far, &mut offer, &send.buffer, carried)
+        && !(state.outbound.replies.is_empty()
+            && state.far().prepare_offer(far, &mut offer, &send.buffer, carried))
     {
         return false;
     }

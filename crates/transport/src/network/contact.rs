@@ -33,6 +33,10 @@ pub(super) struct Contact {
     pub question: Option<u32>,
     /// The count of arrivals at which it needs nothing more.
     pub farewell: Option<u32>,
+    /// It has yet to confirm a `Return`, which it needs even if it has left.
+    pub is_recalled: bool,
+    /// The count of arrivals when the job last met. With no more since, it may have exited.
+    pub met_at: Option<u32>,
     pub reads: usize,
     /// By medium: the bytes that have left, and those that have arrived or been read.
     pub traffic: [[u64; 2]; 2],
@@ -93,7 +97,26 @@ impl Contact {
 
     /// Whether it may still need something that is on its way.
     pub fn is_owed(&self) -> bool {
-        self.sent != self.confirmed && !self.has_left()
+        self.sent != self.confirmed && (self.is_recalled || !self.has_left())
+    }
+
+    /// Whether this process need not wait for it.
+    pub fn is_settled(&self) -> bool {
+        let may_be_gone = self.has_left() || self.met_at == Some(self.arrived);
+        self.is_lost || !self.is_owed() && (self.waiting.is_empty() || may_be_gone)
+    }
+
+    /// What `asked` is after a question of this kind.
+    pub fn asking(&self, kind: Kind) -> Option<(Kind, u32, u32)> {
+        Some((kind, self.sent, if kind == Kind::Farewell { self.arrived } else { 0 }))
+    }
+
+    /// Takes in an answer. The last one may be any number of frames ago, so `lead` does not serve.
+    pub fn confirm(&mut self, count: u32) {
+        if self.sent.wrapping_sub(count) < self.sent.wrapping_sub(self.confirmed) {
+            self.confirmed = count;
+        }
+        self.is_recalled &= self.confirmed != self.sent;
     }
 
     /// Finds the way, if the card is known.

@@ -26,6 +26,8 @@ pub(crate) enum Kind {
     Inquiry,
     /// The sender does not show that sign.
     Denial,
+    /// Voids a `Farewell`. It counts as a frame of records.
+    Return,
 }
 
 /// The start of every frame. Counters wrap.
@@ -47,7 +49,7 @@ pub(crate) struct Head {
 }
 
 impl Kind {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::Records,
         Self::UrgentRecords,
         Self::Receipt,
@@ -57,10 +59,16 @@ impl Kind {
         Self::Answer,
         Self::Inquiry,
         Self::Denial,
+        Self::Return,
     ];
 
     pub fn has_records(self) -> bool {
         matches!(self, Self::Records | Self::UrgentRecords)
+    }
+
+    /// Whether questions and answers count it.
+    pub fn is_counted(self) -> bool {
+        self.has_records() || self == Self::Return
     }
 }
 

@@ -75,7 +75,7 @@ impl Hub {
         Head { sender: network.name, ..head }.write(frame.bytes_mut());
         self.traffic[0] += frame.len() as u64;
         let contact = self.contact(process);
-        contact.sent = contact.sent.wrapping_add(head.kind.has_records().into());
+        contact.sent = contact.sent.wrapping_add(head.kind.is_counted().into());
         let was_clear = contact.waiting.is_empty();
         contact.waiting.push_back(frame);
         if !std::mem::replace(&mut contact.is_introduced, true) {
@@ -215,7 +215,7 @@ impl Hub {
         self.traffic[1] += (Head::LEN + body.len()) as u64;
         let contact = self.contact(process);
         match head.kind {
-            Kind::Records | Kind::UrgentRecords => {
+            Kind::Records | Kind::UrgentRecords | Kind::Return => {
                 contact.arrived = contact.arrived.wrapping_add(1)
             }
             Kind::Receipt => {}
@@ -238,12 +238,13 @@ impl Hub {
                 network.bells().ring();
             }
             Kind::Answer => {
-                let news = lead(head.sequence, contact.confirmed);
-                contact.confirmed = contact.confirmed.wrapping_add(news);
+                contact.confirm(head.sequence);
                 network.bells().ring();
             }
         }
         let sequence = contact.arrived;
+        // A farewell that is void would hold again when the count wraps.
+        contact.farewell.take_if(|count| lead(sequence, *count) > 0);
         if contact.question.take_if(|count| lead(*count, sequence) == 0).is_some() {
             self.tell(network, process, Head { kind: Kind::Answer, sequence, ..Head::default() });
         }

@@ -200,6 +200,52 @@ fn nobody_waits_for_a_process_that_has_left() {
 }
 
 #[test]
+fn delivery_is_confirmed_after_any_number_of_frames() {
+    for count in [1 << 31, u32::MAX - 1] {
+        let (mut hosts, _air) = two_hosts();
+        hosts[0].network.lock().contact(1).sent = count;
+        hosts[1].network.lock().contact(0).arrived = count;
+        assert!((0..5).all(|number| hosts[0].send(number)));
+        hosts[0].network.seek_confirmation(|_| true, false);
+        assert!(!hosts[0].network.is_confirmed(|_| true));
+        run_out(&hosts);
+        assert!(hosts[0].network.is_confirmed(|_| true), "{count}");
+    }
+}
+
+#[test]
+fn a_farewell_stays_void_when_the_count_wraps() {
+    let (mut hosts, _air) = two_hosts();
+    assert!(hosts[0].send(0));
+    hosts[0].network.seek_confirmation(|_| true, true);
+    assert!(hosts[0].send(1));
+    run_out(&hosts);
+    hosts[1].network.lock().contact(0).arrived += 1 << 31;
+    assert!(!hosts[1].network.is_gone(0));
+}
+
+#[test]
+fn a_process_that_has_come_back_is_waited_for() {
+    let (mut hosts, _air) = two_hosts();
+    assert!(hosts[0].send(0));
+    run_out(&hosts);
+    hosts.iter().for_each(|host| host.network.seek_confirmation(|_| true, true));
+    run_out(&hosts);
+    assert_eq!(hosts[1].network.take_back_farewells(|_| true), [0]);
+    hosts[1].network.seek_confirmation(|_| true, false);
+    assert!(!hosts[1].network.is_confirmed(|_| true));
+    run_out(&hosts);
+    assert!(hosts[1].network.is_confirmed(|_| true));
+
+    assert!(hosts[0].send(1));
+    hosts[0].network.seek_confirmation(|_| true, true);
+    (0..100).for_each(|_| _ = hosts[0].network.poll());
+    assert!(!hosts[0].network.is_confirmed(|_| true));
+    run_out(&hosts);
+    assert!(hosts[0].network.is_confirmed(|_| true));
+}
+
+#[test]
 fn damaged_frames_are_dropped_or_stay_within_their_bytes() {
     let (mut hosts, air) = two_hosts();
     hosts[0].far().set_corked(true);

@@ -12,6 +12,8 @@ use crate::lane::{LaneState, wire};
 const WORD: usize = size_of::<u64>();
 /// The most data in a note. With its head it fits the shortest record that any link allows.
 pub(super) const LONGEST_BODY: usize = 504;
+/// The words of an `Open` before its card.
+pub(super) const OPEN_WORDS: usize = 5;
 /// An outbox is flushed when it holds this much.
 const FULL: usize = 1024;
 
@@ -96,6 +98,23 @@ impl Note<'_> {
     }
 }
 
+/// Whether these bytes from outside are whole notes, and so can be [`read`].
+pub(super) fn are_whole(mut bytes: &[u8]) -> bool {
+    while let Some((head, rest)) = bytes.split_first_chunk()
+        && let head = u64::from_ne_bytes(*head)
+        && (head >> 32 & 0xf) <= Kind::Grant as u64
+        && let Some(rest) = rest.get(body_len(head).next_multiple_of(WORD)..)
+    {
+        bytes = rest;
+    }
+    bytes.is_empty()
+}
+
+#[inline(always)]
+fn body_len(head: u64) -> usize {
+    (head >> 36) as usize & 0xfff
+}
+
 /// The notes in a record.
 #[inline(always)]
 pub(super) fn read(mut bytes: &[u8]) -> impl Iterator<Item = Note<'_>> {
@@ -107,7 +126,7 @@ pub(super) fn read(mut bytes: &[u8]) -> impl Iterator<Item = Note<'_>> {
             kind: [Data, Credit, Open, Joined, Ask, Close, Grant][(head >> 32) as usize & 0xf],
             end: head as u32,
             mark: Mark(head >> 48),
-            body: &rest[..(head >> 36) as usize & 0xfff],
+            body: &rest[..body_len(head)],
         };
         bytes = &bytes[note.span()..];
         Some(note)
