@@ -23,6 +23,8 @@ const YIELD_FOR: Duration = Duration::from_millis(5);
 const YIELD_FOR_WHEN_CROWDED: Duration = Duration::from_micros(500);
 /// Fruitless polls of a waiter's own lane for each look at the others.
 const POLLS_PER_LOOK: u32 = 16;
+/// After a look that has helped, so many follow at once: the next request is often on its way.
+const LOOKS_AFTER_HELP: u32 = 64;
 /// Polls of a lane for each look at the others, however busy they keep it.
 const POLLS_PER_PATROL: u32 = 256;
 
@@ -56,6 +58,7 @@ pub(crate) struct Yielders(AtomicU32);
 
 enum Stage<'a> {
     Spinning(u32),
+    Helping(u32),
     Yielding { until: Instant, _counted: [Option<Counted<'a>>; 2] },
     Sleeping(Sleep<'a>),
 }
@@ -254,8 +257,15 @@ impl<'a> Stage<'a> {
     #[inline(never)]
     fn pause_longer(&mut self, runtime: &'static Runtime, interest: Interest<'a>, moved: bool) {
         let attend = || interest.own_lane().map(|lane| Counted::new(&lane.attention().waiters));
-        let moved = moved
-            || match self {
+        let has_helped = !moved
+            && match self {
+                Self::Helping(looks) => {
+                    *looks += 1;
+                    if *looks > runtime.room().share(LOOKS_AFTER_HELP) {
+                        *self = Self::Spinning(0);
+                    }
+                    interest.look_around(runtime)
+                }
                 Self::Spinning(spins) => {
                     let (moved, room) = (interest.look_around(runtime), runtime.room());
                     *spins += 1;
@@ -290,6 +300,8 @@ impl<'a> Stage<'a> {
             };
         if moved {
             *self = Self::Spinning(0);
+        } else if has_helped {
+            *self = Self::Helping(0);
         }
     }
 }
