@@ -21,6 +21,7 @@
 //! | reduce | [`op`] |
 //! | communicate without blocking | [`call`], [`Comm::scope`], [`Comm::start`] |
 //! | hand a loop of work and communication to the library | [`Queue`] |
+//! | read and write other ranks' memory | [`window`] |
 //! | communicate from several threads | [`Comm::stream`] |
 //! | read and write files together | [`file`](mod@file) |
 //! | add collective algorithms or reduction kernels | [`component`] |
@@ -55,6 +56,7 @@ mod plain;
 mod queue;
 mod request;
 mod strided;
+pub mod window;
 mod world;
 
 pub use address::{Any, Destination, Root, Source, Status, Tag, Tags};

@@ -9,6 +9,7 @@ mod hostile;
 mod leaks;
 mod messages;
 mod queues;
+mod windows;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::fmt::Debug;

@@ -68,6 +68,11 @@ fn channels_start_after_a_match_and_lend_between_rounds() {
     check("queues");
 }
 
+#[test]
+fn an_epoch_keeps_its_buffers() {
+    check("windows");
+}
+
 /// These show only when code is generated.
 #[test]
 fn items_have_data_and_enums_no_padding() {
