@@ -13,15 +13,17 @@ mod control;
 mod create;
 mod exchange;
 mod hints;
+mod listing;
 mod memory;
 mod passive;
+mod run;
 mod update;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, fence};
 
-use flint_os::{BiasedLock, Block, Mapping};
+use flint_os::{BiasedLock, Block};
 
 pub use self::access::Target;
 use self::attached::Attached;
@@ -32,6 +34,7 @@ pub(crate) use self::exchange::Exchange;
 use self::hints::Hints;
 pub use self::hints::alignment;
 pub use self::memory::{allocate_shareable, free_shareable};
+pub use self::run::Run;
 use crate::{Arguments, Blocks, Collective, Comm, Error, ErrorClass, Group, Rank, Result};
 
 /// How a window came by its memory.
@@ -61,7 +64,9 @@ pub struct Window {
     flavor: Flavor,
     hints: Hints,
     /// Of the members' own shareable memory.
-    _views: Vec<Mapping>,
+    _views: Vec<memory::View>,
+    /// In a dynamic window, what each near member has listed, by its seat.
+    listings: BiasedLock<Vec<listing::Known>>,
 }
 
 /// What the exchange needs of a window to serve it. It is never dropped with a lane locked.
@@ -190,7 +195,7 @@ impl Window {
     }
 
     /// The memory of a member that this process can load and store, which may be none of it.
-    /// [`Rank::NULL`] stands for the first member that has any.
+    /// [`Rank::NULL`] stands for the first member that has opened any.
     pub fn shared_part(&self, rank: Rank) -> Result<Part> {
         if self.flavor == Flavor::Dynamic {
             return Err(Error::new(ErrorClass::RmaFlavor, "the window is dynamic"));
@@ -200,8 +205,8 @@ impl Window {
         if rank != Rank::NULL {
             return self.member(rank).map(visible);
         }
-        let first = self.members.iter().map(visible).find(|part| part.size > 0);
-        Ok(first.unwrap_or_else(|| visible(&self.members[0])))
+        let first = self.members.iter().find(|it| it.part.size > 0);
+        Ok(visible(first.unwrap_or(&self.members[0])))
     }
 
     /// Orders this process's loads and stores of window memory against other accesses.

@@ -35,6 +35,12 @@ CASE(attributes_names_and_hints, RANKS(2)) {
         CHECK_EQ(*(MPI_Aint *)attribute(it.win, MPI_WIN_SIZE), is_dynamic ? 0 : it.bytes);
         CHECK_EQ(*(int *)attribute(it.win, MPI_WIN_DISP_UNIT), 1);
         CHECK_EQ(*(int *)attribute(it.win, MPI_WIN_MODEL), MPI_WIN_UNIFIED);
+        if (on_flint && !is_dynamic) {
+            MPI_Aint bytes;
+            void *first;
+            MPI_Win_shared_query(it.win, MPI_PROC_NULL, &bytes, &length, &first);
+            CHECK(bytes == 24 || (bytes == 0 && world_rank > 0));
+        }
         MPI_Win_set_name(it.win, "halo");
         MPI_Win_get_name(it.win, text, &length);
         CHECK(length == 4 && strcmp(text, "halo") == 0);
@@ -80,7 +86,8 @@ CASE(shared_memory_is_contiguous_or_aligned, RANKS(3)) {
     MPI_Info info;
     MPI_Info_create(&info);
     MPI_Info_set(info, "mpi_minimum_memory_alignment", "2097152");
-    MPI_Win_allocate(8, 1, info, WORLD, &own, &win);
+    MPI_Win_allocate(8 * world_rank, 1, info, WORLD, &own, &win);
+    CHECK(!on_flint || (own == NULL) == (world_rank == 0));
     CHECK(!on_flint || (uintptr_t)own % (2 << 20) == 0);
     MPI_Win_free(&win);
     MPI_Info_free(&info);

@@ -1,7 +1,7 @@
 /* Puts and gets, of every size and layout. */
 #include "windows.h"
 
-static const size_t SIZES[] = {0, 1, 8, 21, 4096, 4097, 16384, 40001, 600001};
+static const size_t SIZES[] = {0, 1, 8, 21, 2048, 2049, 16384, 40001, 600001};
 
 CASE(puts_and_gets_in_every_epoch, RANKS(1, 2, 4)) {
     size_t total = 0;

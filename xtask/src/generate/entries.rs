@@ -28,8 +28,8 @@ pub fn write(table: &Table, abi: &Abi, bodies: &Bodies) -> Result<String> {
 
 /// Whether the form is one of those that bound the latency of programs: see `quick!` in `capi`.
 fn is_quick(form: Form) -> bool {
-    const NAMES: &str =
-        "Send Recv Isend Irecv Sendrecv Bcast Gather Scatter Reduce Allreduce Allgather Alltoall";
+    const NAMES: &str = "Send Recv Isend Irecv Sendrecv Bcast Gather Scatter Reduce Allreduce Allgather Alltoall \
+         Put Get Accumulate Get_accumulate Fetch_and_op Compare_and_swap";
     !form.large && NAMES.split(' ').any(|name| name == form.function.name)
 }
 

@@ -26,9 +26,9 @@ pub struct Target<'a> {
 }
 
 impl Member {
-    /// The area here, if this member is reached directly. [`Window::aim`] has given it.
+    /// The area here, if this member is reached directly. The caller has checked its bounds.
     #[inline(always)]
-    fn map<'a>(&self, area: Area<'a>) -> Option<Mapped<'a>> {
+    pub(super) fn map<'a>(&self, area: Area<'a>) -> Option<Mapped<'a>> {
         // SAFETY: the area lies within the part, which is mapped while the window lives.
         self.is_direct.then(|| unsafe { area.at(self.part.address) })
     }
@@ -203,7 +203,7 @@ impl Window {
     }
 
     #[inline(always)]
-    fn rule(&self, member: &Member) -> Rule<'_> {
+    pub(super) fn rule(&self, member: &Member) -> Rule<'_> {
         let seat = member.seat.expect("a direct target is near");
         Rule { lock: &self.site.controls.at(seat).updates, size: member.part.size }
     }
@@ -215,15 +215,43 @@ impl Window {
             return self.access_through_images(rank, area, access);
         }
         let member = self.member(rank)?;
-        let Some(target) = member.map(area) else {
-            self.send(rank.0 as u32, area, access);
-            return Ok(());
-        };
-        match &access {
+        match member.map(area) {
+            Some(target) => self.access_directly(member, (target, area.bytes), &access),
+            None if self.site.attached.is_some() && self.access_attached(rank, area, &access) => {}
+            None => self.send(rank.0 as u32, area, access),
+        }
+        Ok(())
+    }
+
+    /// Does an access to a dynamic window if its memory can be mapped here, and says whether it did.
+    fn access_attached(&self, Rank(rank): Rank, area: Area<'_>, access: &Access) -> bool {
+        let member = &self.members[rank as usize];
+        let (Some(seat), Some(attached)) = (member.seat, &self.site.attached) else { return false };
+        let work = |target: Mapped<'_>| self.access_directly(member, (target, area.bytes), access);
+        if seat == self.site.controls.own_seat {
+            // SAFETY: attached memory is the window's, at its own addresses.
+            return attached.holds(area).then(|| work(unsafe { area.at(0) })).is_some();
+        }
+        let (mut listings, segment) =
+            (self.listings.lock(), self.site.comm.lane.runtime.arena.segment());
+        if listings.len() <= seat as usize {
+            listings.resize_with(seat as usize + 1, Default::default);
+        }
+        listings[seat as usize].visit((&self.site.controls.at(seat).listing, segment), area, work)
+    }
+
+    #[inline(never)]
+    fn access_directly(
+        &self,
+        member: &Member,
+        (target, bytes): (Mapped<'_>, usize),
+        access: &Access,
+    ) {
+        match access {
             Access::Put(origin) => target.store(origin),
             Access::Get(origin) => target.load(origin),
             Access::Update(update, origin, result) => {
-                let len = origin.as_ref().map_or(area.bytes, Buffer::bytes);
+                let len = origin.as_ref().map_or(bytes, Buffer::bytes);
                 self.rule(member).apply_buffers(
                     *update,
                     (target, len),
@@ -233,7 +261,6 @@ impl Window {
             }
             Access::Swap(_, buffers) => self.swap_directly(member, target, buffers.each_ref()),
         }
-        Ok(())
     }
 
     /// Does the access with copies of its device buffers, and waits for it and for the device.

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::Window;
 use super::area::Area;
+use super::listing::Listing;
+use super::{Window, memory};
 use crate::runtime::locked;
 use crate::{Error, ErrorClass, Result};
 
@@ -41,7 +42,7 @@ impl Attached {
         area.span().is_some_and(|it| regions.cover(it) || area.runs().all(|run| regions.cover(run)))
     }
 
-    pub fn add(&self, Range { start, end }: Range<usize>) -> Result<()> {
+    pub fn add(&self, Range { start, end }: Range<usize>, listing: &Listing) -> Result<()> {
         let mut regions = locked(&self.0);
         if start == end {
             regions.empty.push(start);
@@ -54,6 +55,9 @@ impl Attached {
             return Err(Error::new(ErrorClass::RmaAttach, message));
         }
         regions.ends.insert(start, end);
+        memory::offset_of(start..end)
+            .into_iter()
+            .for_each(|offset| listing.add(start..end, offset));
         Ok(())
     }
 }
@@ -62,7 +66,9 @@ impl Window {
     /// Ends what [`attach`](Self::attach) began for the memory at `address`.
     pub fn detach(&self, address: usize) -> Result<()> {
         let mut regions = locked(&self.attached()?.0);
-        if regions.ends.remove(&address).is_none() {
+        if regions.ends.remove(&address).is_some() {
+            self.site.controls.own().listing.remove(address);
+        } else {
             let index = regions.empty.iter().rposition(|&it| it == address).ok_or_else(|| {
                 let message = format!("base is {address:#x}, where no attached memory starts");
                 Error::new(ErrorClass::RmaAttach, message)

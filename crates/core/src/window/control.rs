@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use flint_os::sync::back_off;
 use flint_os::{Mapping, Shared};
 
+use super::listing::Listing;
+
 /// Processors fetch lines in pairs.
 pub(super) const SPACING: usize = 128;
 
@@ -46,6 +48,7 @@ pub(super) struct Control {
     pub updates: SpinLock,
     /// Of the access epochs that were aimed at this member.
     pub completions: Counter,
+    pub listing: Listing,
 }
 
 // SAFETY: `repr(C)` atomics only.

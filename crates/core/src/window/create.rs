@@ -5,10 +5,11 @@
 use std::io;
 use std::sync::Arc;
 
-use flint_os::{BiasedLock, Mapping, page_size};
+use flint_os::{BiasedLock, page_size};
 
 use super::attached::Attached;
 use super::control::{Controls, SPACING};
+use super::memory::View;
 use super::{Flavor, Member, Part, Site, Window, exchange, hints, memory};
 use crate::{Arguments, Blocks, Buffer, Collective, Comm, Error, ErrorClass, Info, Result};
 
@@ -42,8 +43,9 @@ struct Offer {
 
 /// Where things lie in a host's block.
 struct Plan {
-    /// The ranks on this host, and the offsets of their allocated memory.
-    seats: Vec<(u32, usize)>,
+    /// The ranks on this host, and the offsets of their allocated memory. An empty part has one
+    /// only in contiguous memory.
+    seats: Vec<(u32, Option<usize>)>,
     len: usize,
     alignment: usize,
 }
@@ -72,7 +74,7 @@ impl Plan {
     fn new(comm: &Comm, flavor: Flavor, offers: &[Offer]) -> Self {
         let runtime = comm.lane.runtime;
         let near = (0..).zip(comm.group().processes()).filter(|it| runtime.is_near(it.1));
-        let mut seats: Vec<_> = near.map(|(rank, _)| (rank, 0)).collect();
+        let mut seats: Vec<_> = near.map(|(rank, _)| (rank, None)).collect();
         let (mut len, mut widest) = (seats.len() * Controls::stride(comm.size()), 1);
         if matches!(flavor, Flavor::Allocated | Flavor::Shared) {
             let is_apart = flavor == Flavor::Allocated || offers.iter().all(|it| it.may_be_apart);
@@ -87,7 +89,8 @@ impl Plan {
                     len = len.checked_next_multiple_of(alignment).unwrap_or(usize::MAX);
                     widest = widest.max(alignment);
                 }
-                (*offset, len, is_first) = (len, len.saturating_add(size), is_first && size == 0);
+                *offset = (size > 0 || !is_apart).then_some(len);
+                (len, is_first) = (len.saturating_add(size), is_first && size == 0);
             }
         }
         Self { seats, len, alignment: widest }
@@ -157,6 +160,7 @@ impl Window {
                 flavor,
                 hints: Default::default(),
                 _views: views,
+                listings: BiasedLock::new(Vec::new()),
             }
         });
         let (mut window, numbers) = agree(parent, window, |it| it.number.unwrap_or(0).into())?;
@@ -170,7 +174,7 @@ impl Window {
     /// # Safety
     /// As for [`new`](Self::new), until the memory is [detached](Self::detach).
     pub unsafe fn attach(&self, address: usize, size: usize) -> Result<()> {
-        self.attached()?.add(host_memory(address, size)?)
+        self.attached()?.add(host_memory(address, size)?, &self.site.controls.own().listing)
     }
 }
 
@@ -210,7 +214,7 @@ fn map(
     offers: &[Offer],
     plan: &Plan,
     offset: u64,
-) -> io::Result<(Box<[Member]>, Controls, Vec<Mapping>)> {
+) -> io::Result<(Box<[Member]>, Controls, Vec<View>)> {
     let segment = comm.lane.runtime.arena.segment();
     let (block, mut views) = (segment.view(offset, plan.len, plan.alignment)?, Vec::new());
     let far = |&Offer { size, unit, .. }| Member {
@@ -225,13 +229,14 @@ fn map(
     for (seat, &(rank, start)) in (0..).zip(&plan.seats) {
         let (offer, member) = (&offers[rank as usize], &mut members[rank as usize]);
         let address = match flavor {
-            Flavor::Allocated | Flavor::Shared => Some(block.start().expose_provenance() + start),
+            Flavor::Allocated | Flavor::Shared => {
+                Some(start.map_or(0, |start| block.start().expose_provenance() + start))
+            }
             Flavor::Created if rank == comm.rank() => Some(own_address),
             Flavor::Created if offer.size == 0 => Some(0),
             Flavor::Created if offer.offset != ABSENT => {
-                let lead = offer.offset as usize % page_size();
-                views.push(segment.view(offer.offset - lead as u64, lead + offer.size, 1)?);
-                views.last().map(|view| view.start().expose_provenance() + lead)
+                views.push(View::of(segment, offer.offset, offer.size)?);
+                views.last().map(View::address)
             }
             Flavor::Created | Flavor::Dynamic => None,
         };

@@ -1,10 +1,11 @@
 //! The application's memory that other processes on the host can map, so that windows over it are direct.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::io;
 use std::ops::Range;
 use std::sync::{Mutex, Once};
 
-use flint_os::{Block, Mapping, page_size, process};
+use flint_os::{Block, Mapping, Segment, page_size, process};
 
 use crate::Runtime;
 use crate::runtime::locked;
@@ -26,6 +27,26 @@ struct Heap {
 struct Allocation {
     mapping: Mapping,
     block: Block<'static>,
+}
+
+/// Some of another process's shareable memory, mapped here.
+pub(super) struct View {
+    mapping: Mapping,
+    /// The bytes in front, on the first page.
+    lead: usize,
+}
+
+impl View {
+    /// Of `len` bytes, for which [`offset_of`] has given `offset`.
+    pub fn of(segment: &Segment, offset: u64, len: usize) -> io::Result<Self> {
+        let lead = offset as usize % page_size();
+        Ok(Self { mapping: segment.view(offset - lead as u64, lead + len, 1)?, lead })
+    }
+
+    #[inline]
+    pub fn address(&self) -> usize {
+        self.mapping.start().expose_provenance() + self.lead
+    }
 }
 
 /// Shareable memory at a multiple of `alignment`, unless private memory serves as well or there is none.

@@ -105,7 +105,15 @@ impl Window {
     #[inline(always)]
     pub fn flush(&self, rank: Rank) -> Result<()> {
         match self.locked_member(rank)? {
-            Some(member) if !member.is_direct => self.settle(rank.0 as u32, Ending::Flush),
+            Some(member) if !member.is_direct && self.site.attached.is_none() => {
+                self.settle(rank.0 as u32, Ending::Flush)
+            }
+            // In a dynamic window, some accesses may have been direct.
+            Some(member) if !member.is_direct => {
+                fence(SeqCst);
+                self.serve_now_and_then();
+                self.settle(rank.0 as u32, Ending::Flush)
+            }
             _ => {
                 fence(SeqCst);
                 self.serve_now_and_then();

@@ -2,14 +2,14 @@
 
 use std::mem::discriminant;
 
-use flint_core::window::{Target, Window};
+use flint_core::window::{Run, Target, Window};
 use flint_core::{Buffer, Error, ErrorClass, Result};
 use flint_datatype::Predefined;
 use flint_op::{Family, Operation};
 
 use crate::abi::Abi;
 use crate::args::{Address, Count, Data, Handle, OutHandle, Rank};
-use crate::object::{Datatype, Op, Request, Win};
+use crate::object::{Datatype, Op, Request, Win, dense_size, predefined_kind};
 
 #[inline(always)]
 fn target<'call, A: Abi>(
@@ -28,6 +28,34 @@ fn target<'call, A: Abi>(
         win,
         Target { rank: rank.in_window(win)?, displacement: displacement as isize, count, datatype },
     ))
+}
+
+/// The short way, for an origin of the target's own count and predefined type.
+#[inline(always)]
+fn usual<'call, A: Abi>(
+    origin: Data<A>,
+    rank: Rank<A>,
+    displacement: i64,
+    count: Count,
+    datatype: Handle<A, Datatype>,
+    win: Handle<A, Win>,
+) -> Option<(Run<'call>, Buffer)> {
+    dense_size::<A>(origin.datatype.bits()).filter(|_| is_like(origin, count, datatype))?;
+    let (win, buffer) = (win.get().ok()?, origin.buffer().ok()?);
+    Some((win.run_for(&buffer, rank.in_window(win).ok()?, displacement as isize)?, buffer))
+}
+
+#[inline(always)]
+fn is_like<A: Abi>(data: Data<A>, count: Count, datatype: Handle<A, Datatype>) -> bool {
+    data.datatype.bits() == datatype.bits() && data.count.value == count.value
+}
+
+#[inline(always)]
+fn usual_update<A: Abi>(
+    op: Handle<A, Op>,
+    datatype: Handle<A, Datatype>,
+) -> Option<(Operation, Predefined)> {
+    operation(op).ok().zip(predefined_kind::<A>(datatype.bits()))
 }
 
 #[inline(always)]
@@ -92,6 +120,10 @@ pub fn put<A: Abi>(
     datatype: Handle<A, Datatype>,
     win: Handle<A, Win>,
 ) -> Result<()> {
+    if let Some((run, buffer)) = usual(origin, rank, displacement, count, datatype, win) {
+        run.put(&buffer);
+        return Ok(());
+    }
     let (win, target) = target(rank, displacement, count, datatype, win)?;
     win.put(origin.buffer()?, target)
 }
@@ -118,6 +150,10 @@ pub fn get<A: Abi>(
     datatype: Handle<A, Datatype>,
     win: Handle<A, Win>,
 ) -> Result<()> {
+    if let Some((run, buffer)) = usual(origin, rank, displacement, count, datatype, win) {
+        run.get(&buffer);
+        return Ok(());
+    }
     let (win, target) = target(rank, displacement, count, datatype, win)?;
     win.get(origin.buffer()?, target)
 }
@@ -145,6 +181,12 @@ pub fn accumulate<A: Abi>(
     op: Handle<A, Op>,
     win: Handle<A, Win>,
 ) -> Result<()> {
+    if let Some((run, buffer)) = usual(origin, rank, displacement, count, datatype, win)
+        && let Some(update) = usual_update(op, datatype)
+        && run.accumulate(update, &buffer, None).is_some()
+    {
+        return Ok(());
+    }
     let (win, target) = target(rank, displacement, count, datatype, win)?;
     let operation = operation(op)?;
     if operation == Operation::NoOp {
@@ -183,6 +225,14 @@ pub fn get_accumulate<A: Abi>(
     op: Handle<A, Op>,
     win: Handle<A, Win>,
 ) -> Result<()> {
+    if is_like(result, count, datatype)
+        && let Some(update) = usual_update(op, datatype).filter(|it| it.0 != Operation::NoOp)
+        && let Some((run, buffer)) = usual(origin, rank, displacement, count, datatype, win)
+        && let Ok(old) = result.buffer()
+        && run.accumulate(update, &buffer, Some(&old)).is_some()
+    {
+        return Ok(());
+    }
     let (win, target) = target(rank, displacement, count, datatype, win)?;
     let operation = operation(op)?;
     let origin = operand(origin, operation, (datatype, target.datatype))?;

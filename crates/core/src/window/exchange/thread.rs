@@ -14,16 +14,20 @@ use crate::wait::Room;
 
 /// An application that has just left MPI delays an origin by at most two of these.
 const NAP: Duration = Duration::from_millis(1);
+const SHORTEST_NAP: Duration = Duration::from_micros(64);
 /// How long to keep polling after the last sign of life.
 const PATIENCE: Duration = Duration::from_micros(30);
 const LONG_SLEEP: Duration = Duration::from_millis(500);
 
 pub(super) fn serve(lane: &'static Lane) {
+    let mut nap = SHORTEST_NAP;
     loop {
         let heartbeat = lane.heartbeat();
-        thread::sleep(NAP);
+        thread::sleep(nap);
+        nap = NAP.min(2 * nap);
         if lane.heartbeat() == heartbeat {
             while stand_in(lane).is_some() {}
+            nap = SHORTEST_NAP;
         }
     }
 }
@@ -34,7 +38,7 @@ fn stand_in(lane: &Lane) -> Option<()> {
     let mut last_move = Instant::now();
     lane.visit()?.poll_thoroughly();
     while last_move.elapsed() < PATIENCE {
-        if poll()?.poll_thoroughly() {
+        if poll()?.poll() {
             last_move = Instant::now();
         } else if lane.runtime.room() == Room::Crowded {
             thread::yield_now();
@@ -52,16 +56,18 @@ fn stand_in(lane: &Lane) -> Option<()> {
         if rests {
             lane.bell.rest(arming);
         }
+        let heartbeat = lane.heartbeat();
+        let unless_attended = || (lane.heartbeat() == heartbeat).then_some(());
         drop(state);
         if rests {
             let is_stirring =
                 || lane.runtime.doorbell().next_stirring(lane.index, lane.index + 1).is_some();
             while sleep(lane, arming, LONG_SLEEP) && !is_stirring() {}
-            return Some(());
+            return unless_attended();
         }
         let start = Instant::now();
         if !sleep(lane, arming, limit) {
-            return Some(());
+            return unless_attended();
         }
         has_settled |= start.elapsed() >= SETTLING;
         limit = NAP.min(2 * limit);

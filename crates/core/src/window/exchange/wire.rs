@@ -18,7 +18,7 @@ pub const BATCH: usize = 16 << 10;
 /// The most data in one order.
 pub const PIECE: usize = BATCH - Header::LEN - Order::LONGEST;
 /// Longer puts, gets and operands travel apart.
-pub const INLINE: usize = 4 << 10;
+pub const INLINE: usize = 2 << 10;
 /// The longest operand that travels apart.
 pub const OPERAND: usize = 128 << 10;
 /// How many datatypes a target keeps for an origin.
