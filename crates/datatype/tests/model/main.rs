@@ -78,6 +78,16 @@ proptest! {
     }
 
     #[test]
+    fn the_description_covers_the_same_bytes((datatype, model) in all_types()) {
+        let again = Datatype::described(datatype.describe().into_iter()).unwrap();
+        let lowest = again.true_lower_bound();
+        prop_assert_eq!((lowest, lowest + again.true_extent()), model.true_bounds());
+        prop_assert_eq!(again.extent(), datatype.extent());
+        let bytes = again.runs_from(0).flat_map(|(at, len)| at..at + len as isize);
+        prop_assert_eq!(Vec::from_iter(bytes), model.bytes());
+    }
+
+    #[test]
     fn external32_agrees((datatype, model) in all_types(), count in prop::sample::select(&[0, 1, 2, 150][..])) {
         let count = count.min(20_000 / datatype.size().max(1));
         let items = Model::of_blocks([(count, 0, &model)]);
