@@ -66,9 +66,9 @@ impl<'epoch, T: Plain> Epoch<'epoch, '_, T> {
 
     /// Copies `data` to `rank`.
     #[inline]
-    pub fn put<D: Data<Item = T>>(&self, data: D, rank: usize, index: usize) -> Result<()>
+    pub fn put<D>(&self, data: D, rank: usize, index: usize) -> Result<()>
     where
-        D: Borrowed + 'epoch,
+        D: Data<Item = T> + Borrowed + 'epoch,
     {
         let shapes = &mut Shapes::default();
         // SAFETY: the items are borrowed until the epoch ends, which frees all buffers.
@@ -77,9 +77,9 @@ impl<'epoch, T: Plain> Epoch<'epoch, '_, T> {
 
     /// Copies from `rank` to `room`, which has the items when the epoch has ended.
     #[inline]
-    pub fn get<D: DataMut<Item = T>>(&self, mut room: D, rank: usize, index: usize) -> Result<()>
+    pub fn get<D>(&self, mut room: D, rank: usize, index: usize) -> Result<()>
     where
-        D: Borrowed + 'epoch,
+        D: DataMut<Item = T> + Borrowed + 'epoch,
     {
         let shapes = &mut Shapes::default();
         // SAFETY: as in `put`.
@@ -88,7 +88,7 @@ impl<'epoch, T: Plain> Epoch<'epoch, '_, T> {
 
     /// Combines the items of `rank` with `data`. One rank's accumulates take effect in their order.
     #[inline]
-    pub fn accumulate<D: Data<Item = T>, O: Update<T>>(
+    pub fn accumulate<D, O: Update<T>>(
         &self,
         data: D,
         rank: usize,
@@ -96,7 +96,7 @@ impl<'epoch, T: Plain> Epoch<'epoch, '_, T> {
         _: O,
     ) -> Result<()>
     where
-        D: Borrowed + 'epoch,
+        D: Data<Item = T> + Borrowed + 'epoch,
     {
         let (shapes, (operation, kind)) = (&mut Shapes::default(), O::PARTS);
         let span = data.span(shapes)?;
