@@ -58,15 +58,27 @@ impl Runtime {
 
     /// Waits until the far ones of these processes have all that has left for them. With
     /// `is_leaving` they learn that this process needs nothing more from them, and may exit.
-    pub(crate) fn confirm_delivery(&'static self, to: impl Fn(u32) -> bool, is_leaving: bool) {
-        let Some(network) = self.arena.network() else { return };
+    pub(crate) fn confirm_delivery(
+        &'static self,
+        to: impl Fn(u32) -> bool,
+        is_leaving: bool,
+    ) -> Result<()> {
+        let Some(network) = self.arena.network() else { return Ok(()) };
         let deadline = is_leaving.then(|| Instant::now() + FAREWELL_LIMIT);
         self.wait_until(|| {
             // Answering what arrives meanwhile may send more.
             network.seek_confirmation(&to, is_leaving);
-            let is_late = deadline.is_some_and(|deadline| Instant::now() > deadline);
-            (network.is_confirmed(&to) || is_late).then_some(())
-        });
+            if network.is_confirmed(&to) {
+                return Some(Ok(()));
+            }
+            deadline.filter(|&deadline| Instant::now() > deadline).map(|_| {
+                Err(other_error(format!(
+                    "a process on another host has not answered for {} s, and may lack messages \
+                     from this one",
+                    FAREWELL_LIMIT.as_secs()
+                )))
+            })
+        })
     }
 
     /// Call this before making a communicator with no parent. Those of its `members` to which an
@@ -75,13 +87,14 @@ impl Runtime {
         let Some(network) = self.arena.network() else { return };
         let recalled = network.take_back_farewells(members);
         if !recalled.is_empty() {
-            self.confirm_delivery(|process| recalled.binary_search(&process).is_ok(), false);
+            // Without a farewell it has no limit, and so cannot fail.
+            _ = self.confirm_delivery(|process| recalled.binary_search(&process).is_ok(), false);
         }
     }
 
     /// Serves the other ranks until all of the job's are here, with all that they have sent.
     pub(crate) fn meet_across_hosts(&'static self) -> Result<()> {
-        self.confirm_delivery(|process| process < self.job_size(), false);
+        self.confirm_delivery(|process| process < self.job_size(), false)?;
         let mut membership = locked(&MEMBERSHIP);
         membership.is_in_barrier = true;
         let news = membership.launcher().enter_barrier().map_err(other_error)?;

@@ -185,11 +185,11 @@ impl Runtime {
 
     /// Counts one user less. After the last, nothing depends on this process, which may exit.
     pub(crate) fn close(&'static self) -> Result<()> {
-        let drained = self.wind_down_if_last();
+        let mut drained = self.wind_down_if_last();
         let has_no_debts = || self.lanes().all(|lane| lane.lock().has_received_all());
         if locked(&MEMBERSHIP).open == 1 {
             self.wait_until(|| has_no_debts().then_some(()));
-            self.confirm_delivery(|_| true, true);
+            drained = drained.and(self.confirm_delivery(|_| true, true));
         }
         let closed = self.wait_until(|| {
             let mut membership = locked(&MEMBERSHIP);
@@ -205,9 +205,9 @@ impl Runtime {
         }
         let drained = crate::queue::drain_all();
         self.finish_progress();
-        self.part_from_other_jobs();
+        let parted = self.part_from_other_jobs();
         self.arena.set_present(false);
-        drained
+        drained.and(parted)
     }
 
     /// Ends the whole job, and has `message` shown once. Works before [`start`](Self::start) too.

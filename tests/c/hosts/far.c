@@ -8,7 +8,7 @@
 
 #include "check.h"
 
-#define FAR OWN_INIT, FLINT_ONLY("it is about Flint's network")
+#define NETWORK "it is about Flint's network"
 #define WORLD MPI_COMM_WORLD
 enum { KB = 1024, MB = KB * KB };
 
@@ -61,7 +61,7 @@ static void send_and_stay_away(int round, int count, size_t bytes) {
     release(data);
 }
 
-CASE(no_send_waits_for_the_next_call, RANKS(2), FAR) {
+CASE(no_send_waits_for_the_next_call, RANKS(2), OWN_INIT, FLINT_ONLY(NETWORK)) {
     if (!start_apart()) return;
     /* Held for company, then after a habit of bursts, beyond the link's window, and as offers. */
     const int counts[] = {2, 40, 1, 3, 9000, 30, 2}, sizes[] = {8, 12, 8, 3000, 1000, 200 * KB, 5 * MB};
@@ -69,7 +69,7 @@ CASE(no_send_waits_for_the_next_call, RANKS(2), FAR) {
     MPI_Finalize();
 }
 
-CASE(small_sends_share_frames, RANKS(2), FAR) {
+CASE(small_sends_share_frames, RANKS(2), OWN_INIT, FLINT_ONLY(NETWORK)) {
     enum { ROUNDS = 50, WINDOW = 40 };
     if (!start_apart()) return;
     long before = segments_sent();
@@ -90,7 +90,7 @@ CASE(small_sends_share_frames, RANKS(2), FAR) {
     MPI_Finalize();
 }
 
-CASE(a_large_message_moves_while_both_ranks_compute, RANKS(2), FAR) {
+CASE(a_large_message_moves_while_both_ranks_compute, RANKS(2), OWN_INIT, FLINT_ONLY(NETWORK)) {
     enum { BYTES = 9 * MB + 1 };
     if (!start_apart()) return;
     char *data = payload(BYTES, 1), *got = guarded(BYTES);
@@ -111,7 +111,7 @@ CASE(a_large_message_moves_while_both_ranks_compute, RANKS(2), FAR) {
     MPI_Finalize();
 }
 
-CASE(a_message_that_cannot_be_read_moves_while_both_ranks_compute, RANKS(2), FAR) {
+CASE(a_message_that_cannot_be_read_moves_while_both_ranks_compute, RANKS(2), OWN_INIT, FLINT_ONLY(NETWORK)) {
     enum { PAIRS = 3 * MB / sizeof(long) };
     if (!start_apart()) return;
     volatile long *data = guarded(2 * PAIRS * sizeof *data);
@@ -142,7 +142,7 @@ static long wakeups(void) {
     return usage.ru_nvcsw;
 }
 
-CASE(a_rank_that_waits_for_a_far_one_sleeps, RANKS(2), FAR) {
+CASE(a_rank_that_waits_for_a_far_one_sleeps, RANKS(2), OWN_INIT, FLINT_ONLY(NETWORK)) {
     if (!start_apart()) return;
     long before = wakeups();
     if (world_rank == 0) sleep_ms(1500);
@@ -152,7 +152,7 @@ CASE(a_rank_that_waits_for_a_far_one_sleeps, RANKS(2), FAR) {
     MPI_Finalize();
 }
 
-CASE(a_session_that_ends_alone_loses_nothing, RANKS(2), FAR) {
+CASE(a_session_that_ends_alone_loses_nothing, RANKS(2), OWN_INIT, FLINT_ONLY(NETWORK)) {
     enum { COUNT = 200, BYTES = 4 * KB };
     if (!pretend_hosts()) return;
     MPI_Session session;
@@ -198,11 +198,11 @@ static void outlast_the_world(bool opens_early) {
     MPI_Session_finalize(&session);
 }
 
-CASE(a_session_outlasts_the_other_ranks, RANKS(2), FAR) { outlast_the_world(true); }
+CASE(a_session_outlasts_the_other_ranks, RANKS(2), OWN_INIT, FLINT_ONLY(NETWORK)) { outlast_the_world(true); }
 
-CASE(a_session_begins_after_the_other_ranks_have_exited, RANKS(2), FAR) { outlast_the_world(false); }
+CASE(a_session_begins_after_the_other_ranks_have_exited, RANKS(2), OWN_INIT, FLINT_ONLY(NETWORK)) { outlast_the_world(false); }
 
-CASE(sessions_come_and_go_before_the_world, RANKS(3), FAR) {
+CASE(sessions_come_and_go_before_the_world, RANKS(3), OWN_INIT, FLINT_ONLY(NETWORK)) {
     if (!pretend_hosts()) return;
     for (int round = 0; round < 4; round++) {
         MPI_Session session;

@@ -173,8 +173,7 @@ impl Comm {
         let (network, members) = (runtime.network()?, self.hidden.group());
         let loose = |&process: &u32| members.contains(process) && !network.is_tied(process);
         let loose = Group::new(family.strangers.iter().copied().filter(loose));
-        runtime.confirm_delivery(|process| loose.contains(process), true);
-        outcome
+        outcome.and(runtime.confirm_delivery(|process| loose.contains(process), true))
     }
 }
 
@@ -185,8 +184,8 @@ impl Runtime {
     }
 
     /// Returns once no process of another job depends on this one.
-    pub(crate) fn part_from_other_jobs(&'static self) {
-        let Some(network) = self.arena.network() else { return };
+    pub(crate) fn part_from_other_jobs(&'static self) -> Result<()> {
+        let Some(network) = self.arena.network() else { return Ok(()) };
         let families = std::mem::take(&mut *locked(&LIVING));
         families.iter().for_each(|family| family.let_go());
         for family in &families {
@@ -199,6 +198,6 @@ impl Runtime {
         if !families.is_empty() {
             self.wait_until(|| is_done().then_some(()));
         }
-        self.confirm_delivery(|process| process >= self.job_size(), true);
+        self.confirm_delivery(|process| process >= self.job_size(), true)
     }
 }

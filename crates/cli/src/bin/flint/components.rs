@@ -66,9 +66,17 @@ impl Query {
             writeln!(text, "  {name:<10}{priority:>3}")?;
         }
         writeln!(text, "Reduction components, with priorities:")?;
-        let gpu = flint_core::describe_gpu_reductions()?;
-        let remark = if gpu.available { "" } else { ", with FLINT_GPU_KERNELS=1" };
-        writeln!(text, "  {:<10}{:>3} (for device buffers{remark})", gpu.name, gpu.priority)?;
+        match flint_core::describe_gpu_reductions() {
+            Ok(gpu) => {
+                let remark = if gpu.available { "" } else { ", with FLINT_GPU_KERNELS=1" };
+                writeln!(
+                    text,
+                    "  {:<10}{:>3} (for device buffers{remark})",
+                    gpu.name, gpu.priority
+                )?;
+            }
+            Err(error) => writeln!(text, "  none for device buffers: {error}")?,
+        }
         for candidate in Selection::current().candidates().iter().rev() {
             let it = &candidate.description;
             let remark = match (it.available, candidate.enabled) {
