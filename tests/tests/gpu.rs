@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use flint_tests::{Job, Library, Program, flint_prefix, require_standin};
+use flint_tests::{Job, Library, Program, flint_prefix, require_fabric, require_standin};
 
 #[test]
 fn trigger_dead_peer_releases_the_streams() {
@@ -14,6 +14,35 @@ fn trigger_dead_peer_releases_the_streams() {
             let outcome = job.settings(&settings).run();
             let ending = (outcome.status.code(), outcome.stdout.as_str());
             assert_eq!(ending, (Some(1), "released\nreleased\n"), "{outcome}");
+        }
+    }
+}
+
+#[test]
+fn trigger_finalize_ends_a_job_that_waits_for_a_dropped_collective() {
+    if require_standin() {
+        for settings in ["", "IS_MATCHED=1"] {
+            let job = Job::case(Library::Flint, "gpu", "trigger_dropped_collective").ranks(2);
+            let outcome = job.settings(settings).run();
+            let says_why = outcome.stderr.contains("cannot finish: the GPU stream has failed");
+            assert!(outcome.status.code() == Some(1) && says_why, "{outcome}");
+        }
+    }
+}
+
+#[test]
+fn gpu_buffers_and_queues_work_across_hosts() {
+    if require_standin() && require_fabric() {
+        for (case, ranks) in [
+            ("aware_kinds_of_memory", 2),
+            ("aware_truncated_cancelled_and_freed", 2),
+            ("aware_partitions", 2),
+            ("trigger_sizes_and_memory", 3),
+            ("trigger_cuda_error", 2),
+            ("trigger_dropped_receives", 2),
+        ] {
+            let job = Job::case(Library::Flint, "gpu", case).ranks(ranks);
+            job.settings("FLINT_PRETEND_HOSTS=0,1 FLINT_GPU_DIRECT=1").passes();
         }
     }
 }

@@ -37,7 +37,7 @@ pub struct Allocation {
     /// Whether [`Current::export`](crate::Current::export) works for it.
     pub is_exportable: bool,
     /// Whether the application's synchronous copies to it return only when they are over.
-    pub(crate) synchronises: bool,
+    pub synchronises: bool,
     /// Null for memory from a pool or from the virtual memory calls.
     context: Handle,
     ordinal: i32,

@@ -120,24 +120,26 @@ impl Current {
 
     /// Call this before Flint's own streams use an allocation. `cudaMemcpy` from pageable memory
     /// may return before the device has the data, and those streams do not wait for the null stream.
-    /// So this makes later copies wait, and gives an earlier one a moment to end.
-    pub fn follow_synchronous_copies(&self, allocation: &Allocation) {
+    /// So this makes later copies wait, and gives an earlier one a moment to end. It says whether they
+    /// will wait. Those to virtual memory do not, so each transfer of that needs this call.
+    pub fn follow_synchronous_copies(&self, allocation: &Allocation) -> bool {
         const SYNC_MEMOPS: u32 = 6;
         const MOMENT: Duration = Duration::from_micros(250);
         if allocation.synchronises {
-            return;
+            return true;
         }
         let (null, start) = (Stream(0), Instant::now());
         // SAFETY: the driver checks the address, and refuses some kinds of memory. The null stream
         // is always valid, and is not queried while it would spoil a capture.
         unsafe {
-            drop(self.table().set_pointer_attribute(&1, SYNC_MEMOPS, allocation.base));
+            let set = self.table().set_pointer_attribute(&1, SYNC_MEMOPS, allocation.base);
             while matches!(self.is_capturing(null), Ok(false))
                 && matches!(self.is_idle(null), Ok(false))
                 && start.elapsed() < MOMENT
             {
                 std::thread::yield_now();
             }
+            set.is_ok()
         }
     }
 

@@ -130,6 +130,40 @@ CASE(aware_reuses_its_memory, RANKS(1)) {
     CHECK_COUNT("live events", 1);
 }
 
+static long long queries(void) { return standin_count("cuStreamQuery"); }
+
+/* `cudaMemcpy` to virtual memory may always return early, so each start and each partition first
+ * asks whether the null stream is idle. Other memory needs that only once. */
+CASE(aware_follows_synchronous_copies, RANKS(1), STANDIN_ONLY("it counts calls")) {
+    gpu_start(0);
+    char *host = guarded(2 * EAGER);
+    for (int is_virtual = 0; is_virtual < 2; is_virtual++) {
+        char *device = alloc_of_kind(is_virtual ? VIRTUAL : DEVICE, 2 * EAGER);
+        MPI_Request whole, parts[2];
+        MPI_Send_init(device, EAGER, MPI_BYTE, 0, 0, WORLD, &whole);
+        MPI_Psend_init(device, 2, EAGER, MPI_BYTE, 0, 1, WORLD, MPI_INFO_NULL, parts);
+        MPI_Precv_init(host, 2, EAGER, MPI_BYTE, 0, 1, WORLD, MPI_INFO_NULL, parts + 1);
+        for (int round = 0; round < 3; round++) {
+            note("virtual %d, round %d", is_virtual, round);
+            long long before = queries();
+            MPI_Start(&whole);
+            MPI_Recv(host, EAGER, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE);
+            MPI_Wait(&whole, MPI_STATUS_IGNORE);
+            CHECK_EQ(queries() > before, is_virtual || round == 0);
+            MPI_Startall(2, parts);
+            for (int part = 0; part < 2; part++) {
+                before = queries();
+                MPI_Pready(part, parts[0]);
+                for (int arrived = 0; !arrived;) MPI_Parrived(parts[1], part, &arrived);
+                if (is_virtual || round > 0) CHECK_EQ(queries() > before, is_virtual);
+            }
+            MPI_Waitall(2, parts, MPI_STATUSES_IGNORE);
+        }
+        MPI_Request_free(&whole), MPI_Request_free(parts), MPI_Request_free(parts + 1);
+    }
+    release(host);
+}
+
 static void check_kinds(MPI_Info info, const char *key, const char *want) {
     char value[100];
     int found;

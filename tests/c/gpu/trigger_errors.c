@@ -145,6 +145,52 @@ CASE(trigger_cuda_error, RANKS(2), STANDIN_ONLY("it injects the error"), ALSO_WI
     stop_driving(&on);
 }
 
+/* The sends are synchronous, so each waits for its receive. */
+CASE(trigger_dropped_receives, RANKS(2), STANDIN_ONLY("it injects the error")) {
+    enum { LONG = 1 << 20 };
+    setenv("STANDIN_QUIET", "1", 1);
+    gpu_start(0);
+    struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);
+    char *data = world_rank == 0 ? gpu_alloc(2 * LONG) : payload(LONG, 1);
+    if (world_rank == 0) {
+        /* The pool grows now, since that waits for the stream. */
+        MPI_Request request;
+        OK(MPIX_Irecv_enqueue(data, LONG, MPI_BYTE, 1, 0, on.comm, &request));
+        OK(MPIX_Recv_enqueue(data + LONG, LONG, MPI_BYTE, 1, 0, on.comm, MPI_STATUS_IGNORE));
+        OK(MPIX_Wait_enqueue(&request, MPI_STATUS_IGNORE));
+        OK(MPIX_Stream_synchronize(on.stream));
+        unsigned long long *word = fail_later(on.cuda);
+        OK(MPIX_Irecv_enqueue(data, LONG, MPI_BYTE, 1, 0, on.comm, &request));
+        OK(MPIX_Recv_enqueue(data + LONG, LONG, MPI_BYTE, 1, 0, on.comm, MPI_STATUS_IGNORE));
+        OK(MPIX_Wait_enqueue(&request, MPI_STATUS_IGNORE));
+        __atomic_store_n(word, 1, __ATOMIC_SEQ_CST);
+        FAILS(MPIX_Stream_synchronize(on.stream), "CUDA_ERROR");
+    } else {
+        EACH(i, 4) OK(MPI_Ssend(data, i % 2 ? SIZE : LONG, MPI_BYTE, 0, 0, on.comm));
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    stop_driving(&on);
+}
+
+/* Rank 0 has been told of its error, and finalises. Rank 1 waits for the collective. */
+CASE(trigger_dropped_collective, DRIVEN, OWN_INIT) {
+    setenv("STANDIN_QUIET", "1", 1);
+    start_mpi(MPI_THREAD_SINGLE);
+    gpu_start(0);
+    struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);
+    MPIS_Request matched;
+    OK(MPIS_Barrier_init(MPI_COMM_WORLD, MPI_INFO_NULL, &matched));
+    unsigned long long *word = world_rank == 0 ? fail_later(on.cuda) : NULL;
+    bool is_matched = getenv("IS_MATCHED");
+    OK(is_matched ? MPIS_Enqueue_start(on.queue, &matched) : MPIX_Barrier_enqueue(on.comm));
+    if (word) __atomic_store_n(word, 1, __ATOMIC_SEQ_CST);
+    FAILS(is_matched ? MPIS_Queue_fence(on.queue) : MPIX_Stream_synchronize(on.stream),
+          world_rank == 0 ? "CUDA_ERROR" : "rank 0 of the job has died");
+    OK(MPIS_Request_free(&matched));
+    stop_driving(&on);
+    MPI_Finalize();
+}
+
 /* The receivers are told while the senders still have their requests. The ready sends and the short
  * partitioned one come before their receives, and use the link's credit. */
 CASE(trigger_failed_channels, RANKS(2), STANDIN_ONLY("it injects the error")) {

@@ -1,11 +1,12 @@
 //! Collectives on device buffers. They run on images in host memory, so their plans are the usual ones.
 
 use std::mem::ManuallyDrop;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Arguments, Blocks, Collective, OwnedArguments, Root};
 use crate::device::{DeviceReduction, Images};
-use crate::{Comm, Request, Result};
+use crate::{Buffer, Comm, Rank, Request, Result};
 
 impl Arguments<'_> {
     /// Listed blocks show where they lie only as they are taken.
@@ -25,6 +26,15 @@ struct Staged {
     images: Images,
     /// Present if a GPU does the reductions.
     reduction: Option<Arc<DeviceReduction>>,
+}
+
+/// Where a block lies, if it is one run. With a `count`, the only buffer has that many.
+fn addresses_of(buffers: &[Buffer], count: Option<usize>, index: usize) -> Option<Range<usize>> {
+    let (buffer, skipped) = if count.is_some() { (0, index) } else { (index, 0) };
+    let buffer = buffers.get(buffer)?;
+    let bytes = buffer.bytes().checked_div(count.unwrap_or(1))?;
+    let start = buffer.dense_address()?.addr() + skipped * bytes;
+    Some(start..start + bytes)
 }
 
 impl Comm {
@@ -55,14 +65,33 @@ impl Comm {
         // In the others a block may be short or have no sender, and the rest must stay as it was.
         let fills =
             matches!(collective, Bcast | Reduce | Allreduce | ReduceScatter | Scan | Exscan);
+        let count = match arguments.output {
+            Blocks::Even { count, .. } => Some(count as usize),
+            Blocks::Listed(_) => None,
+        };
         let mut owned = OwnedArguments::of(arguments)?;
         // SAFETY: by the contract.
         unsafe {
             owned.change_blocks(0, |blocks| images.replace(blocks, true, false))?;
             let is_loaded = only_reads || in_place || !fills;
-            owned.change_blocks(1, |blocks| images.replace(blocks, is_loaded, !only_reads))?;
+            owned.change_blocks(1, |blocks| {
+                images.replace(blocks, is_loaded, !only_reads)?;
+                let idle = self.blocks_from_nobody(collective).into_iter();
+                let idle = idle.filter_map(|index| addresses_of(blocks, count, index));
+                idle.for_each(|addresses| images.leave_out(addresses));
+                Ok(())
+            })?;
         }
         Ok(owned)
+    }
+
+    /// The places of the neighbours that are `MPI_PROC_NULL`. A kernel may fill their blocks meanwhile.
+    fn blocks_from_nobody(&self, collective: Collective) -> Vec<usize> {
+        use Collective::{NeighborAllgather, NeighborAlltoall};
+        let is_among_neighbours = matches!(collective, NeighborAllgather | NeighborAlltoall);
+        let topology = self.topology().filter(|_| is_among_neighbours);
+        let sources = topology.into_iter().flat_map(|it| it.sources(self.rank()));
+        sources.enumerate().filter(|(_, rank)| *rank == Rank::NULL).map(|it| it.0).collect()
     }
 
     #[cold]

@@ -19,8 +19,8 @@ const SHORT_WAIT: Duration = Duration::from_micros(200);
 pub(super) struct Courier {
     /// One for each of the transit's taken ranges.
     flights: VecDeque<Flight>,
-    /// Whether the application's synchronous copies are known to precede ours.
-    is_ordered: bool,
+    /// The allocations to which the application's synchronous copies always precede ours.
+    ordered: Vec<u64>,
 }
 
 /// A job that the driver has, with what it uses until the event.
@@ -104,11 +104,11 @@ impl DeviceData {
         let other = if let Job::Move(it) = &job { Some(it.data.clone()) } else { None };
         let data = other.as_deref().unwrap_or(self);
         let gpu = data.context.enter()?;
-        // The blocks of a collective are mostly of one allocation.
-        if data.allocation.id != self.allocation.id
-            || !std::mem::replace(&mut courier.is_ordered, true)
-        {
-            gpu.follow_synchronous_copies(&data.allocation);
+        let (allocation, id) = (&data.allocation, data.allocation.id);
+        let is_known = allocation.synchronises || courier.ordered.contains(&id);
+        let is_new = !is_known && self.transit().followed.insert(id);
+        if is_new && gpu.follow_synchronous_copies(allocation) {
+            courier.ordered.push(id);
         }
         let (mut flight, mut engine) = (Flight::default(), data.engine(&gpu)?);
         let (direction, range, packed) = match job {
@@ -119,7 +119,7 @@ impl DeviceData {
             Job::Store(room) => {
                 (Direction::Unpack, range, flight._source.insert(pinned(&gpu, room)?).address())
             }
-            Job::Move(it) => (it.direction, 0..it.bytes, it.packed),
+            Job::Move(it) => (it.direction, it.start..it.start + it.bytes, it.packed),
             Job::Import(None, export) => {
                 // It may lie on a device that this one's kernels do not reach.
                 engine = Engine::Copies;

@@ -118,8 +118,10 @@ impl Direct {
     /// Enqueues a start on one of Flint's streams.
     pub fn start_from_cpu(&self, number: u64) -> Result<()> {
         let (round, gpu) = (self.round(NO_GATE, number), self.route.context.enter()?);
-        if !self.route.is_ordered.swap(true, Relaxed) {
-            self.route.work.allocations.iter().for_each(|it| gpu.follow_synchronous_copies(it));
+        if !self.route.is_ordered.load(Relaxed) {
+            let all = self.route.work.allocations.iter();
+            let unordered = all.filter(|it| !gpu.follow_synchronous_copies(it)).count();
+            self.route.is_ordered.store(unordered == 0, Relaxed);
         }
         let stream = gpu.inbound_stream()?;
         // SAFETY: the stream is the context's, and the request has its buffers until the wait.

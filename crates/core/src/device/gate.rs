@@ -15,6 +15,7 @@ use std::mem::take;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::thread::{self, ThreadId};
 
 use flint_gpu::{Block, Context, Current, Driver, Event, Place, Stream};
 
@@ -31,6 +32,11 @@ const DONE: usize = 128;
 pub(super) const BEYOND_ALL: u64 = 1 << 62;
 /// Up to this, handles stand for a default stream of the thread's context.
 const LAST_DEFAULT_STREAM: usize = 2;
+/// `cudaStreamPerThread`, which is another stream on each thread.
+const PER_THREAD_STREAM: usize = 2;
+
+/// The first failure that may have dropped a proxy's collective. Nothing tells its other ranks.
+static STRANDING: OnceLock<Error> = OnceLock::new();
 
 /// A GPU's stream, made ready to drive one [`Queue`](crate::Queue).
 pub struct Gate {
@@ -38,11 +44,15 @@ pub struct Gate {
     id: u64,
     context: &'static Context,
     stream: Stream,
+    /// For the per-thread stream, the thread that has opened the first batch.
+    thread: OnceLock<ThreadId>,
     words: usize,
     /// The done word, for those who must not touch memory that goes with the context.
     released: AtomicU64,
     /// The items with the last batch that needs the proxy, and with the last that does not.
     marks: [AtomicU64; 2],
+    /// The items with the last batch that has a collective for the proxy.
+    last_collective: AtomicU64,
     /// Held while a batch calls the driver, which may block. So the proxy never takes it.
     ledger: Mutex<Ledger>,
     /// A point after the stream's last wait, and its last use of a spare block.
@@ -107,9 +117,11 @@ impl Gate {
             id: LAST_ID.fetch_add(1, Relaxed) + 1,
             context,
             stream,
+            thread: OnceLock::new(),
             words: words.address(),
             released: 0.into(),
             marks: Default::default(),
+            last_collective: 0.into(),
             ledger: Ledger { words: Some(words), triggered, spare, started, awaits_proxy, rounds }
                 .into(),
             last: Arc::new(last).into(),
@@ -174,8 +186,21 @@ impl Gate {
         let failure = self.failure.get_or_init(|| error.about("the GPU stream has failed"));
         // First, so that no peer takes what a released stream sends for good data.
         direct::break_all_of(self.id);
+        if self.last_collective.load(SeqCst) > self.released() {
+            self.strand();
+        }
         self.release(BEYOND_ALL);
         failure.copy()
+    }
+
+    /// Notes that a collective is lost, if the gate is broken.
+    fn strand(&self) {
+        self.failure.get().into_iter().for_each(|failure| _ = STRANDING.set(failure.copy()));
+    }
+
+    /// A failure because of which other ranks may wait for ever.
+    pub(crate) fn stranding() -> Option<&'static Error> {
+        STRANDING.get()
     }
 
     /// Keeps other threads' batches out. Nothing is enqueued yet.
@@ -184,7 +209,17 @@ impl Gate {
         // SAFETY: by `new`.
         let gpu = unsafe { enter(self.context, self.stream) };
         let gpu = gpu.map_err(|error| self.examine().err().unwrap_or(error))?;
-        Ok(Batch::new(self, gpu))
+        self.check_thread().map(|()| Batch::new(self, gpu))
+    }
+
+    /// On a second stream, a trigger would let items go whose loads the first has yet to make.
+    fn check_thread(&self) -> Result<()> {
+        let own = || thread::current().id();
+        if self.stream.handle() == PER_THREAD_STREAM && *self.thread.get_or_init(own) != own() {
+            let message = "the queue is on another thread's per-thread default stream";
+            return Err(Error::new(ErrorClass::UnsupportedOperation, message));
+        }
+        Ok(())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Whole device buffers in pinned memory, for collectives and local calls.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use flint_gpu::{Block, Context, Direction, Place, Reduction};
@@ -12,10 +13,12 @@ use crate::{Buffer, Reducer, Result};
 /// Each image starts on a line of its own.
 const ALIGNMENT: usize = 64;
 
-/// A copy between a whole device buffer and packed memory.
+/// A copy between a device buffer and packed memory.
 #[derive(Clone)]
 pub(super) struct Move {
     pub data: Arc<DeviceData>,
+    /// Among the buffer's packed bytes, the one that lies at `packed`.
+    pub start: usize,
     pub bytes: usize,
     pub direction: Direction,
     pub packed: usize,
@@ -52,7 +55,8 @@ impl Images {
         self.has_blanks |= is_stored && !is_loaded;
         for buffer in buffers {
             let Some(data) = buffer.shared_device() else { continue };
-            let load = Move { data, bytes: buffer.bytes(), direction: Direction::Pack, packed };
+            let (bytes, direction) = (buffer.bytes(), Direction::Pack);
+            let load = Move { data, start: 0, bytes, direction, packed };
             self.stores
                 .extend(is_stored.then(|| Move { direction: Direction::Unpack, ..load.clone() }));
             self.loads.extend(is_loaded.then_some(load));
@@ -61,6 +65,20 @@ impl Images {
             packed += room(buffer);
         }
         Ok(())
+    }
+
+    /// Has nothing stored from these addresses.
+    pub fn leave_out(&mut self, addresses: Range<usize>) {
+        let halves = self.stores.iter().flat_map(|it| {
+            let offset = |address: usize| address.saturating_sub(it.packed).min(it.bytes);
+            [0..offset(addresses.start), offset(addresses.end)..it.bytes].map(|part| Move {
+                start: it.start + part.start,
+                bytes: part.len(),
+                packed: it.packed + part.start,
+                ..it.clone()
+            })
+        });
+        self.stores = halves.filter(|it| it.bytes > 0).collect();
     }
 
     /// The address of pinned memory that lasts as long as these images.
@@ -113,7 +131,8 @@ impl Buffer {
             if let (Some(data), Some(packed)) = (items.shared_device(), run.dense_device_address())
             {
                 let carrier = run.device().expect("it is on a device").sibling();
-                let job = Job::Move(Move { data, bytes: self.bytes(), direction, packed });
+                let job =
+                    Job::Move(Move { data, start: 0, bytes: self.bytes(), direction, packed });
                 carrier.transit().wanted.push_back((0..0, job));
                 return carrier.finish_copies();
             }
@@ -167,7 +186,7 @@ impl Reducer {
         {
             let [input, data] = [&input, &inout].map(|it| it.device().expect("it is on a device"));
             let gpu = data.context.enter()?;
-            [input, data].iter().for_each(|it| gpu.follow_synchronous_copies(&it.allocation));
+            [input, data].iter().for_each(|it| _ = gpu.follow_synchronous_copies(&it.allocation));
             let stream = gpu.inbound_stream()?;
             // SAFETY: the buffers are the call's, which waits for the kernel.
             let enqueued =

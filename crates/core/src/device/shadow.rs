@@ -104,7 +104,7 @@ impl Move {
     /// # Safety
     /// As for [`Current::copy_items`].
     unsafe fn enqueue(&self, gpu: &Current, means: (Stream, Engine), most: usize) -> Result<()> {
-        let prefix = (&self.data.items, 0..self.bytes.min(most));
+        let prefix = (&self.data.items, self.start..self.start + self.bytes.min(most));
         // SAFETY: the same contract.
         Ok(unsafe { gpu.copy_items(means, self.direction, prefix, self.packed) }?)
     }

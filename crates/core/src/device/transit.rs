@@ -1,6 +1,6 @@
 //! The pieces of a device buffer that are in host memory, and the copies that are still to be made.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
@@ -53,6 +53,10 @@ pub(crate) struct Transit {
     /// The ranges of the jobs that the courier has taken, in order.
     pub(super) taken: VecDeque<Range<usize>>,
     pub(super) fetched: Vec<(Range<usize>, Block)>,
+    /// The last range that the application has let a send have.
+    offered: Range<usize>,
+    /// The allocations whose synchronous copies have been awaited since the application last had them.
+    pub(super) followed: BTreeSet<u64>,
     /// Present once the driver has been asked.
     pub(super) export: Option<Option<Export>>,
     pub(super) failure: Option<Error>,
@@ -103,6 +107,10 @@ impl Transit {
     /// Drops the pieces outside a range that is to be sent, and asks for its first ones.
     pub fn fetch_ahead(&mut self, range: Range<usize>) {
         self.fetched.retain(|(piece, _)| overlap(piece, &range));
+        if range.start < self.offered.start || self.offered.end < range.end {
+            self.offered = range.clone();
+            self.followed.clear();
+        }
         let mut at = range.start;
         for _ in 0..WINDOW {
             if at >= range.end || self.has_failed() {
@@ -220,6 +228,8 @@ impl Transit {
             }
         }
         self.fetched.clear();
+        self.followed.clear();
+        self.offered = 0..0;
         self.reduction.iter().for_each(|it| it.allow_launches(false));
         (self.reported, self.since) = (self.failure.take(), None);
         true

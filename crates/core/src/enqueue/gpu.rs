@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Enqueued, reported};
 use crate::device::{Batch, Images, Length};
-use crate::lane::{Extra, LaneState, Role, Slot, Task};
+use crate::lane::{Extra, LaneState, Owner, Role, Slot, Task};
 use crate::request::Held;
 use crate::{
     Arguments, Buffer, Comm, Error, ErrorClass, Queue, Rank, Request, Result, Runtime, SendMode,
@@ -16,8 +16,8 @@ use crate::{
 /// Makes waits and tests of a request call [`Request::poll_on_gpu`].
 pub(crate) struct Polled(&'static Runtime);
 
-/// Fails the receive of an enqueued send, if a queue whose stream has failed drops this.
-struct Unsent(Option<(Arc<Comm>, Rank, Tag)>);
+/// Ends the peer's half of an enqueued send or receive, if a queue whose stream has failed drops this.
+struct Insurance(Option<(Arc<Comm>, Role, Rank, Tag)>);
 
 /// Enqueues several waits, for which a GPU's stream is held only once.
 pub struct Waits<'a>(Option<(&'a Stream, Batch<'a>)>);
@@ -34,14 +34,28 @@ impl Comm {
             // SAFETY: the stream is held until the send is over.
             let image = batch.stage(|images, _| unsafe { images.of_send(buffer) })?;
             self.hold_for(queue, batch, move |comm| comm.send(image, to, tag, SendMode::Standard))?;
-            self.insure(queue, to, tag)
+            self.insure(queue, Role::Send(SendMode::Standard), to, tag)
         })
     }
 
-    /// Follows a send in its batch, so that both items run or both are dropped.
-    fn insure(&self, queue: &Queue, to: Rank, tag: Tag) -> Result<()> {
-        let unsent = Unsent(Some((self.deputy().clone(), to, tag)));
-        queue.call_at(move || unsent.withdraw()).map(drop)
+    /// Follows an operation in its batch, so that both items run or both are dropped.
+    fn insure(&self, queue: &Queue, role: Role, peer: Rank, tag: Tag) -> Result<()> {
+        let insurance = Insurance(Some((self.deputy().clone(), role, peer, tag)));
+        queue.call_at(move || insurance.withdraw()).map(drop)
+    }
+
+    /// Takes the place of a receive that will never start. Its message may never come, so unlike a
+    /// freed request it holds up no session's end.
+    fn discard(&self, from: Rank, tag: Tag) -> Result<()> {
+        let task = self.receive_task(Buffer::EMPTY, from, tag)?;
+        let mut state = self.lane.lock();
+        let slot = state.launch(task, Owner::Request)?;
+        if state.is_complete(slot) {
+            state.end(slot);
+        } else {
+            state.slots[slot].owner = Owner::Nobody;
+        }
+        Ok(())
     }
 
     pub(super) fn recv_on_gpu(
@@ -56,7 +70,8 @@ impl Comm {
                 Ok((unsafe { images.of_receive(gpu, buffer) }?, images.length()))
             })?;
             let report = measuring(length, report);
-            self.hold_for(queue, batch, move |comm| reported(comm.recv(image, from, tag), report))
+            self.hold_for(queue, batch, move |comm| reported(comm.recv(image, from, tag), report))?;
+            self.insure(queue, Role::Receive, from, tag)
         })
     }
 
@@ -64,6 +79,7 @@ impl Comm {
         queue.together(|batch| {
             // SAFETY: the stream is held until the collective is over.
             let owned = batch.stage(|images, _| unsafe { self.stage_in(images, arguments) })?;
+            batch.note_collective();
             self.hold_for(queue, batch, |comm| owned.lend(|arguments| comm.collective(arguments)))
         })
     }
@@ -83,16 +99,15 @@ impl Comm {
             // SAFETY: the operation's slot keeps the images, until a wait holds the stream for it.
             let buffer = batch.stage(|images, gpu| unsafe {
                 match task.role {
+                    // A kernel may fill the buffer meanwhile, as at the edge of a grid.
+                    _ if task.rank == Rank::NULL => Ok(Buffer::EMPTY),
                     Role::Receive => images.of_receive(gpu, task.buffer.clone()),
                     _ => images.of_send(task.buffer.clone()),
                 }
             })?;
             let Task { role, rank, envelope, .. } = task;
             let request = self.add_start(queue, Task { buffer, ..task }, Some(batch))?;
-            if role != Role::Receive {
-                self.insure(queue, rank, envelope.tag)?;
-            }
-            Ok(request)
+            self.insure(queue, role, rank, envelope.tag).map(|()| request)
         })
     }
 }
@@ -231,17 +246,21 @@ impl LaneState {
     }
 }
 
-impl Unsent {
+impl Insurance {
     fn withdraw(mut self) -> Result<()> {
         self.0 = None;
         Ok(())
     }
 }
 
-impl Drop for Unsent {
+impl Drop for Insurance {
     fn drop(&mut self) {
+        let Some((comm, role, peer, tag)) = self.0.take() else { return };
         // The stream's failure is what this rank reports.
-        self.0.take().into_iter().for_each(|(comm, to, tag)| drop(comm.send_lost(to, tag)));
+        _ = match role {
+            Role::Receive => comm.discard(peer, tag),
+            _ => comm.send_lost(peer, tag),
+        };
     }
 }
 

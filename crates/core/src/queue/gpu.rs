@@ -162,12 +162,14 @@ pub(super) fn serve(queue: &Arc<Shared>, gate: &Gate) {
                     queue.relay.sleep_for_work(|| queue.has_items() || queue.is_over());
                     break;
                 }
-            } else if gate.is_broken() {
+                continue;
+            }
+            // In this order, since a stream that a failure has released writes triggers too.
+            let goal = gate.triggered();
+            if gate.is_broken() {
                 turn.take().into_iter().for_each(Item::skip);
                 turn.count_done();
-            } else if let goal = gate.triggered()
-                && goal > done
-            {
+            } else if goal > done {
                 // The trigger never passes an item that holds the stream, so none waits for this.
                 queue.carry_out(&mut turn, goal);
                 gate.release(goal);

@@ -260,6 +260,9 @@ impl Matched {
             batch.start_direct(direct, self.0.starts.load(Relaxed) + 1);
             return Ok(());
         }
+        if self.0.end.is_none() {
+            batch.note_collective();
+        }
         let end = self.0.end.filter(|_| self.shadow().is_some());
         batch.start(
             self.shadow(),

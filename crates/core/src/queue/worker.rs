@@ -59,6 +59,9 @@ pub(crate) fn drain_all() -> Result<()> {
         // A host function may enqueue more, anywhere.
         busy.try_for_each(|queue| queue.finish())?;
     }
+    if let Some(failure) = Gate::stranding() {
+        end_job(failure);
+    }
     if let Some(runtime) = Runtime::get() {
         // The slots of direct requests go with this process.
         let is_free = || Ok(direct::close_all() || runtime.arena.find_dead().is_some());
@@ -68,6 +71,11 @@ pub(crate) fn drain_all() -> Result<()> {
     let failures = queues.iter().filter_map(|queue| queue.take_failure().err());
     let first = failures.reduce(|first, _| first);
     first.map_or(Ok(()), |error| Err(error.about(super::ELSEWHERE)))
+}
+
+/// Other ranks may wait for the items that a GPU's failure has dropped, and so would never finalise.
+fn end_job(failure: &Error) -> ! {
+    Runtime::abort(1, &format!("enqueued communication cannot finish: {}", failure.message()))
 }
 
 impl Shared {
@@ -82,11 +90,7 @@ impl Shared {
         if let Err(error) = &reached
             && self.gate.as_deref().is_some_and(Gate::is_broken)
         {
-            // Other ranks may wait for its items, and so would never finalise.
-            Runtime::abort(
-                1,
-                &format!("enqueued communication cannot finish: {}", error.message()),
-            );
+            end_job(error);
         }
         reached
     }

@@ -1,7 +1,7 @@
 //! What an enqueue puts on a gate's stream.
 
 use std::mem::{ManuallyDrop, take};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::{Arc, MutexGuard};
 
 use flint_gpu::{Block, Current, Event, MemoryOp};
@@ -19,6 +19,7 @@ pub(crate) struct Batch<'a> {
     gpu: Current,
     staged: Images,
     holds: bool,
+    has_collective: bool,
     held: Vec<Images>,
     covered: Vec<(Arc<Shadow>, usize)>,
     /// Direct starts, and direct waits.
@@ -36,7 +37,19 @@ impl<'a> Batch<'a> {
     pub(super) fn new(gate: &'a Gate, gpu: Current) -> Self {
         let ledger = locked(&gate.ledger);
         let (staged, holds, held, covered, published, collected) = Default::default();
-        Self { gate, ledger, gpu, staged, holds, held, covered, published, collected }
+        let has_collective = false;
+        Self {
+            gate,
+            ledger,
+            gpu,
+            staged,
+            holds,
+            has_collective,
+            held,
+            covered,
+            published,
+            collected,
+        }
     }
 
     /// Lets `replace` make images, and enqueues their loads. They are this batch's until it lends them.
@@ -83,6 +96,11 @@ impl<'a> Batch<'a> {
         self.load(&shadow.images)
     }
 
+    /// Notes that an item is a collective for the proxy.
+    pub fn note_collective(&mut self) {
+        self.has_collective = true;
+    }
+
     /// Start `number` of a request that the stream serves itself.
     pub fn start_direct(&mut self, direct: &Direct, number: u64) {
         self.published.push(direct.round(self.gate.id, number));
@@ -100,11 +118,17 @@ impl<'a> Batch<'a> {
         let has_direct = !(self.published.is_empty() && self.collected.is_empty());
         let is_direct = has_direct && !self.holds && !self.ledger.awaits_proxy;
         self.gate.marks[usize::from(is_direct)].store(added, Relaxed);
+        if self.has_collective {
+            self.gate.last_collective.store(added, SeqCst);
+        }
         let closed = self.enqueue_end(added).map_err(|error| self.gate.fail(error));
         self.ledger.rounds.append(&mut self.published);
         if self.gate.is_broken() {
             // The failure may have come before this batch's requests were the gate's.
             direct::break_all_of(self.gate.id);
+            if self.has_collective {
+                self.gate.strand();
+            }
         }
         for images in self.held.iter_mut().chain([&mut self.staged]) {
             self.ledger.spare.append(&mut images.blocks);
