@@ -65,10 +65,13 @@ fn sessions_work_under_hydra() {
 }
 
 #[test]
-fn ranks_that_cannot_share_memory_are_told_so() {
+fn ranks_with_neither_memory_nor_a_network_in_common_are_told_so() {
     let apart = ["unshare", "--map-root-user", "--net"];
-    if flint_tests::require("unshare and user namespaces", &[&apart[..], &["true"]].concat()) {
-        let outcome = job(Library::Flint, "alloc_mem_aligns").each_rank_under(&apart).run();
-        assert!(outcome.stderr.contains("one network namespace"), "{outcome}");
+    if flint_tests::require("unshare and user namespaces", &[&apart[..], &["true"]].concat())
+        && flint_tests::require_fabric()
+    {
+        let outcome =
+            Job::case(Library::Flint, "p2p", "every_pair").ranks(2).each_rank_under(&apart).run();
+        assert!(!outcome.status.success() && outcome.stderr.contains("has lost"), "{outcome}");
     }
 }

@@ -21,7 +21,7 @@ use flint_transport::{Arena, Roster};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
-pub(crate) use self::fabric::reachable_ip;
+pub(crate) use self::fabric::{agreed_provider, reachable_ip};
 pub(crate) use self::placement::Placement;
 use crate::Runtime;
 use crate::membership::MEMBERSHIP;

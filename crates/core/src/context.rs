@@ -54,6 +54,10 @@ impl ContextId {
         Self(self.0 & !((Self::ANY_STREAM as u64) << 1) | (index as u64) << 1)
     }
 
+    pub(crate) fn is_hidden(self) -> bool {
+        self.0 & 1 != 0
+    }
+
     pub(crate) fn hidden(self) -> Self {
         Self(self.0 | 1)
     }

@@ -71,7 +71,7 @@ const FABRIC_LIBRARY: Setting = Setting {
     description: "the file of libfabric, which is loaded only by a job on several hosts",
 };
 
-const FABRIC_PROVIDER: Setting = Setting {
+pub(crate) const FABRIC_PROVIDER: Setting = Setting {
     name: "FLINT_FABRIC_PROVIDER",
     default: "auto",
     description: "libfabric's provider, such as tcp, verbs or cxi",

@@ -148,7 +148,9 @@ CASE(another_thread_wakes_the_waiter, RANKS(1), THREADS(MPI_THREAD_MULTIPLE)) {
         MPI_Status status;
         pthread_t thread;
         CHECK_EQ(pthread_create(&thread, NULL, complete_later, &copy), 0);
-        CHECK(look(way, &request, &status) && work.frees == 1);
+        /* MPICH may leave the freeing to the other thread. */
+        CHECK(look(way, &request, &status) && (work.frees == 1 || !on_flint));
         pthread_join(thread, NULL);
+        CHECK_EQ(work.frees, 1);
     }
 }

@@ -133,10 +133,17 @@ CASE(offloaded_collectives_are_right, OWN_INIT, RANKS(2, 5), FLINT_ONLY(NO_OFFLO
 CASE(collectives_fall_back_where_one_rank_cannot_trigger, OWN_INIT, RANKS(3),
      FLINT_ONLY(NO_OFFLOAD)) {
     const char *rank = getenv("PMI_RANK") ? getenv("PMI_RANK") : getenv("PMIX_RANK");
+    FILE *kept = tmpfile();
+    int errors = dup(STDERR_FILENO);
+    dup2(fileno(kept), STDERR_FILENO);
     if (!start_with("offload", rank && atoi(rank) == 1 ? "tcp" : "sockets", "60")) return;
     every_call();
     MPIS_Queue queue = MPIS_QUEUE_NULL;
     int code = MPIS_Queue_init(&queue, CXI, NULL);
+    char warning[200] = "";
+    dup2(errors, STDERR_FILENO);
+    CHECK(pread(fileno(kept), warning, sizeof warning - 1, 0) >= 0);
+    CHECK_EQ(strstr(warning, "not offloaded: rank 1 cannot trigger") != NULL, world_rank == 0);
     CHECK_EQ(code, MPIS_UNSUPPORTED_BEHAVIOR);
     MPI_Finalize();
 }

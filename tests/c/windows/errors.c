@@ -1,7 +1,7 @@
 /* An access outside a window or an epoch is an error, and touches nothing. */
 #include "windows.h"
 
-#define STRICT FLINT_ONLY("MPICH checks less")
+#define LAX "MPICH checks less"
 
 /* Only the target of a dynamic window knows its memory, so the flush may be what fails. */
 static void check_refused(const struct window *it, int code) {
@@ -10,7 +10,7 @@ static void check_refused(const struct window *it, int code) {
     CHECK_CLASS(code ? code : flushed, MPI_ERR_RMA_RANGE);
 }
 
-CASE(accesses_outside_the_window_touch_nothing, RANKS(2), STRICT) {
+CASE(accesses_outside_the_window_touch_nothing, RANKS(2), FLINT_ONLY(LAX)) {
     return_errors();
     EACH_KIND(kind)
         for (int count = 4; count <= 400000; count += 399996) {
@@ -54,7 +54,7 @@ CASE(accesses_outside_the_window_touch_nothing, RANKS(2), STRICT) {
         }
 }
 
-CASE(calls_outside_their_epochs_fail, RANKS(2), STRICT) {
+CASE(calls_outside_their_epochs_fail, RANKS(2), FLINT_ONLY(LAX)) {
     return_errors();
     MPI_Group world;
     MPI_Comm_group(WORLD, &world);
@@ -98,7 +98,7 @@ static void add(void *in, void *inout, int *count, MPI_Datatype *type) {
 static MPI_Win blamed;
 static void on_error(MPI_Win *win, int *code, ...) { blamed = *win, (void)code; }
 
-CASE(bad_arguments_have_their_classes, RANKS(2), STRICT) {
+CASE(bad_arguments_have_their_classes, RANKS(2), FLINT_ONLY(LAX)) {
     return_errors();
     MPI_Win win;
     MPI_Op op;
@@ -140,7 +140,7 @@ CASE(bad_arguments_have_their_classes, RANKS(2), STRICT) {
 }
 
 /* One type reaches two regions, across memory that is not attached. */
-CASE(attached_memory_comes_and_goes, RANKS(2), STRICT) {
+CASE(attached_memory_comes_and_goes, RANKS(2), FLINT_ONLY(LAX)) {
     return_errors();
     for (enum kind kind = DYNAMIC; kind < KINDS; kind++) {
         struct window it = open_window(kind, 12);

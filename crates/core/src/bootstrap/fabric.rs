@@ -11,7 +11,7 @@ use super::Result;
 
 const DECISION_KEY: &str = "flint-network";
 
-static IP: OnceLock<Option<IpAddr>> = OnceLock::new();
+static CHOSEN: OnceLock<Candidate> = OnceLock::new();
 
 fn survey_key(rank: u32) -> String {
     format!("flint-survey-{rank}")
@@ -19,7 +19,12 @@ fn survey_key(rank: u32) -> String {
 
 /// The address at which the other hosts reach this one, if the job's network goes by IP.
 pub(crate) fn reachable_ip() -> Option<IpAddr> {
-    *IP.get()?
+    CHOSEN.get()?.ip
+}
+
+/// The provider on which the job's hosts have agreed.
+pub(crate) fn agreed_provider() -> Option<&'static str> {
+    Some(&CHOSEN.get()?.provider)
 }
 
 /// Loads libfabric, on all ranks at once since that is slow. One rank speaks for each host.
@@ -50,6 +55,6 @@ pub(super) fn open(launcher: &mut Client, wishes: &Wishes) -> Result<Fabric> {
     if let Some(warning) = fabric.candidate().warning(wishes).filter(|_| launcher.rank() == 0) {
         eprintln!("flint: warning: {warning}");
     }
-    IP.get_or_init(|| fabric.ip());
+    CHOSEN.get_or_init(|| fabric.candidate().clone());
     Ok(fabric)
 }

@@ -89,9 +89,11 @@ impl Program {
             [("mpi_initial_errhandler", INITIAL_ERRHANDLER), (MEMORY_KINDS, MEMORY_ALLOC_KINDS)];
         let settings =
             settings.map(|(key, setting)| Some((setting.name.into(), self.hint(key)?.into())));
-        for (name, value) in
-            env::vars_os().chain(settings.into_iter().flatten()).filter(|_| !is_foreign)
-        {
+        // Left to itself, a child might choose one that some of the parents' hosts lack.
+        let provider = crate::bootstrap::agreed_provider()
+            .map(|it| (crate::settings::FABRIC_PROVIDER.name.into(), it.into()));
+        let settings = settings.into_iter().flatten().chain(provider);
+        for (name, value) in env::vars_os().chain(settings).filter(|_| !is_foreign) {
             command.info.push((VARIABLE_KEY.into(), [name, value].join(OsStr::new("="))));
         }
         Ok(command)

@@ -29,8 +29,10 @@ pub(super) struct FarFlow {
     made: FxHashMap<u32, Option<Location>>,
     /// The peer's that can be withdrawn and have no answer.
     standing: FxHashMap<u32, Ticket>,
-    /// The peer's whose data is being read, and their receives.
-    reading: FxHashMap<u32, Slot>,
+    /// The peer's whose data is being read, their receives, and whether they may be freed.
+    reading: FxHashMap<u32, (Slot, bool)>,
+    /// Those that have been read, and that the peer has yet to conceal.
+    read: FxHashMap<u32, Slot>,
     burst: Burst,
 }
 
@@ -131,17 +133,31 @@ impl LaneState {
     pub(super) fn serve_far(&mut self, process: u32) -> bool {
         let mut moved = false;
         while let Some(send) = self.far(process).0.finished_read() {
-            let receive = self.far(process).1.reading.remove(&send).expect("it was started");
-            self.endpoint.peers.get(process).state.inbound.reads -= 1;
-            self.send_reply(process, Header { kind: wire::DONE, word: send, long: 0 });
-            self.slots.complete_receive(receive);
+            let flow = self.far(process).1;
+            let (receive, may_be_freed) = flow.reading.remove(&send).expect("it was started");
+            flow.read.extend(may_be_freed.then_some((send, receive)));
+            let kind = if may_be_freed { wire::READ } else { wire::DONE };
+            self.send_reply(process, Header { kind, word: send, long: 0 });
+            if !may_be_freed {
+                self.finish_read(receive, process);
+            }
             moved = true;
         }
         moved | self.in_one_frame(process, Self::send_all_kinds)
     }
 
+    fn finish_read(&mut self, receive: Slot, process: u32) {
+        self.endpoint.peers.get(process).state.inbound.reads -= 1;
+        self.slots.complete_receive(receive);
+    }
+
     /// Notes an answer to an offer, and says whether there is more to do about it.
     pub(super) fn note_far_reply(&mut self, process: u32, header: Header) -> bool {
+        if header.kind == wire::CONCEALED {
+            let receive = self.far(process).1.read.remove(&header.word);
+            receive.into_iter().for_each(|receive| self.finish_read(receive, process));
+            return false;
+        }
         if !self.far(process).1.made.contains_key(&header.word) {
             return false;
         }
@@ -152,13 +168,18 @@ impl LaneState {
         }
         let (far, flow) = self.far(process);
         flow.made.remove(&header.word).flatten().into_iter().for_each(|it| far.conceal(it));
-        if header.kind == wire::WITHDRAWN {
-            self.slots[slot].status = Status { cancelled: true, ..Status::EMPTY };
-            self.complete_send(slot);
-            return false;
+        match header.kind {
+            wire::WITHDRAWN => {
+                self.slots[slot].status = Status { cancelled: true, ..Status::EMPTY }
+            }
+            wire::READ => self.send_reply(process, Header { kind: wire::CONCEALED, ..header }),
+            _ => {
+                self.slots[slot].ticket.map(Ticket::take);
+                return true;
+            }
         }
-        self.slots[slot].ticket.map(Ticket::take);
-        true
+        self.complete_send(slot);
+        false
     }
 
     /// Ends the peer's oldest record if it is a withdrawal or makes no sense, and says whether it did.
@@ -173,7 +194,7 @@ impl LaneState {
             wire::NOTES => self.channels.admit_notes(process, record.payload()),
             wire::PIECE => self.channels.admit_data(process, header.word),
             wire::WITHDRAW => false,
-            kind => kind <= wire::LOST,
+            kind => kind <= wire::CONCEALED,
         };
         if is_ordinary {
             return false;
@@ -204,12 +225,13 @@ impl LaneState {
         let (far, flow) = self.far(process);
         let ticket = flow.standing.remove(&offer.send);
         let is_read = !flow.reading.contains_key(&offer.send)
+            && !flow.read.contains_key(&offer.send)
             && offer.location.zip(room).is_some_and(|(source, room)| {
-                // SAFETY: the receive has matched, so it is active until `serve_far` completes it.
+                // SAFETY: the receive has matched, so it is active until `finish_read`.
                 unsafe { far.read(source, room, offer.send) }
             });
         if is_read {
-            flow.reading.insert(offer.send, receive);
+            flow.reading.insert(offer.send, (receive, offer.may_be_freed));
             let flow = &mut self.endpoint.peers.get(process).state;
             flow.inbound.reads += 1;
             flow.mark_busy(process, &mut self.busy);

@@ -16,7 +16,7 @@ use super::wire::{self, Offer};
 use super::{Flow, LaneState, Slot};
 use crate::buffer::Short;
 use crate::envelope::Envelope;
-use crate::{Buffer, SendMode};
+use crate::{Buffer, ContextId, SendMode};
 
 /// Bytes of a rendezvous to send before looking at what has arrived.
 const BURST: usize = 1 << 20;
@@ -285,8 +285,8 @@ fn clear_link(peers: &mut Peers<Flow>, process: u32) -> Option<&mut Link> {
 }
 
 fn try_reply(link: &mut Link, header: Header) -> bool {
-    // These two ask for something, which should not wait for the peer's next call.
-    let is_request = matches!(header.kind, wire::ACCEPT | wire::WITHDRAW);
+    // These ask for something, which should not wait for the peer's next call.
+    let is_request = matches!(header.kind, wire::ACCEPT | wire::WITHDRAW | wire::READ);
     let haste = if is_request { Haste::Urgent } else { Haste::Reply };
     link.far().into_iter().for_each(|far| far.hasten(haste));
     link.try_send(header, 0, |_| ())
@@ -362,6 +362,7 @@ fn send_offer(endpoint: &mut Endpoint<Flow>, window: usize, send: &mut Operation
         ticket: send.ticket.map(|ticket| endpoint.tickets.name(ticket)),
         export: send.buffer.device().and_then(|data| data.transit().known_export()),
         location: None,
+        may_be_freed: send.owner != Owner::Call && !ContextId(send.envelope.context).is_hidden(),
     };
     // A withdrawal that it overtook would cancel this start of a persistent request.
     if let Some(far) = link.far()

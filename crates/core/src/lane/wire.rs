@@ -47,6 +47,10 @@ pub const WITHDRAW: u8 = 9;
 pub const WITHDRAWN: u8 = 10;
 /// An envelope whose data the sender's GPU has lost.
 pub const LOST: u8 = 11;
+/// Like `DONE`, from a far receiver that has read an offer's bytes and waits for `CONCEALED`.
+pub const READ: u8 = 12;
+/// `word` is the id of such an offer, whose bytes are no longer exposed.
+pub const CONCEALED: u8 = 13;
 
 /// The sender could not read its buffer.
 pub const BROKEN: u32 = 1;
@@ -103,6 +107,9 @@ pub struct Offer {
     pub export: Option<Export>,
     /// Where a far receiver can read the data. It travels in place of address and ticket.
     pub location: Option<Location>,
+    /// Whether the application may free the request, and then the bytes as soon as it learns by
+    /// any means that they have arrived. So the receive must not end while they are exposed.
+    pub may_be_freed: bool,
 }
 
 impl Offer {
@@ -114,7 +121,9 @@ impl Offer {
             Some(Location { address, key }) => (address, key),
             None => (self.address.unwrap_or(0), serial),
         };
-        let flags = u64::from(self.export.is_some()) | u64::from(self.location.is_some()) << 1;
+        let flags = u64::from(self.export.is_some())
+            | u64::from(self.location.is_some()) << 1
+            | u64::from(self.may_be_freed) << 2;
         [self.bytes as u64, u64::from(self.send) | flags << 32, address, ticket, serial]
             .map(u64::to_ne_bytes)
     }
@@ -130,7 +139,8 @@ impl Offer {
             send: word(1) as u32,
             address: Some(word(2)).filter(|&address| address != 0),
             ticket: (word(3) != 0).then(|| [word(3), word(4)]),
-            location: (word(1) >> 33 != 0).then(|| Location { address: word(2), key: word(4) }),
+            may_be_freed: word(1) >> 34 != 0,
+            location: (word(1) >> 33 & 1 != 0).then(|| Location { address: word(2), key: word(4) }),
         };
         (offer, if exported.is_some() { &[] } else { data })
     }
