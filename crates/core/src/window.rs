@@ -123,8 +123,6 @@ enum Epoch {
 struct Epochs {
     /// How many single targets are locked.
     locks: usize,
-    /// The far target whose lock was the last to be asked for, and may not be held yet.
-    deferred: Option<u32>,
     is_started: bool,
     /// The targets of the start.
     targets: Vec<u32>,

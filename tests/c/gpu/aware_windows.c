@@ -13,6 +13,13 @@ static void access_from_the_device(MPI_Win win, unsigned char *own, int bytes) {
     MPI_Win_fence(0, win);
     CHECK_DEVICE_PAYLOAD(got, bytes, peer);
     CHECK_DEVICE_BLANK((char *)got + bytes, 8);
+    /* A short origin updates the start, and all of the target is fetched. */
+    void *whole = device_guarded(bytes);
+    MPI_Get_accumulate(data, bytes / 2, MPI_BYTE, whole, bytes, MPI_BYTE, peer, 0, bytes, MPI_BYTE,
+                       MPI_REPLACE, win);
+    MPI_Win_fence(0, win);
+    CHECK_DEVICE_PAYLOAD(whole, bytes, peer);
+    device_release(whole);
     MPI_Get_accumulate(data, bytes, MPI_BYTE, old, bytes, MPI_BYTE, peer, 0, bytes, MPI_BYTE,
                        MPI_BXOR, win);
     MPI_Win_fence(0, win);

@@ -3,7 +3,7 @@
 
 /* A get and a put are not atomic, so only the lock keeps counts from being lost. */
 CASE(exclusive_locks_exclude, RANKS(2, 4)) {
-    int rounds = on_flint ? 200 : 10, host = world_size - 1;
+    int rounds = on_flint && is_on_one_host() ? 200 : 10, host = world_size - 1;
     EACH_KIND(kind) {
         note("kind %d", kind);
         struct window it = open_window(kind, 2 * sizeof(int));
@@ -55,6 +55,43 @@ CASE(locks_are_shared_or_taken_in_order, RANKS(3)) {
         for (int rank = 0; rank < world_size; rank++) MPI_Win_unlock(rank, it.win);
         close_window(&it);
     }
+}
+
+/* Each rank is near the lock that it takes second, or first, if the two are on different hosts. */
+CASE(locks_of_two_windows_are_taken_in_order, RANKS(2)) {
+    struct window both[] = {open_window(ALLOCATED, 1), open_window(ALLOCATED, 1)};
+    char byte;
+    MPI_Barrier(WORLD);
+    for (int round = 0; round < 3; round++) {
+        for (int i = 0; i < 2; i++) MPI_Win_lock(MPI_LOCK_EXCLUSIVE, i, 0, both[i].win);
+        sleep_ms(10);
+        for (int i = 0; i < 2; i++) {
+            byte = 0;
+            MPI_Get(&byte, 1, MPI_BYTE, i, 0, 1, MPI_BYTE, both[i].win);
+            MPI_Win_flush(i, both[i].win);
+            CHECK_BLANK(&byte, 1);
+        }
+        for (int i = 0; i < 2; i++) MPI_Win_unlock(i, both[i].win);
+    }
+    for (int i = 0; i < 2; i++) close_window(&both[i]);
+}
+
+/* Ranks 0 and 2 have locked all. They first use each other when ranks 1 and 3 wait for them. */
+CASE(locks_of_all_pass_exclusive_locks_that_wait_for_them, RANKS(4)) {
+    struct window it = open_window(ALLOCATED, 1);
+    int locks_all = world_rank % 2 == 0, aim = target(locks_all ? 2 : -1);
+    char byte = 0;
+    MPI_Barrier(WORLD);
+    if (locks_all) MPI_Win_lock_all(0, it.win);
+    MPI_Barrier(WORLD);
+    if (locks_all) sleep_ms(100);
+    else MPI_Win_lock(MPI_LOCK_EXCLUSIVE, aim, 0, it.win);
+    MPI_Get(&byte, 1, MPI_BYTE, aim, 0, 1, MPI_BYTE, it.win);
+    MPI_Win_flush(aim, it.win);
+    CHECK_BLANK(&byte, 1);
+    if (locks_all) MPI_Win_unlock_all(it.win);
+    else MPI_Win_unlock(aim, it.win);
+    close_window(&it);
 }
 
 /* Rank 0 posts to one origin after another, late enough that each falls asleep. */

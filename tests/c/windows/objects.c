@@ -157,3 +157,16 @@ CASE(a_forked_child_has_its_own_copy, RANKS(2)) {
     CHECK_EQ(memory[0], 1);
     MPI_Free_mem((void *)memory);
 }
+
+CASE(many_blocks_leave_mappings_for_the_program, RANKS(2), FLINT_ONLY("it counts Flint's")) {
+    enum { BLOCKS = 18000 };
+    static void *blocks[BLOCKS];
+    if (world_rank > 0) return;
+    for (int i = 0; i < BLOCKS; i++) MPI_Alloc_mem(32 << 10, MPI_INFO_NULL, &blocks[i]);
+    FILE *maps = fopen("/proc/self/maps", "r");
+    int mappings = 0;
+    for (int byte; (byte = getc(maps)) != EOF;) mappings += byte == '\n';
+    fclose(maps);
+    CHECK(mappings < BLOCKS);
+    for (int i = 0; i < BLOCKS; i++) MPI_Free_mem(blocks[i]);
+}

@@ -8,7 +8,7 @@ static bool uses_alloc_mem(enum kind kind) {
     return kind == ALLOC_MEM || kind == DYNAMIC_ALLOC_MEM || (kind == MIXED && world_rank % 2 == 0);
 }
 
-static bool is_on_one_host(void) {
+bool is_on_one_host(void) {
     MPI_Comm host;
     int size;
     MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);

@@ -22,6 +22,9 @@ struct window {
     MPI_Aint starts[8]; /* the displacement of each rank's first byte */
 };
 
+/* Collective. */
+bool is_on_one_host(void);
+
 /* `bytes` of BLANK on each rank, in units of a byte. Errors are returned only after
  * `return_errors`. */
 struct window open_window(enum kind kind, size_t bytes);

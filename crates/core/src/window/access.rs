@@ -267,6 +267,12 @@ impl Window {
     #[cold]
     fn access_through_images(&self, rank: Rank, area: Area<'_>, mut access: Access) -> Result<()> {
         let mut images = Vec::new();
+        // The bytes of a result that the access is sure to write. A dynamic window may refuse it.
+        let fetched = match &access {
+            _ if self.site.attached.is_some() => 0,
+            Access::Update(_, Some(origin), _) => origin.bytes(),
+            _ => area.bytes,
+        };
         for (buffer, is_written) in access.buffers().filter(|it| it.0.is_on_device()) {
             let mut bytes = Vec::<u8>::new();
             bytes.try_reserve_exact(buffer.bytes()).map_err(|_| {
@@ -277,7 +283,7 @@ impl Window {
             })?;
             // SAFETY: the room is kept below until the access is complete.
             let image = unsafe { Buffer::contiguous(bytes.as_mut_ptr(), buffer.bytes()) };
-            if !is_written || buffer.bytes() > area.bytes {
+            if !is_written || buffer.bytes() > fetched {
                 buffer.copy_to(&image)?;
             }
             let device = std::mem::replace(buffer, image.clone());

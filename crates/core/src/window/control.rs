@@ -2,7 +2,8 @@
 //! exchange of the member that it addresses.
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::time::{Duration, Instant};
 
 use flint_os::sync::back_off;
 use flint_os::{Mapping, Shared};
@@ -11,6 +12,11 @@ use super::listing::Listing;
 
 /// Processors fetch lines in pairs.
 pub(super) const SPACING: usize = 128;
+
+/// How long a [`Guest`] lets earlier exclusive holders go first.
+const PATIENCE: Duration = Duration::from_millis(20);
+/// In a lock's gate, while it has an exclusive holder.
+const SHUT: u32 = 1 << 31;
 
 /// Whom a lock on a target keeps out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +33,19 @@ pub enum LockKind {
 pub(super) struct FairLock {
     asked: AtomicU64,
     released: AtomicU64,
+    /// Counts the guests, beside [`SHUT`]. It is unused unless the window has far members.
+    gate: AtomicU32,
+    has_gate: AtomicBool,
+}
+
+/// A far origin that has locked all targets, and asks for each lock on first use. Such origins take
+/// their locks in any order, so in the queues they could wait for each other, through exclusive
+/// holders that wait for them. A guest shares the lock without a ticket, and in the end overtakes.
+pub(super) struct Guest {
+    /// The exclusive holders that had asked when it came.
+    earlier: u32,
+    /// When it stops waiting for those, unless it has been counted.
+    deadline: Option<Instant>,
 }
 
 /// A place in the queue of a [`FairLock`]. Its holder must take its turn, and release it.
@@ -104,17 +123,51 @@ impl FairLock {
         Ticket(self.asked.fetch_add(kind.step(), AcqRel), kind)
     }
 
-    /// Whether all are gone who asked earlier and keep this holder out.
+    /// Takes the lock if all are gone who asked earlier and keep this holder out, and says so.
     #[inline(always)]
     pub fn admits(&self, Ticket(before, kind): Ticket) -> bool {
-        // Pairs with `release`.
+        // These pair with `release` and `see_off`.
         let released = self.released.load(Acquire);
-        released == before || kind == LockKind::Shared && released as u32 == before as u32
+        let shut = || self.gate.compare_exchange(0, SHUT, Acquire, Relaxed).is_ok();
+        match kind {
+            LockKind::Shared => released as u32 == before as u32,
+            LockKind::Exclusive => released == before && (!self.has_gate.load(Relaxed) || shut()),
+        }
     }
 
     #[inline(always)]
     pub fn release(&self, kind: LockKind) {
+        if kind == LockKind::Exclusive && self.has_gate.load(Relaxed) {
+            self.gate.fetch_sub(SHUT, Release);
+        }
         self.released.fetch_add(kind.step(), AcqRel);
+    }
+
+    /// The owner calls this before any member has the window.
+    pub fn expect_guests(&self) {
+        self.has_gate.store(true, Relaxed);
+    }
+
+    /// A guest that must be admitted, and then seen off.
+    pub fn greet(&self) -> Guest {
+        Guest {
+            earlier: self.asked.load(Relaxed) as u32,
+            deadline: Some(Instant::now() + PATIENCE),
+        }
+    }
+
+    /// Like [`admits`](Self::admits).
+    pub fn admits_guest(&self, guest: &mut Guest) -> bool {
+        let are_gone = (self.released.load(Relaxed) as u32).wrapping_sub(guest.earlier) as i32 >= 0;
+        if guest.deadline.take_if(|deadline| are_gone || Instant::now() >= *deadline).is_some() {
+            self.gate.fetch_add(1, Relaxed);
+        }
+        // Pairs with `release`. The gate cannot be shut again while the guest is counted.
+        guest.deadline.is_none() && self.gate.load(Acquire) & SHUT == 0
+    }
+
+    pub fn see_off(&self) {
+        self.gate.fetch_sub(1, Release);
     }
 }
 

@@ -244,7 +244,11 @@ fn map(
         member.part.address = address.unwrap_or(0);
     }
     let own_seat = members[comm.rank() as usize].seat.expect("a process is near itself");
-    Ok((members, Controls::new(block, comm.size(), own_seat), views))
+    let controls = Controls::new(block, comm.size(), own_seat);
+    if plan.seats.len() < members.len() {
+        controls.own().epochs.expect_guests();
+    }
+    Ok((members, controls, views))
 }
 
 /// Fails on all members if any has failed, and else gives each member's word.

@@ -4,6 +4,7 @@
 //! serves other members, and so does a [`thread`] while the application computes. An [`origin`] writes
 //! accesses into batches ([`wire`]), and a [`target`] carries each origin's out in order.
 
+mod deferred;
 mod mail;
 mod origin;
 mod settle;
@@ -13,6 +14,7 @@ mod wire;
 
 use std::sync::{Arc, Mutex};
 
+pub(super) use self::deferred::await_deferred_lock;
 use self::mail::Mail;
 pub(super) use self::origin::Access;
 use self::origin::{Outbox, Route};
@@ -252,11 +254,13 @@ impl Window {
     #[inline(always)]
     fn ask_for_lock(&self, rank: u32, route: &mut Route<'_>) {
         let member = &self.members[rank as usize];
-        if member.seat.is_none()
-            && let Some(kind) =
-                Epoch::of(&member.epoch).lock_kind().or(Epoch::of(&self.epoch).lock_kind())
-        {
-            route.ask_for_lock(kind);
-        }
+        let flags = match (Epoch::of(&member.epoch), Epoch::of(&self.epoch)) {
+            _ if member.seat.is_some() => return,
+            (Epoch::Shared, _) => wire::LOCK_SHARED,
+            (Epoch::Exclusive, _) => wire::LOCK_EXCLUSIVE,
+            (_, Epoch::Shared) => wire::LOCK_AS_GUEST,
+            _ => return,
+        };
+        route.ask_for_lock(flags);
     }
 }

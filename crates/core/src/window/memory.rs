@@ -12,6 +12,8 @@ use crate::runtime::locked;
 
 /// A smaller allocation is not worth whole pages and a mapping.
 const SMALLEST: usize = 32 << 10;
+/// Each allocation takes a mapping, and a process that has no more of those cannot even `malloc`.
+const MOST_LIVE: usize = 1 << 14;
 /// Freed allocations stay at hand up to this many, and this many bytes, since new pages are slow to touch.
 const MOST_SPARE: (usize, usize) = (16, 32 << 20);
 
@@ -65,6 +67,9 @@ pub fn allocate_shareable(
             && mapping.start().addr().is_multiple_of(alignment)
     };
     let mut heap = locked(&HEAP);
+    if heap.live.len() >= MOST_LIVE {
+        return None;
+    }
     let spare = heap.spare.iter().rposition(suits).and_then(|index| heap.spare.remove(index));
     let allocation = spare.or_else(|| {
         let segment = runtime.arena.segment();

@@ -1,14 +1,13 @@
 //! Epochs in which the target takes no part: locks and flushes.
 //!
-//! The lock of a near target is taken at once. That of a far one is asked for with the first batch,
-//! so that a short epoch is one round trip.
+//! The lock of a near target is taken at once. That of a far one is asked for with the first batch.
 #![forbid(unsafe_code)]
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::fence;
 
 use super::control::FairLock;
-use super::exchange::Ending;
+use super::exchange::{Ending, await_deferred_lock};
 use super::{Epoch, LockKind, Member, Window, out_of_order};
 use crate::wait::Interest;
 use crate::{Error, Rank, Result};
@@ -39,13 +38,13 @@ impl Window {
         epochs.locks += 1;
         Epoch::None.enter(&self.epoch);
         Epoch::locked(kind).enter(&member.epoch);
-        let Some(kind) = kind else { return Ok(()) };
-        let deferred = member.seat.is_none().then_some(rank.0 as u32);
-        let earlier = std::mem::replace(&mut epochs.deferred, deferred);
         drop(epochs);
-        // A program may avoid deadlock by the order of its locks.
-        earlier.into_iter().for_each(|earlier| self.await_lock(earlier));
-        self.acquire(member, kind);
+        let Some(kind) = kind else { return Ok(()) };
+        await_deferred_lock();
+        match member.seat {
+            Some(_) => self.acquire(member, kind),
+            None => self.defer_lock(rank.0 as u32),
+        }
         Ok(())
     }
 
@@ -61,9 +60,11 @@ impl Window {
         }
         let kind = Epoch::of(&member.epoch).lock_kind();
         epochs.locks -= 1;
-        epochs.deferred.take_if(|deferred| *deferred == rank.0 as u32);
         Epoch::None.enter(&member.epoch);
         drop(epochs);
+        if member.seat.is_none() {
+            self.forget_deferred_lock(rank.0 as u32);
+        }
         let outcome =
             if member.is_direct { Ok(()) } else { self.settle(rank.0 as u32, Ending::Unlock) };
         self.release(member, kind);
@@ -79,7 +80,10 @@ impl Window {
         let kind = (!is_unchecked).then_some(LockKind::Shared);
         Epoch::locked(kind).enter(&self.epoch);
         drop(epochs);
-        kind.into_iter().for_each(|kind| self.members.iter().for_each(|it| self.acquire(it, kind)));
+        if let Some(kind) = kind {
+            await_deferred_lock();
+            self.members.iter().for_each(|member| self.acquire(member, kind));
+        }
         Ok(())
     }
 

@@ -9,7 +9,6 @@ use super::Address;
 use super::mail::{Mail, append, has_ended};
 use super::wire::{self, Action, Header, Order};
 use crate::lane::{LaneState, Owner, Phase, Slot};
-use crate::window::LockKind;
 use crate::window::area::{Area, pieces};
 use crate::window::update::Update;
 use crate::{Buffer, Rank, Request, Result, Status, Tag};
@@ -51,7 +50,7 @@ pub(super) struct Outbox {
     last_fetch: u64,
     /// The batches that have left since one asked for a reply.
     unasked: u32,
-    has_lock: bool,
+    pub has_lock: bool,
     pub was_refused: bool,
     /// Where the entries of the replies go.
     fetches: VecDeque<(Buffer, Range<usize>)>,
@@ -230,12 +229,11 @@ impl Route<'_> {
         self.mail.send(self.state, self.to, &mut outbox.batch, flags);
     }
 
-    /// Has the next batch ask for the target's lock, unless one has.
+    /// Has the next batch ask for the target's lock with these flags, unless one has.
     #[inline]
-    pub(super) fn ask_for_lock(&mut self, kind: LockKind) {
+    pub(super) fn ask_for_lock(&mut self, flags: u8) {
         if !std::mem::replace(&mut self.outbox.has_lock, true) {
-            self.outbox.flags =
-                if kind == LockKind::Shared { wire::LOCK_SHARED } else { wire::LOCK_EXCLUSIVE };
+            self.outbox.flags = flags;
         }
     }
 

@@ -83,16 +83,6 @@ impl Window {
             .unwrap_or(Ok(()))
     }
 
-    /// Returns once this process holds the lock of a far target, or no longer wants it.
-    #[cold]
-    pub(in crate::window) fn await_lock(&self, rank: u32) {
-        let mark = self.with_route(rank, |route| {
-            self.ask_for_lock(rank, route);
-            route.ask_for_all(false)
-        });
-        self.await_outbox(rank, |outbox| outbox.has_passed(mark).then_some(()));
-    }
-
     /// Returns once the buffers of all accesses to a member are free, in any epoch or none.
     #[inline]
     pub fn free_buffers(&self, rank: u32) {

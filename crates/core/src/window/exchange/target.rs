@@ -10,7 +10,7 @@ use super::wire::{self, Action, Header, Order};
 use crate::Buffer;
 use crate::lane::{LaneState, Slot};
 use crate::window::area::{Area, Mapped};
-use crate::window::control::Ticket;
+use crate::window::control::{Guest, Ticket};
 use crate::window::update::Rule;
 use crate::window::{LockKind, Site};
 
@@ -23,13 +23,20 @@ pub(super) struct Caller {
     backlog: VecDeque<(Vec<u8>, usize)>,
     reply: Vec<u8>,
     has_refused: bool,
-    lock: Option<LockKind>,
+    lock: Option<Hold>,
     types: [Option<Datatype>; wire::TYPES],
     description: Vec<u8>,
 }
 
+/// How an origin has the lock, or is about to.
+enum Hold {
+    Queued(LockKind),
+    Guest,
+}
+
 enum Obstacle {
     Lock(Ticket),
+    Gate(Guest),
     /// Data that travels apart, to or from the window.
     Transfer(Slot),
     /// The operand of this order, and its room.
@@ -97,10 +104,7 @@ impl Service<'_> {
     /// Goes on with what was held up, and says whether it could.
     pub fn resume(&mut self) -> bool {
         let mut moved = false;
-        while let Some(obstacle) = self.caller.obstacle.take_if(|obstacle| match *obstacle {
-            Obstacle::Lock(ticket) => self.to.site.controls.own().epochs.admits(ticket),
-            Obstacle::Transfer(slot) | Obstacle::Operand(slot, ..) => has_ended(self.state, slot),
-        }) {
+        while let Some(obstacle) = self.take_cleared_obstacle() {
             moved = true;
             if let Obstacle::Operand(_, order, operand) = obstacle {
                 self.carry_out(&order, &operand);
@@ -117,19 +121,33 @@ impl Service<'_> {
         moved
     }
 
+    fn take_cleared_obstacle(&mut self) -> Option<Obstacle> {
+        let lock = &self.to.site.controls.own().epochs;
+        self.caller.obstacle.take_if(|obstacle| match obstacle {
+            Obstacle::Lock(ticket) => lock.admits(*ticket),
+            Obstacle::Gate(guest) => lock.admits_guest(guest),
+            Obstacle::Transfer(slot) | Obstacle::Operand(slot, ..) => has_ended(self.state, *slot),
+        })
+    }
+
+    /// Takes the lock that a batch's flags ask for, or else is held up by it.
+    fn ask_for_lock(&mut self, flags: u8) {
+        let lock = &self.to.site.controls.own().epochs;
+        let queue = |kind| (Hold::Queued(kind), Obstacle::Lock(lock.ask(kind)));
+        let (hold, obstacle) = match flags & wire::LOCK_AS_GUEST {
+            wire::LOCK_SHARED => queue(LockKind::Shared),
+            wire::LOCK_EXCLUSIVE => queue(LockKind::Exclusive),
+            _ => (Hold::Guest, Obstacle::Gate(lock.greet())),
+        };
+        (self.caller.lock, self.caller.obstacle) = (Some(hold), Some(obstacle));
+        self.take_cleared_obstacle();
+    }
+
     /// Does a batch from `place` on. If an obstacle stops it, gives the place of the rest.
     fn run(&mut self, batch: &[u8], place: usize) -> Option<usize> {
         let (flags, control) = (Header::decode(batch)?.flags, self.to.site.controls.own());
-        if place == 0
-            && flags & (wire::LOCK_SHARED | wire::LOCK_EXCLUSIVE) != 0
-            && self.caller.lock.is_none()
-        {
-            let kind =
-                if flags & wire::LOCK_SHARED != 0 { LockKind::Shared } else { LockKind::Exclusive };
-            let ticket = control.epochs.ask(kind);
-            self.caller.lock = Some(kind);
-            self.caller.obstacle =
-                (!control.epochs.admits(ticket)).then_some(Obstacle::Lock(ticket));
+        if place == 0 && flags & wire::LOCK_AS_GUEST != 0 && self.caller.lock.is_none() {
+            self.ask_for_lock(flags);
         }
         let mut rest = &batch[place.max(Header::LEN)..];
         while !self.caller.is_held_up() && !rest.is_empty() {
@@ -144,8 +162,10 @@ impl Service<'_> {
         if self.caller.is_held_up() {
             return Some(batch.len() - rest.len());
         }
-        if let Some(kind) = self.caller.lock.take_if(|_| flags & wire::UNLOCK != 0) {
-            control.epochs.release(kind);
+        match self.caller.lock.take_if(|_| flags & wire::UNLOCK != 0) {
+            Some(Hold::Queued(kind)) => control.epochs.release(kind),
+            Some(Hold::Guest) => control.epochs.see_off(),
+            None => {}
         }
         if flags & wire::ASK != 0 {
             let refused =

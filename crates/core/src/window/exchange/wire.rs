@@ -31,6 +31,7 @@ pub const TO_ORIGIN: Tag = Tag(1);
 /// Before the orders, the target takes its lock for the origin.
 pub const LOCK_SHARED: u8 = 1;
 pub const LOCK_EXCLUSIVE: u8 = 1 << 1;
+pub const LOCK_AS_GUEST: u8 = LOCK_SHARED | LOCK_EXCLUSIVE;
 /// After them, it releases that lock, counts a completion, or replies.
 pub const UNLOCK: u8 = 1 << 2;
 pub const COMPLETE: u8 = 1 << 3;
