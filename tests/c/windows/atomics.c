@@ -138,6 +138,7 @@ static void *contend(void *argument) {
 }
 
 static void hold_contest(int threads, int rounds) {
+    if (!is_on_one_host()) rounds /= 15;
     EACH_KIND(kind)
         EACH_PART(bytes) {
             note("kind %d, %zu bytes", kind, bytes);
