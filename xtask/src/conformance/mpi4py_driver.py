@@ -19,6 +19,8 @@ from pathlib import Path
 TEST_SECONDS = 60
 # How long a rank whose test failed waits to see it fail on the others.
 AGREEMENT_SECONDS = 3
+# Tells the workers that a test spawns where its module is.
+FOLDER_VARIABLE = "MPI4PY_TEST_FOLDER"
 
 
 def cases(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
@@ -65,6 +67,7 @@ def main(file: Path, folder: Path, first: int, filters: list[str]) -> None:
     from mpi4py import MPI
 
     sys.path.insert(0, str(file.parent))
+    os.environ[FOLDER_VARIABLE] = str(file.parent)
     suite = unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module(file.stem))
     selected = [it for it in cases(suite) if any(part in it.id() for part in filters or [""])]
     selected = selected[first:]
@@ -85,3 +88,5 @@ def main(file: Path, folder: Path, first: int, filters: list[str]) -> None:
 
 if __name__ == "__main__":
     main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]), sys.argv[4:])
+elif FOLDER_VARIABLE in os.environ:
+    sys.path.insert(0, os.environ[FOLDER_VARIABLE])
