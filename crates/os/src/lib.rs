@@ -12,6 +12,7 @@ pub mod memory;
 pub mod process;
 mod relay;
 mod segment;
+pub mod stack;
 mod switchboard;
 #[cfg_attr(loom, path = "sync_model.rs")]
 pub mod sync;
