@@ -51,6 +51,10 @@ fn main() {
             hang();
             Ok(())
         }),
+        "deadlock" => launch(2, |world| {
+            world.receive_value::<u8>(1 - world.rank(), 7)?; // here
+            Ok(())
+        }),
         other => panic!("no case is named {other}"),
     }
     println!("after");

@@ -87,6 +87,8 @@ fn a_ranks_start_costs_hardly_more_in_a_larger_job() {
 /// Two ranks on each host, once all of them are under way.
 fn start(launcher: &std::process::Command, case: &str, limit: u64) -> Running {
     let job = Job::case(Library::Flint, "launched", case).started_by(launcher);
+    // A job that waits in silence is a deadlock.
+    let job = job.env("FLINT_DEADLOCK", if case == "waits_in_silence" { "off" } else { "abort" });
     let mut job = job.env("FLINT_LINK_TIMEOUT", limit.to_string()).spawn();
     (0..4).for_each(|rank| _ = job.announced(&format!("rank-{rank}")));
     job

@@ -4,6 +4,7 @@
 //! communicator's [`team`] chooses. A lane's [`engine`] advances the runs that could not finish at once.
 
 mod arguments;
+mod audit;
 pub mod components;
 mod edges;
 mod engine;
@@ -14,6 +15,7 @@ mod pace;
 mod run;
 mod shape;
 mod staged;
+mod summary;
 mod team;
 
 use std::mem::ManuallyDrop;
@@ -28,6 +30,7 @@ pub(crate) use self::offloaded::with_handshakes;
 pub use self::op::{Reducer, UserFunction};
 pub(crate) use self::team::Membership;
 use crate::lane::{Lane, Slot};
+use crate::stall::Awaited;
 use crate::{Buffer, Comm, Request, Result};
 
 impl Comm {
@@ -94,6 +97,8 @@ impl Lane {
             self.poll_once();
             return Ok(());
         };
-        self.wait_until(|state| state.is_complete(slot).then(|| state.finish(slot).map(drop)))
+        self.wait_until(Awaited::Request(self, slot), |state| {
+            state.is_complete(slot).then(|| state.finish(slot).map(drop))
+        })
     }
 }

@@ -24,6 +24,7 @@ pub use self::idup::PendingName;
 pub(crate) use self::inter::Peer;
 pub use self::inter::PeerLeader;
 pub use self::multiplex::StreamIndices;
+pub(crate) use self::name::label;
 use self::name::{Name, Supply};
 use self::party::Party;
 use self::streams::Streams;

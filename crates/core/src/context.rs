@@ -36,6 +36,7 @@ impl ContextId {
     pub(crate) const NUMBER_BITS: u32 = 63 - Self::STREAM_BITS;
     /// In a pattern, the index that stands for any of the sender's streams.
     pub(crate) const ANY_STREAM: usize = (1 << Self::STREAM_BITS) - 1;
+    const STAMPS: u64 = Self::ANY_STREAM as u64 >> 1;
 
     pub(crate) const fn numbered(number: u64) -> Self {
         Self(number << (Self::STREAM_BITS + 1))
@@ -60,6 +61,23 @@ impl ContextId {
 
     pub(crate) fn hidden(self) -> Self {
         Self(self.0 | 1)
+    }
+
+    pub(crate) fn number(self) -> u64 {
+        self.0 >> (Self::STREAM_BITS + 1)
+    }
+
+    /// A hidden context with the stamp of one collective, which takes all but the lowest bit of the
+    /// stream's index.
+    pub(crate) fn stamped(self, stamp: u64) -> Self {
+        debug_assert!(self.unstamped() == (self, None) && stamp < Self::STAMPS);
+        Self(self.0 | stamp << 2)
+    }
+
+    /// Undoes [`stamped`](Self::stamped).
+    pub(crate) fn unstamped(self) -> (Self, Option<u64>) {
+        let stamp = Some(self.0 >> 2 & Self::STAMPS).filter(|&it| it != 0 && self.is_hidden());
+        (Self(self.0 ^ stamp.unwrap_or(0) << 2), stamp)
     }
 }
 

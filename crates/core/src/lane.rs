@@ -93,6 +93,8 @@ pub(crate) struct LaneState {
     pub windows: Option<Box<crate::window::Exchange>>,
     /// Wraps to zero now and then, so that quick receives do not starve everything else.
     shortcuts: u8,
+    /// How many polls have moved something that a waiter may not have seen.
+    moves_aside: u64,
     credit_window: usize,
     runtime: &'static Runtime,
     signs: &'static Signs,
@@ -142,6 +144,7 @@ impl Lane {
             channels: Channels::default(),
             windows: None,
             shortcuts: 0,
+            moves_aside: 0,
             credit_window: credit_window(runtime.job_size()),
             runtime,
             signs,
@@ -247,7 +250,14 @@ impl LaneState {
         self.endpoint.peers.find_missed();
         self.collectives.watch();
         self.flush_channels();
-        self.poll()
+        self.poll_aside()
+    }
+
+    /// A poll for a lane that the caller does not wait on. The proof of a deadlock must know of it.
+    pub fn poll_aside(&mut self) -> bool {
+        let moved = self.poll();
+        self.moves_aside += u64::from(moved);
+        moved
     }
 
     /// Whether nothing here needs polling.

@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use flint_pmi::{Client, Error};
 
 use crate::network;
+use crate::stall::Office;
 
 pub(crate) static MEMBERSHIP: Mutex<Membership> =
     Mutex::new(Membership { launcher: None, open: 0, may_meet_all: true, is_in_barrier: false });
@@ -32,14 +33,19 @@ impl Membership {
     pub fn note_opening(&mut self) -> Result<(), Error> {
         self.launcher.as_mut().map_or(Ok(()), Client::resume)?;
         self.open += 1;
-        network::set_on_duty(true);
+        self.publish();
         Ok(())
     }
 
     pub fn note_closing(&mut self) -> Result<(), Error> {
         self.open -= 1;
-        network::set_on_duty(self.open > 0);
+        self.publish();
         self.leave_if_idle()
+    }
+
+    fn publish(&self) {
+        network::set_on_duty(self.open > 0);
+        Office::get().inspect(|office| office.record().set_closed(self.open == 0));
     }
 
     fn leave_if_idle(&mut self) -> Result<(), Error> {

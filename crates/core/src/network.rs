@@ -17,6 +17,7 @@ pub(crate) use self::attendant::{hand_over, set_on_duty, watch_gathering};
 use crate::lane::credit_window;
 use crate::membership::MEMBERSHIP;
 use crate::runtime::{locked, other_error};
+use crate::stall::{Office, Stage};
 use crate::{Result, Runtime};
 
 /// A process that leaves alone waits no longer for a peer, which may be gone without a word.
@@ -95,6 +96,7 @@ impl Runtime {
     /// Serves the other ranks until all of the job's are here, with all that they have sent.
     pub(crate) fn meet_across_hosts(&'static self) -> Result<()> {
         self.confirm_delivery(|process| process < self.job_size(), false)?;
+        Office::before_barrier();
         let mut membership = locked(&MEMBERSHIP);
         membership.is_in_barrier = true;
         let news = membership.launcher().enter_barrier().map_err(other_error)?;
@@ -112,6 +114,7 @@ impl Runtime {
         };
         process::spawn_without_signals("flint-barrier", watch).map_err(other_error)?;
         self.wait_until(|| is_over.load(Acquire).then_some(()));
+        Office::enter(Stage::Closed);
         let mut membership = locked(&MEMBERSHIP);
         membership.is_in_barrier = false;
         membership.launcher().leave_barrier().map_err(other_error)

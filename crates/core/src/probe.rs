@@ -3,6 +3,7 @@
 
 use crate::envelope::Envelope;
 use crate::lane::{Extra, LaneState, Phase, Slot};
+use crate::stall::Awaited;
 use crate::{Buffer, Context, Error, ErrorClass, Rank, Request, Result, Status, Tag};
 
 /// A message that only its holder can receive. It is an id, like a [`Request`].
@@ -16,7 +17,9 @@ impl Context {
     /// Waits for a message that a receive with these arguments would match.
     pub fn probe(&self, from: Rank, tag: Tag) -> Result<Status> {
         let pattern = self.pattern(from, tag)?;
-        Ok(self.lane.look_or_wait(|state| self.look(state, from, pattern)))
+        Ok(self.lane.look_or_await(Awaited::Probe(self, from, pattern), |state| {
+            self.look(state, from, pattern)
+        }))
     }
 
     /// Looks once for such a message.
@@ -28,13 +31,20 @@ impl Context {
     /// Like [`probe`](Self::probe), and takes the message. There is none from `MPI_PROC_NULL`.
     pub fn mprobe(&self, from: Rank, tag: Tag) -> Result<Claim> {
         let pattern = self.pattern(from, tag)?;
-        self.lane.look_or_wait(|state| self.claim(state, from, pattern).transpose())
+        self.lane.look_or_await(Awaited::Probe(self, from, pattern), |state| {
+            self.claim(state, from, pattern).transpose()
+        })
     }
 
     /// Like [`iprobe`](Self::iprobe), and takes the message.
     pub fn improbe(&self, from: Rank, tag: Tag) -> Result<Option<Claim>> {
         let pattern = self.pattern(from, tag)?;
         self.lane.test(|state| self.claim(state, from, pattern).transpose()).transpose()
+    }
+
+    /// Like [`improbe`](Self::improbe) with no poll, for a wait that polls itself.
+    pub(crate) fn claim_arrived(&self, from: Rank, tag: Tag) -> Result<Option<Claim>> {
+        self.claim(&mut self.lane.lock(), from, self.pattern(from, tag)?)
     }
 
     fn look(&self, state: &mut LaneState, from: Rank, pattern: Envelope) -> Option<Status> {

@@ -20,9 +20,10 @@ use flint_os::{Adder, Relay};
 
 use self::executor::{Executor, Item};
 pub use self::matched::Matched;
-pub(crate) use self::worker::drain_all;
+pub(crate) use self::worker::{drain_all, idle_workers};
 use crate::lane::Lane;
 use crate::runtime::locked;
+use crate::stall::{Awaited, Vigil};
 use crate::{Error, ErrorClass, Gate, HostFunction, Result, Runtime};
 
 /// How long a waiter that cannot have the turn yields before it sleeps.
@@ -272,6 +273,7 @@ impl Shared {
             return Err(waits_for_itself());
         }
         let (start, mut sleep) = (Instant::now(), FIRST_SLEEP);
+        let mut vigil = Vigil::new(start);
         while !self.try_reach(goal) {
             // The queue may be waiting for what a hook does, and its own thread runs none.
             self.runtime.run_hooks(self.lane);
@@ -280,10 +282,14 @@ impl Shared {
                 continue;
             }
             let done = self.relay.done();
+            vigil.keep(&Awaited::Queue);
             self.relay.sleep_for_goal(goal, sleep);
             let mut is_lively = self.runtime.has_hooks(self.lane);
             while self.relay.done() == done && self.runtime.poll_thoroughly() {
                 is_lively = true;
+            }
+            if self.relay.done() != done {
+                vigil = Vigil::new(Instant::now());
             }
             sleep = if is_lively { FIRST_SLEEP } else { LONGEST_SLEEP.min(2 * sleep) };
         }

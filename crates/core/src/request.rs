@@ -9,6 +9,7 @@ pub use self::generalised::Callbacks;
 pub(crate) use self::generalised::Generalised;
 use self::generalised::poll_each;
 use crate::lane::{Extra, Lane, LaneState, Owner, Phase, Role, Slot};
+use crate::stall::Awaited;
 use crate::wait::Interest;
 use crate::{Error, ErrorClass, Result, SendMode, Status};
 
@@ -152,7 +153,7 @@ impl Request {
         if let Err(error) = polled.and_then(|any| any.then(|| wait_any(alone)).transpose()) {
             return Finished::staying(Err(error), Activity::None);
         }
-        lane.wait_until(|state| self.try_finish(state, slot))
+        lane.wait_until(Awaited::Request(lane, slot), |state| self.try_finish(state, slot))
     }
 
     /// Makes progress once, and finishes the request unless it is pending.
@@ -307,7 +308,9 @@ impl Lane {
     /// Finishes the operation of a blocking call.
     #[inline(always)]
     pub(crate) fn wait_for(&self, slot: Slot) -> Result<Status> {
-        self.look_or_wait(|state| state.is_complete(slot).then(|| state.finish(slot)))
+        self.look_or_await(Awaited::Request(self, slot), |state| {
+            state.is_complete(slot).then(|| state.finish(slot))
+        })
     }
 }
 

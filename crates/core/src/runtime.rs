@@ -16,6 +16,7 @@ use crate::lane::{Lane, LaneState};
 use crate::membership::{self, MEMBERSHIP, Membership};
 use crate::progress::Progress;
 use crate::service::Service;
+use crate::stall::{Office, Policy, Stage};
 use crate::wait::{Patrol, Yielders};
 use crate::{Error, ErrorClass, Result, SendBuffer, bootstrap, launch, settings};
 
@@ -87,6 +88,7 @@ impl Runtime {
         }
         locked(&MEMBERSHIP).may_meet_all = runtime.spans_hosts();
         runtime.return_to(|_| true);
+        Office::enter(Stage::Open);
         Ok(runtime)
     }
 
@@ -133,6 +135,7 @@ impl Runtime {
         }
         launch::initial_reaction()?;
         let may_read_peers = settings::CROSS_PROCESS_COPY.is_on()?.into();
+        let policy = Policy::of_settings()?;
         let (arena, duty) =
             bootstrap::enter(launcher.zip(placement.as_ref())).map_err(other_error)?;
         let runtime = Self {
@@ -153,7 +156,9 @@ impl Runtime {
             send_buffer: SendBuffer::default(),
         };
         crate::topology::Place::publish(&runtime.arena)?;
-        Ok((RUNTIME.get_or_init(|| runtime), duty))
+        let runtime = RUNTIME.get_or_init(|| runtime);
+        Office::open(runtime, policy);
+        Ok((runtime, duty))
     }
 
     /// The runtime, once it has started.
@@ -178,6 +183,7 @@ impl Runtime {
         }
         // A channel's data may have left since this rank last looked, and now all of it is here.
         self.lanes().for_each(|lane| while lane.lock().poll_thoroughly() {});
+        let drained = drained.and(self.audit_collectives());
         let mut membership = locked(&MEMBERSHIP);
         self.arena.network().inspect(|network| network.note_meeting(membership.open == 1));
         membership.note_closing().map_err(other_error).and(drained)

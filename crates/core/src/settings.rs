@@ -155,12 +155,25 @@ pub(crate) const INITIAL_ERRHANDLER: Setting = Setting {
     description: "the initial error handler: mpi_errors_are_fatal, mpi_errors_abort or mpi_errors_return",
 };
 
+pub(crate) const DEADLOCK: Setting = Setting {
+    name: "FLINT_DEADLOCK",
+    default: "abort",
+    description: "what a proven deadlock leads to: abort, note (the report, and the job stays for a debugger) or off",
+};
+
+pub(crate) const STALL_NOTE: Setting = Setting {
+    name: "FLINT_STALL_NOTE",
+    default: "60",
+    description: "the seconds for which all ranks must be blocked, with no proof of a deadlock, for a note; 0: never",
+};
+
 /// Every setting.
 pub const TABLE: &[Setting] = &[
     CACHE_DOMAINS,
     COLLECTIVES,
     CONNECT_TIMEOUT,
     CROSS_PROCESS_COPY,
+    DEADLOCK,
     FABRIC_INTERFACE,
     FABRIC_LIBRARY,
     FABRIC_PROVIDER,
@@ -177,6 +190,7 @@ pub const TABLE: &[Setting] = &[
     PRETEND_HOSTS,
     REDUCTIONS,
     REORDER,
+    STALL_NOTE,
 ];
 
 /// A way to deal ranks into numbered groups.

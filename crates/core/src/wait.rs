@@ -14,6 +14,7 @@ pub(crate) use self::help::{Attention, Patrol};
 use self::sleep::Sleep;
 use crate::Runtime;
 use crate::lane::{Lane, LaneState};
+use crate::stall::{self, Awaited, Vigil};
 
 /// About 20 µs of polling.
 const SPINS: u32 = 768;
@@ -59,7 +60,7 @@ pub(crate) struct Yielders(AtomicU32);
 enum Stage<'a> {
     Spinning(u32),
     Helping(u32),
-    Yielding { until: Instant, _counted: [Option<Counted<'a>>; 2] },
+    Yielding { until: Instant, vigil: Vigil, _counted: [Option<Counted<'a>>; 2] },
     Sleeping(Sleep<'a>),
 }
 
@@ -70,13 +71,17 @@ impl Lane {
     /// Polls this lane, and the others as needed, until `ready` gives a value. It is asked after
     /// each poll, with the lane locked.
     #[inline(always)]
-    pub(crate) fn wait_until<T>(&self, mut ready: impl FnMut(&mut LaneState) -> Option<T>) -> T {
+    pub(crate) fn wait_until<T>(
+        &self,
+        awaited: Awaited<'_>,
+        mut ready: impl FnMut(&mut LaneState) -> Option<T>,
+    ) -> T {
         let mut stage = Stage::Spinning(0);
         loop {
             let (moved, value) = self.poll_then(&mut ready);
             match value {
                 Some(value) => return value,
-                None => stage.pause(self.runtime, Interest::Lane(self), moved),
+                None => stage.pause(self.runtime, Interest::Lane(self), &awaited, moved),
             }
         }
     }
@@ -84,9 +89,19 @@ impl Lane {
     /// Like [`wait_until`](Self::wait_until), but asks before the first poll too. A caller that
     /// polled for each message it takes would draw messages in faster than it takes them.
     #[inline(always)]
-    pub(crate) fn look_or_wait<T>(&self, mut ready: impl FnMut(&mut LaneState) -> Option<T>) -> T {
+    pub(crate) fn look_or_wait<T>(&self, ready: impl FnMut(&mut LaneState) -> Option<T>) -> T {
+        self.look_or_await(Awaited::Unnamed, ready)
+    }
+
+    /// Like [`look_or_wait`](Self::look_or_wait), for something that a report can name.
+    #[inline(always)]
+    pub(crate) fn look_or_await<T>(
+        &self,
+        awaited: Awaited<'_>,
+        mut ready: impl FnMut(&mut LaneState) -> Option<T>,
+    ) -> T {
         let found = ready(&mut self.lock());
-        found.unwrap_or_else(|| self.wait_until(ready))
+        found.unwrap_or_else(|| self.wait_until(awaited, ready))
     }
 
     /// Like [`wait_until`](Self::wait_until), for a `ready` that locks any lanes itself.
@@ -146,6 +161,7 @@ impl Lane {
     fn look_further(&self) {
         self.look_around();
         self.runtime.patrol_if_due(Some(self));
+        stall::answer_if_asked();
     }
 
     /// What a call that found nothing owes to others who need its CPU.
@@ -172,6 +188,21 @@ impl Runtime {
     pub(crate) fn wait_with<T>(
         &'static self,
         interest: Interest<'_>,
+        ready: impl FnMut() -> Option<T>,
+    ) -> T {
+        let is_unannounced = matches!(interest, Interest::Unannounced(_));
+        self.await_with(
+            interest,
+            if is_unannounced { &Awaited::Unannounced } else { &Awaited::Unnamed },
+            ready,
+        )
+    }
+
+    /// Like [`wait_with`](Self::wait_with), for something that only another rank can bring about.
+    pub(crate) fn await_with<T>(
+        &'static self,
+        interest: Interest<'_>,
+        awaited: &Awaited<'_>,
         mut ready: impl FnMut() -> Option<T>,
     ) -> T {
         let mut stage = Stage::Spinning(0);
@@ -182,7 +213,7 @@ impl Runtime {
             };
             match ready() {
                 Some(value) => return value,
-                None => stage.pause(self, interest, moved),
+                None => stage.pause(self, interest, awaited, moved),
             }
         }
     }
@@ -243,19 +274,31 @@ impl<'a> Interest<'a> {
 
 impl<'a> Stage<'a> {
     #[inline(always)]
-    fn pause(&mut self, runtime: &'static Runtime, interest: Interest<'a>, moved: bool) {
+    fn pause(
+        &mut self,
+        runtime: &'static Runtime,
+        interest: Interest<'a>,
+        awaited: &Awaited<'_>,
+        moved: bool,
+    ) {
         match self {
             Self::Spinning(spins) if moved => *spins = 0,
             Self::Spinning(spins) if !spins.is_multiple_of(POLLS_PER_LOOK) => {
                 *spins += 1;
                 std::hint::spin_loop();
             }
-            _ => self.pause_longer(runtime, interest, moved),
+            _ => self.pause_longer(runtime, interest, awaited, moved),
         }
     }
 
     #[inline(never)]
-    fn pause_longer(&mut self, runtime: &'static Runtime, interest: Interest<'a>, moved: bool) {
+    fn pause_longer(
+        &mut self,
+        runtime: &'static Runtime,
+        interest: Interest<'a>,
+        awaited: &Awaited<'_>,
+        moved: bool,
+    ) {
         let attend = || interest.own_lane().map(|lane| Counted::new(&lane.attention().waiters));
         let has_helped = !moved
             && match self {
@@ -273,14 +316,19 @@ impl<'a> Stage<'a> {
                         let span =
                             if room == Room::Own { YIELD_FOR } else { YIELD_FOR_WHEN_CROWDED };
                         let _counted = [attend(), Some(Counted::new(&runtime.yielders.0))];
-                        *self = Self::Yielding { until: Instant::now() + span, _counted };
+                        let now = Instant::now();
+                        *self =
+                            Self::Yielding { until: now + span, vigil: Vigil::new(now), _counted };
                         std::thread::yield_now();
                     }
                     moved
                 }
-                Self::Yielding { until, .. }
+                Self::Yielding { until, vigil, .. }
                     if matches!(interest, Interest::Unannounced(_)) || Instant::now() < *until =>
                 {
+                    if matches!(interest, Interest::Unannounced(_)) {
+                        vigil.keep(awaited);
+                    }
                     interest.look_around(runtime) || {
                         std::thread::yield_now();
                         false
@@ -294,7 +342,7 @@ impl<'a> Stage<'a> {
                     moved
                 }
                 Self::Sleeping(sleep) => {
-                    sleep.sleep();
+                    sleep.sleep(awaited);
                     sleep.prepare()
                 }
             };

@@ -34,6 +34,14 @@ impl Failure {
         Failure::new(124, format!("the job timed out after {} s", limit.as_secs_f64()))
     }
 
+    /// Adds lines below the message.
+    pub fn with_details(mut self, details: impl Iterator<Item = String>) -> Failure {
+        details.for_each(|it| {
+            *self.message.get_or_insert_default() += &format!("\n{}", it.trim_end())
+        });
+        self
+    }
+
     /// The job's last words, if it has any.
     pub fn report(&self, voice: Voice) -> Option<String> {
         let message = self.message.as_ref().filter(|_| !self.ordinary)?;

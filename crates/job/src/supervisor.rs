@@ -277,8 +277,9 @@ impl Job {
     fn handle_timers(&mut self) {
         let now = Instant::now();
         let is_due = |timer: &mut Option<Instant>| timer.take_if(|at| *at <= now).is_some();
-        if is_due(&mut self.timeout_at) {
-            self.fail(Failure::timed_out(self.launcher.time_limit.unwrap_or_default()));
+        if is_due(&mut self.timeout_at) && self.failure.is_none() {
+            let failure = Failure::timed_out(self.launcher.time_limit.unwrap_or_default());
+            self.fail(failure.with_details(self.worlds.values().flat_map(World::whereabouts)));
         }
         if is_due(&mut self.check_wrapped_at) {
             self.check_wrapped();

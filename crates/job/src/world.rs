@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use flint_pmi::server::{Server, Stage};
+use flint_stall::Onlooker;
+use flint_stall::report::{self, Detail};
 use rustix::event::PollFlags;
 use rustix::io::Errno;
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags};
@@ -125,6 +127,21 @@ impl World {
 
     pub fn all_have_joined(&self) -> bool {
         (0..self.ranks.len()).rev().all(|rank| self.server.stage(rank) != Stage::Started)
+    }
+
+    /// What its ranks are doing, if they have started MPI.
+    pub fn whereabouts(&self) -> Option<String> {
+        let running = self.ranks.iter().filter(|rank| rank.running);
+        let processes = running.map(|rank| rank.wrapped.unwrap_or(rank.pid).as_raw_pid() as u32);
+        // Pretended hosts have an arena each.
+        let hosts = Onlooker::of_processes(processes);
+        let statements = Vec::from_iter(hosts.iter().flat_map(Onlooker::ask));
+        let ranks = report::describe(&statements, hosts.first()?.job_size(), Detail::Short);
+        Some(if self.number == 0 {
+            ranks
+        } else {
+            format!("in spawned job {}:\n{ranks}", self.number)
+        })
     }
 
     pub fn who(&self, rank: usize) -> String {

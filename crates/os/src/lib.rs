@@ -16,6 +16,7 @@ pub mod stack;
 mod switchboard;
 #[cfg_attr(loom, path = "sync_model.rs")]
 pub mod sync;
+pub mod threads;
 
 pub use biased::{BiasedGuard, BiasedLock};
 pub use doorbell::{Alarm, Doorbell};

@@ -98,8 +98,10 @@ pub fn spawn_without_signals(
 ) -> io::Result<std::thread::JoinHandle<()>> {
     /// The application's callbacks may run there, and expect what its own threads get.
     const STACK: usize = 8 << 20;
+    let own_name = name.to_owned();
     let body = || {
         IS_LIBRARY_THREAD.set(true);
+        let _enrolment = crate::threads::Enrolment::new(own_name);
         body();
     };
     let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());

@@ -37,6 +37,9 @@ pub struct Switchboard {
     has_sentry: AtomicBool,
 }
 
+// SAFETY: `repr(C)` atomics only.
+unsafe impl crate::Shared for Switchboard {}
+
 /// The bell of one lane.
 #[derive(Clone, Copy)]
 pub struct LaneBell<'a> {

@@ -32,7 +32,7 @@ pub fn is_success(reply: &str, expected: &str) -> bool {
 
 /// Encodes as much of `text` as leaves a line within its limit.
 pub fn to_hex(text: &str) -> String {
-    encode(&text.as_bytes()[..text.len().min(MAX_LINE_LEN / 4)])
+    encode(&text.as_bytes()[..text.len().min(MAX_LINE_LEN / 2 - 64)])
 }
 
 pub fn from_hex(hex: &str) -> Option<String> {

@@ -44,6 +44,8 @@ pub(crate) struct Apart<T>(pub T);
 
 #[repr(C, align(128))]
 struct Job {
+    /// The offset of the docket, or 0. Onlookers find it here, in the first word.
+    docket: AtomicU64,
     heap_used: AtomicU64,
     joined: AtomicU32,
     leaving: AtomicU32,
@@ -246,6 +248,16 @@ impl Arena {
         &self.segment
     }
 
+    /// The offset of the `len` bytes in which the ranks answer questions about their waits. All get the same.
+    pub fn docket(&self, len: usize) -> usize {
+        let docket = &self.job().docket;
+        if docket.load(Relaxed) == 0 {
+            // A loser's pages stay untouched.
+            _ = docket.compare_exchange(0, self.allocate(len) as u64, Relaxed, Relaxed);
+        }
+        docket.load(Relaxed) as usize
+    }
+
     /// The bells on which the threads of `rank` sleep.
     pub fn doorbell(&self, rank: u32) -> &Switchboard {
         &self.process(rank).doorbell
@@ -346,7 +358,8 @@ impl Arena {
         Stock { segment: &self.segment, region: &self.regions[size as usize] }
     }
 
-    pub(crate) fn offset_of<T>(&self, value: &T) -> usize {
+    /// Where a value of the arena lies.
+    pub fn offset_of<T>(&self, value: &T) -> usize {
         std::ptr::from_ref(value).addr() - self.bytes(0, 0).addr().get()
     }
 
@@ -386,8 +399,9 @@ impl Arena {
         self.get(process_offset(self.seat(rank)))
     }
 
+    /// The place of a process among those that share the arena.
     #[inline(always)]
-    fn seat(&self, rank: u32) -> u32 {
+    pub fn seat(&self, rank: u32) -> u32 {
         self.roster.seat(rank).expect("the process is on this host")
     }
 }

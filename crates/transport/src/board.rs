@@ -376,6 +376,34 @@ impl Seat {
         self.members.len() == 2 && is_elsewhere() && !self.has_posted(other, round)
     }
 
+    /// The signature of what a member has posted in place of the post that was expected of it.
+    #[cold]
+    pub fn stray_signature(&self, member: u32, round: u16) -> Option<u32> {
+        let round = self.first_round + u64::from(round);
+        let (cell, duets) =
+            (self.cell(member, round), self.duets_sung.wrapping_add((!self.in_duet).into()));
+        let duet = self.duets.0[duet_index(member, duets)][0].load(Acquire);
+        let in_cell = || cell.counter.load(Acquire) == round + 1;
+        match self.members.len() == 2 && (duet >> 32) as u32 == duets {
+            true => Some(Label(duet).signature()),
+            false => in_cell().then(|| Label(cell.label.load(Relaxed)).signature()),
+        }
+    }
+
+    /// Pairs of members, with their signatures, that differ in one round whose posts are both still
+    /// there. Nobody may post any more.
+    pub fn rival_posts(&self) -> impl Iterator<Item = [(u32, u32); 2]> {
+        let rounds = self.first_round.saturating_sub(BOARD_DEPTH as u64)..self.first_round;
+        rounds.filter_map(|round| {
+            let cells = (0..self.members.len() as u32).map(|it| (it, self.cell(it, round)));
+            let posts = cells.filter(|(_, cell)| cell.counter.load(Acquire) == round + 1);
+            let mut posts =
+                posts.map(|(it, cell)| (it, Label(cell.label.load(Relaxed)).signature()));
+            let first = posts.next()?;
+            Some([first, posts.find(|other| other.1 != first.1)?])
+        })
+    }
+
     /// Has the members for which the last claim or read failed ring this process's doorbell at their
     /// next post or release. Try once more before sleeping.
     pub fn watch(&self) {

@@ -31,7 +31,9 @@ pub use board::{DUET_BYTES, Post, SIGNATURE_BITS, Seat};
 pub use endpoint::{Endpoint, Peer, Peers};
 pub use far::{Far, Haste};
 pub use link::{Incoming, Link};
-pub use network::{Charter, Fault, Medium, Network, Secret, WIRE_VERSION, check_wire_version};
+pub use network::{
+    Charter, Fault, Ledger, Medium, Network, Secret, WIRE_VERSION, check_wire_version,
+};
 pub use pipe::Pipe;
 pub use pool::{Piece, Pool};
 pub use record::{Header, LINE_PAYLOAD};

@@ -7,6 +7,7 @@ mod card;
 mod contact;
 mod head;
 mod hub;
+mod letters;
 mod parting;
 mod signs;
 #[cfg(all(test, not(loom)))]
@@ -25,6 +26,7 @@ use self::card::Card;
 pub use self::card::{Medium, Secret, WIRE_VERSION, check_wire_version};
 pub(crate) use self::head::{Head, Kind, lead};
 use self::hub::Hub;
+pub use self::letters::Ledger;
 use crate::arena::{Arena, HAS_MAIL};
 use crate::port::{self, LANES, PROCESSES};
 

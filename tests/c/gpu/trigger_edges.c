@@ -83,3 +83,21 @@ CASE(trigger_per_thread_stream, RANKS(1), OWN_INIT) {
     stop_driving(&on);
     MPI_Finalize();
 }
+
+/* Both ranks wait in MPI, for longer than the proof of a deadlock takes. */
+CASE(a_slow_kernel_is_no_deadlock, DRIVEN) {
+    gpu_start(0);
+    struct driven on = drive(gpu_stream(), MPI_COMM_WORLD);
+    char *data = device_guarded(SIZE);
+    if (world_rank == 0) {
+        gpu_delay(on.cuda, 4000000);
+        enqueue_fill(on.cuda, data, SIZE, 3);
+        OK(MPIX_Send_enqueue(data, SIZE, MPI_BYTE, 1, 0, on.comm));
+    } else {
+        OK(MPIX_Recv_enqueue(data, SIZE, MPI_BYTE, 0, 0, on.comm, MPI_STATUS_IGNORE));
+        OK(MPIX_Stream_synchronize(on.stream));
+        check_pattern(data, 3, 0);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    stop_driving(&on);
+}

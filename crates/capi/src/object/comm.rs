@@ -50,6 +50,10 @@ impl Comm {
 
     /// Makes `MPI_COMM_SELF` valid, which sessions need too.
     pub fn predefine_self<A: Abi>(runtime: &'static Runtime) {
+        core::name_communicators_with(|face| {
+            let name = face.downcast_ref::<CommFace>()?.name.try_lock().ok()?;
+            (!name.is_empty()).then(|| String::from_utf8_lossy(&name).into_owned())
+        });
         SELF.get_or_init(|| Self::named(core::Comm::alone(runtime), A::COMM_SELF, "MPI_COMM_SELF"));
     }
 

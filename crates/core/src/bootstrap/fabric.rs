@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use std::sync::OnceLock;
 
 use flint_net::{Agreement, Candidate, Fabric, Wishes};
+use flint_os::threads::adopting;
 use flint_pmi::Client;
 
 use super::Result;
@@ -29,7 +30,7 @@ pub(crate) fn agreed_provider() -> Option<&'static str> {
 
 /// Loads libfabric, on all ranks at once since that is slow. One rank speaks for each host.
 pub(super) fn offer(launcher: &mut Client, wishes: &Wishes, speaks: bool) -> Result<()> {
-    let survey = Candidate::encode(&Fabric::survey(wishes)?);
+    let survey = Candidate::encode(&adopting(|| Fabric::survey(wishes))?);
     if speaks {
         launcher.put_bytes(&survey_key(launcher.rank()), survey.as_bytes())?;
     }
@@ -50,8 +51,8 @@ pub(super) fn decide(launcher: &mut Client, speakers: impl Iterator<Item = u32>)
 pub(super) fn open(launcher: &mut Client, wishes: &Wishes) -> Result<Fabric> {
     let decision = launcher.get_bytes(DECISION_KEY, 0)?;
     let agreement = Agreement::decode(&String::from_utf8_lossy(&decision));
-    let fabric =
-        Fabric::open_agreed(wishes, &agreement.ok_or("the choice of a network is damaged")?)?;
+    let agreement = agreement.ok_or("the choice of a network is damaged")?;
+    let fabric = adopting(|| Fabric::open_agreed(wishes, &agreement))?;
     if let Some(warning) = fabric.candidate().warning(wishes).filter(|_| launcher.rank() == 0) {
         eprintln!("flint: warning: {warning}");
     }

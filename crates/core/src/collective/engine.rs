@@ -67,6 +67,26 @@ impl Engine {
         teams.for_each(|team| team.watch());
     }
 
+    pub(super) fn teams(&self) -> impl Iterator<Item = &Team> {
+        self.teams.iter().flatten().map(Box::as_ref)
+    }
+
+    /// The runs under way, with their teams.
+    pub(super) fn pending(&self) -> impl Iterator<Item = (&Run, &Team)> {
+        let waiting = self.teams().flat_map(|team| &team.waiting);
+        let runs = self.active.iter().chain(&self.due).chain(waiting);
+        runs.filter_map(|run| Some((&**run, self.teams[run.team.index].as_deref()?)))
+    }
+
+    /// The idle runs whose teams are still there.
+    pub(super) fn finished(&self) -> impl Iterator<Item = (&Run, &Team)> {
+        self.cache.iter().flatten().chain(&self.spare_runs).filter_map(|run| {
+            let team = self.teams.get(run.team.index)?.as_deref()?;
+            // The place may have gone to another team.
+            (team.own_tag == 0 && run.has_context(team.charter.context)).then_some((&**run, team))
+        })
+    }
+
     pub(super) fn enrol(&mut self, team: Team) -> TeamId {
         self.teams_enrolled += 1;
         let index = self.vacant_teams.pop().unwrap_or_else(|| {

@@ -18,6 +18,8 @@ const PERIOD: u32 = 1021;
 pub(super) struct Pace {
     sequence: u32,
     since_checkpoint: u32,
+    /// Whether a checkpoint has found the sequence begun anew.
+    has_wrapped: bool,
     /// The receives for the last checkpoint's news.
     awaited: Vec<Slot>,
 }
@@ -35,6 +37,11 @@ impl Pace {
         self.since_checkpoint == PERIOD
     }
 
+    /// Whether some run has had the tag of an earlier one.
+    pub fn has_wrapped(&self) -> bool {
+        self.has_wrapped || self.sequence < self.since_checkpoint
+    }
+
     pub fn end(self, state: &mut LaneState) {
         self.awaited.into_iter().for_each(|slot| state.abandon(slot));
     }
@@ -44,7 +51,7 @@ impl Team {
     /// Passes a checkpoint in a run that starts with `steps`. Gives the receives that it must await.
     #[cold]
     pub fn checkpoint(&mut self, state: &mut LaneState, steps: &[Step]) -> Result<Vec<Slot>> {
-        self.pace.since_checkpoint = 0;
+        (self.pace.has_wrapped, self.pace.since_checkpoint) = (self.pace.has_wrapped(), 0);
         let earlier = std::mem::take(&mut self.pace.awaited);
         for step in steps {
             let (role, peer) = match *step {
@@ -56,7 +63,8 @@ impl Team {
             if self.edges.as_ref().is_some_and(|it| it.has_pipe(peer, role != Role::Receive)) {
                 continue;
             }
-            let task = self.task(role, peer, self.pace_tag(), Buffer::EMPTY);
+            let task =
+                self.task(role, peer, (self.charter.context, self.pace_tag()), Buffer::EMPTY);
             let slot = state.launch(task, Owner::Request)?;
             if role == Role::Receive { self.pace.awaited.push(slot) } else { state.abandon(slot) }
         }

@@ -15,10 +15,12 @@ use super::memory::Scratch;
 use super::offloaded::Offloaded;
 use super::op::Operands;
 use super::shape::{self, Key, Shape};
+use super::summary::Summary;
 use super::team::{Team, TeamId};
 use super::{Arguments, Reducer, components};
 use crate::lane::{LaneState, Slot};
-use crate::{Error, ErrorClass, Result, Tag};
+use crate::stall::Office;
+use crate::{ContextId, Error, ErrorClass, Result, Tag};
 
 /// An idle run keeps scratch memory up to this size.
 const OWN_SCRATCH_BYTES: usize = 4 << 10;
@@ -59,6 +61,8 @@ struct Work {
     insistence: u8,
     tag: Tag,
     signature: u32,
+    /// The team's, with the call's stamp.
+    context: u64,
     /// A block may be short, as in MPICH, but not data that is combined or broadcast.
     needs_exact_sizes: bool,
     /// How best to write the slot that was claimed last.
@@ -73,6 +77,7 @@ struct Work {
     failure: Option<Error>,
     transfers: Transfers,
     due: Option<Operands>,
+    summary: Summary,
 }
 
 /// What an attempt to advance a run came to.
@@ -93,6 +98,7 @@ impl Run {
             insistence: 0,
             tag: Tag(0),
             signature: 0,
+            context: 0,
             needs_exact_sizes: false,
             store: Store::Cached,
             bases: Vec::new(),
@@ -103,6 +109,7 @@ impl Run {
             failure: None,
             transfers: Transfers::default(),
             due: None,
+            summary: Summary::NONE,
         };
         let plan = Plan::default();
         Box::new(Self {
@@ -172,9 +179,14 @@ impl Run {
                 shape::signature(&call, shape.operation, algorithm.name),
                 shape::own_excess(&call),
             );
+            let summary = Summary::of(&call, shape.operation);
             if self.plan.rounds() == 0 || has_slots && team.has_slots_of(self.plan.slot_bytes()) {
                 self.choice = Some(Choice { shape, algorithm, root, has_slots, own_excess });
-                self.work.signature = signature;
+                (self.work.signature, self.work.summary) = (signature, summary);
+                self.work.context = ContextId(team.charter.context).stamped(summary.stamp()).0;
+                if self.uses_board() {
+                    summary.explain(signature);
+                }
                 self.work.needs_exact_sizes = self.work.reducer.is_some()
                     || shape.collective == Collective::Bcast
                     || shape::joins_blocks(shape.collective, algorithm)
@@ -315,8 +327,27 @@ impl Run {
         let Some(Choice { shape, own_excess, .. }) = self.choice else { return Ok(()) };
         let rank = team.charter.layout.rank;
         let excess = own_excess.map(|(sent, room)| shape::wrong_size((rank, sent), (rank, room)));
+        Office::get().inspect(|office| office.record().note_failure());
         team.charter.table.report(Fault::Failed(shape.collective));
         excess.or(self.work.failure.take()).map_or(Ok(()), Err)
+    }
+
+    /// What its last call was, like the next two.
+    pub(super) fn summary(&self) -> Summary {
+        self.work.summary
+    }
+
+    pub(super) fn tag(&self) -> Tag {
+        self.work.tag
+    }
+
+    pub(super) fn algorithm(&self) -> &'static str {
+        self.choice.as_ref().map_or("", |choice| choice.algorithm.name)
+    }
+
+    /// Whether that call was on this context.
+    pub(super) fn has_context(&self, context: u64) -> bool {
+        ContextId(self.work.context).unstamped().0.0 == context
     }
 
     /// Lets go of the call's buffers, and gives its scratch memory to `spare`.

@@ -213,14 +213,14 @@ impl Team {
     }
 
     #[inline(always)]
-    pub fn envelope(&self, rank: u32, tag: Tag) -> Envelope {
-        Envelope { context: self.charter.context, process: self.port(rank), tag }
+    pub fn envelope(&self, rank: u32, (context, tag): (u64, Tag)) -> Envelope {
+        Envelope { context, process: self.port(rank), tag }
     }
 
     /// A message to or from a rank.
     #[inline(always)]
-    pub fn task(&self, role: Role, rank: u32, tag: Tag, buffer: Buffer) -> Task<'_> {
-        let envelope = self.envelope(rank, tag);
+    pub fn task(&self, role: Role, rank: u32, label: (u64, Tag), buffer: Buffer) -> Task<'_> {
+        let envelope = self.envelope(rank, label);
         Task { origin: &self.origin, role, rank: Rank(rank as i32), envelope, buffer }
     }
 

@@ -152,11 +152,20 @@ fn spread(runtime: &Runtime) -> usize {
 /// process, and the serial number has the rest.
 fn fresh_numbers(runtime: &Runtime, count: u64) -> Result<u64> {
     static NEXT_SERIAL: AtomicU64 = AtomicU64::new(ContextId::RESERVED);
-    let serial_bits = JOB_BITS - runtime.job_size().next_power_of_two().ilog2();
+    let serial_bits = serial_bits(runtime);
     let serial = NEXT_SERIAL.fetch_add(count, Relaxed);
     if (serial + count) >> serial_bits != 0 {
         let message = format!("this process has named 2^{serial_bits} communicators, the limit");
         return Err(Error::new(ErrorClass::NoMem, message));
     }
     Ok(u64::from(runtime.process()) << serial_bits | serial)
+}
+
+fn serial_bits(runtime: &Runtime) -> u32 {
+    JOB_BITS - runtime.job_size().next_power_of_two().ilog2()
+}
+
+/// A number as people can read it: the process that has proposed it, and its count there.
+pub(crate) fn label(runtime: &Runtime, number: u64) -> String {
+    format!("{}.{}", number >> serial_bits(runtime), number % (1 << serial_bits(runtime)))
 }

@@ -137,7 +137,7 @@ impl<'a> Party<'a> {
             // Held from probe to filing, or the addressee could miss a message and go to sleep.
             let mut mailbox = locked(&MAILBOX);
             while !mailbox.contains_key(&wanted) {
-                let Some(claim) = context.improbe(sender, TAG)? else { return Ok(None) };
+                let Some(claim) = context.claim_arrived(sender, TAG)? else { return Ok(None) };
                 let mut words = receive(claim)?;
                 let len = words.pop().expect("a meeting's message ends in its length");
                 let label = words.split_off(len as usize);

@@ -1,9 +1,11 @@
-//! What a lane holds, for tools and for parting from other jobs.
+//! What a lane holds, for tools, for reports and for parting from other jobs.
 #![forbid(unsafe_code)]
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use flint_transport::port;
 
-use super::{LaneState, Phase};
+use super::{LaneState, Phase, Slot};
 
 impl LaneState {
     /// The queue's length, and how many entries it has ever had.
@@ -35,6 +37,32 @@ impl LaneState {
             matches!(operation.phase, Queued | Streaming | Offered | Matched)
                 && is_such(port::process(operation.envelope.process))
         })
+    }
+
+    /// Whether an operation has started, and is not complete.
+    pub fn is_pending(&self, slot: Slot) -> bool {
+        !matches!(self.slots[slot].phase, Phase::Vacant | Phase::Inactive | Phase::Claimed)
+            && !self.is_complete(slot)
+    }
+
+    /// A count that rises with every poll aside that moves, and with most calls of other threads.
+    pub fn footprint(&self) -> u64 {
+        self.moves_aside + self.posted.pushed() + self.unexpected.pushed()
+    }
+
+    /// What may move here with no poll, or with no cause in another rank.
+    pub fn doubt(&self) -> Option<&'static str> {
+        let is_open = |slot| self.slots[slot].generalised().is_some_and(|it| !it.is_complete);
+        match () {
+            _ if self.slots.all().any(is_open) => {
+                Some("a file access or a generalised request is under way")
+            }
+            _ if self.signs.callbacks_due.load(Relaxed) => Some("a callback is due"),
+            _ if self.windows.as_ref().is_some_and(|it| !it.is_quiet()) => {
+                Some("a window has work")
+            }
+            _ => None,
+        }
     }
 
     pub fn requests(&mut self) -> u64 {

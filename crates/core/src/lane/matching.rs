@@ -80,6 +80,10 @@ impl<T> Queue<T> {
         self.entries.iter().filter_map(|entry| entry.value.as_ref())
     }
 
+    pub fn entries(&self) -> impl Iterator<Item = (Envelope, &T)> {
+        self.entries.iter().filter_map(|entry| Some((entry.envelope, entry.value.as_ref()?)))
+    }
+
     /// Appends an entry and returns its serial number. Places found earlier are void.
     #[inline(always)]
     pub fn push(&mut self, envelope: Envelope, value: T) -> u64 {

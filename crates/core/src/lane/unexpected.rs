@@ -87,6 +87,15 @@ impl LaneState {
         }
     }
 
+    /// The envelopes and lengths of the messages that wait for their receives, oldest first.
+    pub fn unexpected_messages(&self) -> impl Iterator<Item = (Envelope, usize)> {
+        let stands = |it: &Arrival| it.offer().is_none_or(|it| it.0.stands(&self.endpoint.tickets));
+        self.unexpected
+            .entries()
+            .filter(move |it| stands(it.1))
+            .map(|(it, arrival)| (it, arrival.bytes()))
+    }
+
     /// Whether many messages wait for their receives.
     #[inline]
     pub fn is_behind(&self) -> bool {

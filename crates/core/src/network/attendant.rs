@@ -149,7 +149,7 @@ impl Attendant {
             *seen =
                 lane.gathering().map(|it| seen.filter(|seen| seen.0 == it).unwrap_or((it, now)));
             if seen.is_some_and(|(_, since)| now - since >= TICK / 2) {
-                lane.visit().map(|mut state| state.poll());
+                lane.visit().map(|mut state| state.poll_aside());
             }
         }
     }

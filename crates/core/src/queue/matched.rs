@@ -14,6 +14,7 @@ use crate::device::direct::{Direct, Wish};
 use crate::device::{Batch, Shadow};
 use crate::lane::{Lane, LaneState, Phase, Slot, Task, Terms};
 use crate::runtime::locked;
+use crate::stall::Awaited;
 use crate::{
     Arguments, Blocks, Buffer, Collective, Comm, Context, Error, ErrorClass, Gate, Pace, Rank,
     Request, Result, SendMode, Status, Tag,
@@ -331,7 +332,8 @@ impl Matched {
             return self.finish_direct(direct);
         }
         let (lane, finish) = (self.0.lane, |state: &mut LaneState| self.finish_in(state));
-        lane.wait_at_once(self.slot(), finish).unwrap_or_else(|| lane.wait_until(finish))
+        lane.wait_at_once(self.slot(), finish)
+            .unwrap_or_else(|| lane.wait_until(Awaited::Request(lane, self.slot()), finish))
     }
 
     /// Only the executor of the request's queue calls this.

@@ -73,6 +73,18 @@ pub(crate) fn drain_all() -> Result<()> {
     first.map_or(Ok(()), |error| Err(error.about(super::ELSEWHERE)))
 }
 
+/// How many workers have nothing to do until the application enqueues more.
+pub(crate) fn idle_workers() -> usize {
+    let is_idle = |queue: &&Arc<Shared>| {
+        !queue.has_items()
+            && queue.relay.is_free()
+            && !queue.has_loose_ends.load(Relaxed)
+            && !queue.is_over()
+            && queue.gate.is_none()
+    };
+    locked(&STAFFED).iter().filter(is_idle).count()
+}
+
 /// Other ranks may wait for the items that a GPU's failure has dropped, and so would never finalise.
 fn end_job(failure: &Error) -> ! {
     Runtime::abort(1, &format!("enqueued communication cannot finish: {}", failure.message()))

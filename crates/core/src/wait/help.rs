@@ -178,7 +178,7 @@ impl Runtime {
         let (mut moved, mut seen) = (false, 0);
         for lane in self.others(own, next_look.load(Relaxed)).take(LANES_PER_LOOK) {
             if lane.was_last_held_here() {
-                moved |= lane.visit().is_some_and(|mut state| state.poll());
+                moved |= lane.visit().is_some_and(|mut state| state.poll_aside());
                 moved |= lane.call_back_if_due();
             }
             seen += 1;
@@ -269,7 +269,7 @@ impl Watch {
         let arming =
             still_armed.or_else(|| (before_sleep || lull >= SETTLING).then(|| lane.bell.arm()));
         let settled = arming.filter(|&arming| Armed::renew(&mut self.armed, arming, now));
-        let moved = if arming.is_some() { state.poll_thoroughly() } else { state.poll() };
+        let moved = if arming.is_some() { state.poll_thoroughly() } else { state.poll_aside() };
         if let Some(arming) = settled.filter(|_| !moved && state.is_quiet()) {
             lane.bell.rest(arming);
         }

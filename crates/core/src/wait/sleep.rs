@@ -12,6 +12,7 @@ use super::help::Armed;
 use super::{Counted, Interest};
 use crate::Runtime;
 use crate::lane::Lane;
+use crate::stall::{Awaited, Vigil};
 
 const LONG_SLEEP: Duration = Duration::from_millis(500);
 /// Naps double up to this, for a sentry whose own news will ring a bell.
@@ -32,6 +33,7 @@ pub(super) struct Sleep<'a> {
     rings_in_vain: u32,
     next_nap: Duration,
     limit: Duration,
+    vigil: Vigil,
     _counted: Option<Counted<'a>>,
 }
 
@@ -45,23 +47,26 @@ impl<'a> Sleep<'a> {
         if matches!(interest, Interest::AnyLane(_)) {
             sleeper.volunteer();
         }
+        let now = Instant::now();
         Self {
             runtime,
             interest,
             sleeper,
             general: None,
             own: None,
-            prepared: Instant::now(),
+            prepared: now,
             rings_in_vain: 0,
             next_nap: SETTLING,
             limit: Duration::ZERO,
+            vigil: Vigil::new(now),
             _counted: counted,
         }
     }
 
-    pub fn sleep(&self) {
+    pub fn sleep(&mut self, awaited: &Awaited<'_>) {
+        let limit = self.limit.min(self.vigil.keep(awaited));
         crate::network::hand_over();
-        self.sleeper.sleep(self.limit);
+        self.sleeper.sleep(limit);
     }
 
     /// Arms the bells and looks for news. Says whether anything moved.

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::exchange::Ending;
 use super::{Epoch, Window, out_of_order};
+use crate::stall::Awaited;
 use crate::wait::Interest;
 use crate::{Error, ErrorClass, Group, Result};
 
@@ -56,7 +57,10 @@ impl Window {
                 (&self.members[rank as usize], controls.posts(controls.own_seat, rank));
             let count = member.starts.load(Relaxed).wrapping_add(1);
             member.starts.store(count, Relaxed);
-            self.await_word(Interest::Lane(self.site.comm.lane), || posts.has_reached(count));
+            let awaited = Awaited::Post(self.process(rank));
+            self.await_word(Interest::Lane(self.site.comm.lane), awaited, || {
+                posts.has_reached(count)
+            });
             Epoch::Started.enter(&member.epoch);
         }
         Ok(())
@@ -88,7 +92,9 @@ impl Window {
     pub fn wait(&self) -> Result<()> {
         let (count, completions) =
             (self.awaited_completions()?, &self.site.controls.own().completions);
-        self.await_word(Interest::Lane(self.site.comm.lane), || completions.has_reached(count));
+        self.await_word(Interest::Lane(self.site.comm.lane), Awaited::Completions, || {
+            completions.has_reached(count)
+        });
         self.epochs.lock().is_posted = false;
         Ok(())
     }
@@ -123,13 +129,21 @@ impl Window {
 
     /// Tells a near member that one of its counters has risen.
     fn wake(&self, rank: u32) {
-        let process = self.group().process(rank).expect("it is a member");
-        self.site.comm.lane.runtime.arena.doorbell(process).ring();
+        self.site.comm.lane.runtime.arena.doorbell(self.process(rank)).ring();
+    }
+
+    pub(super) fn process(&self, rank: u32) -> u32 {
+        self.group().process(rank).expect("it is a member")
     }
 
     /// Waits for a word of the controls.
     #[inline(never)]
-    pub(super) fn await_word(&self, interest: Interest<'_>, is_ready: impl Fn() -> bool) {
+    pub(super) fn await_word(
+        &self,
+        interest: Interest<'_>,
+        awaited: Awaited<'_>,
+        is_ready: impl Fn() -> bool,
+    ) {
         let runtime = self.site.comm.lane.runtime;
         let spins = if self.number.is_some() { 0 } else { runtime.room().share(DIRECT_SPINS) };
         for _ in 0..=spins {
@@ -138,6 +152,6 @@ impl Window {
             }
             std::hint::spin_loop();
         }
-        runtime.wait_with(interest, || is_ready().then_some(()));
+        runtime.await_with(interest, &awaited, || is_ready().then_some(()));
     }
 }

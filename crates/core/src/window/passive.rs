@@ -9,6 +9,7 @@ use std::sync::atomic::fence;
 use super::control::FairLock;
 use super::exchange::{Ending, await_deferred_lock};
 use super::{Epoch, LockKind, Member, Window, out_of_order};
+use crate::stall::Awaited;
 use crate::wait::Interest;
 use crate::{Error, Rank, Result};
 
@@ -183,8 +184,15 @@ impl Window {
         let Some(lock) = self.lock_of(member) else { return };
         let ticket = lock.ask(kind);
         if !lock.admits(ticket) {
-            self.await_word(Interest::Unannounced(self.site.comm.lane), || lock.admits(ticket));
+            self.await_lock(member, || lock.admits(ticket));
         }
+    }
+
+    #[inline(never)]
+    fn await_lock(&self, member: &Member, is_admitted: impl Fn() -> bool) {
+        let rank = self.members.element_offset(member).expect("it is this window's");
+        let awaited = Awaited::Lock(self.process(rank as u32));
+        self.await_word(Interest::Unannounced(self.site.comm.lane), awaited, is_admitted);
     }
 
     #[inline(always)]

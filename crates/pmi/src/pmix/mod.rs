@@ -58,7 +58,7 @@ impl Connection {
             })
         })?;
         let barrier_end = eventfd(0, EventfdFlags::CLOEXEC).map_err(failed("wait for"))?;
-        let own = library.init().map_err(failed("reach"))?;
+        let own = flint_os::threads::adopting(|| library.init()).map_err(failed("reach"))?;
         let mut it = Connection { library, own, size: 0, barrier_end, barrier_status: 0.into() };
         let size = it.number(WHOLE_JOB, "pmix.job.size").filter(|&size| it.rank() < size);
         it.size = size.ok_or_else(|| Error("the PMIx server gives no size for the job".into()))?;

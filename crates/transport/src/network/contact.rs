@@ -1,7 +1,7 @@
 //! What this process knows of one far process, over all lanes.
 #![forbid(unsafe_code)]
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use flint_net::{Carrier, Error, Frame, Route};
 
@@ -46,6 +46,8 @@ pub(super) struct Contact {
     pub ties: u32,
     /// The last sign that it has denied.
     pub denied: Option<u32>,
+    /// What has come of its next letter.
+    pub pages: BTreeMap<u32, Vec<u8>>,
 }
 
 impl Carriers {

@@ -28,6 +28,8 @@ pub(crate) enum Kind {
     Denial,
     /// Voids a `Farewell`. It counts as a frame of records.
     Return,
+    /// Page number `sequence` of a letter that has `consumed` pages.
+    Letter,
 }
 
 /// The start of every frame. Counters wrap.
@@ -49,7 +51,7 @@ pub(crate) struct Head {
 }
 
 impl Kind {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Records,
         Self::UrgentRecords,
         Self::Receipt,
@@ -60,10 +62,16 @@ impl Kind {
         Self::Inquiry,
         Self::Denial,
         Self::Return,
+        Self::Letter,
     ];
 
     pub fn has_records(self) -> bool {
         matches!(self, Self::Records | Self::UrgentRecords)
+    }
+
+    /// Whether a [`Ledger`](super::Ledger) counts it.
+    pub fn is_traffic(self) -> bool {
+        !matches!(self, Self::Card | Self::Letter)
     }
 
     /// Whether questions and answers count it.
@@ -105,7 +113,7 @@ impl Head {
         };
         let is_body_sound = match head.kind {
             Kind::Records | Kind::UrgentRecords => record::are_whole(body),
-            Kind::Card => true,
+            Kind::Card | Kind::Letter => true,
             _ => body.is_empty(),
         };
         (is_body_sound && head.from_lane.max(head.to_lane) < LANES).then_some(head)

@@ -31,6 +31,9 @@ pub(super) struct Hub {
     pub fault: Option<Fault>,
     /// The bytes that have left and arrived.
     pub traffic: [u64; 2],
+    /// The frames that a ledger counts, likewise.
+    pub frames: [u64; 2],
+    pub letters: Vec<(u32, Vec<u8>)>,
     pub signs: FxHashSet<u32>,
     lent: usize,
     events: Vec<Event>,
@@ -74,6 +77,7 @@ impl Hub {
     pub fn send(&mut self, network: &Network, process: u32, head: Head, mut frame: Frame) {
         Head { sender: network.name, ..head }.write(frame.bytes_mut());
         self.traffic[0] += frame.len() as u64;
+        self.frames[0] += u64::from(head.kind.is_traffic());
         let contact = self.contact(process);
         contact.sent = contact.sent.wrapping_add(head.kind.is_counted().into());
         let was_clear = contact.waiting.is_empty();
@@ -213,6 +217,7 @@ impl Hub {
     /// Takes in what a frame says about its sender as a whole.
     fn note(&mut self, network: &Network, process: u32, head: Head, body: &[u8]) {
         self.traffic[1] += (Head::LEN + body.len()) as u64;
+        self.frames[1] += u64::from(head.kind.is_traffic());
         let contact = self.contact(process);
         match head.kind {
             Kind::Records | Kind::UrgentRecords | Kind::Return => {
@@ -233,6 +238,7 @@ impl Hub {
                 }
             }
             Kind::Inquiry => return self.answer_inquiry(network, process, head.sequence),
+            Kind::Letter => return self.file_page(network, process, head, body),
             Kind::Denial => {
                 contact.denied = Some(head.sequence);
                 network.bells().ring();

@@ -286,3 +286,17 @@ fn a_card_of_another_version_or_with_damage_is_refused() {
     let refusal = hosts[0].network.admit(&card).unwrap_err().0;
     assert!(refusal.contains(&format!("has version {}", WIRE_VERSION + 1)), "{refusal}");
 }
+
+#[test]
+fn a_long_letter_comes_whole_and_only_other_frames_are_counted() {
+    let (mut hosts, _air) = two_hosts();
+    let letter = Vec::from_iter((0..200_000).map(|index| scramble(index) as u8));
+    hosts[0].network.send_letter(1, &letter);
+    assert!(hosts[0].send(1));
+    let counts = |host: &Host| (host.network.ledger().sent, host.network.ledger().arrived);
+    assert_eq!(hosts.each_ref().map(counts), [(1, 0), (0, 0)]);
+    run_out(&hosts);
+    assert_eq!(hosts.each_ref().map(counts), [(1, 0), (0, 1)]);
+    assert_eq!(hosts[1].network.take_letter(), Some((0, letter)));
+    assert_eq!(hosts[1].network.take_letter(), None);
+}

@@ -4,6 +4,7 @@
 
 mod components;
 mod network;
+mod whereabouts;
 
 use std::fmt::Write;
 
@@ -12,6 +13,7 @@ use clap::Parser;
 use flint_os::cpu_list;
 
 use self::components::Query;
+use self::whereabouts::Question;
 
 /// Tools for the Flint MPI library
 #[derive(Parser)]
@@ -19,11 +21,14 @@ use self::components::Query;
 enum Command {
     /// Show the version, the installation, the allowed CPUs, the components and the settings
     Info(Query),
+    /// Show what each rank of a running job is doing, with its pending and unreceived messages
+    Where(Question),
 }
 
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Info(query) => flint_cli::print(query.answer()?.map_or_else(|| info(&query), Ok)?),
+        Command::Where(question) => flint_cli::print(question.answer()?),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Executes a plan's code on the host.
 
+use std::cmp::Ordering;
 use std::hint::spin_loop;
 
 use flint_os::memory::{self, Store};
@@ -10,7 +11,8 @@ use super::code::{At, Code, Instruction, SCRATCH};
 use super::{Progress, Work};
 use crate::collective::memory::Part;
 use crate::collective::op::{self, Operands, Target};
-use crate::collective::shape::{SPOILT, wrong_size};
+use crate::collective::shape::SPOILT;
+use crate::collective::summary::{Summary, mismatch};
 use crate::collective::team::Team;
 use crate::lane::LaneState;
 use crate::{Buffer, Error, ErrorClass};
@@ -158,9 +160,11 @@ impl Work {
         post: Option<Post>,
     ) -> bool {
         if post.is_some() || team.seat().is_out_of_step(round) {
-            let layout = &team.charter.layout;
-            let peer = layout.host().map_or(writer, |ranks| ranks[writer as usize]);
-            self.fail(mismatch(plan, (peer, post), layout.rank));
+            let posted = post.filter(|&post| post != Post::NOT_FOR_US);
+            let signature =
+                posted.map(|it| it.signature).or(team.seat().stray_signature(writer, round));
+            let peer = team.charter.layout.host().map_or(writer, |ranks| ranks[writer as usize]);
+            self.fail(self.disagreement(plan, team, (peer, signature), posted.map(|it| it.len)));
         }
         self.failure.is_some()
     }
@@ -244,18 +248,31 @@ impl Work {
         }
         true
     }
-}
 
-#[cold]
-fn mismatch(plan: &Plan, (peer, post): (u32, Option<Post>), rank: u32) -> Error {
-    let cause = match post {
-        Some(Post { signature: SPOILT, .. }) => "has failed in this collective",
-        Some(post @ Post { len, .. })
-            if post != Post::NOT_FOR_US && plan.rounds() == 1 && len != plan.slot_bytes() =>
-        {
-            return wrong_size((peer, len), (rank, plan.slot_bytes()));
+    /// The error for a peer's post, which has this signature and this length.
+    #[cold]
+    fn disagreement(
+        &self,
+        plan: &Plan,
+        team: &Team,
+        (peer, signature): (u32, Option<u32>),
+        len: Option<usize>,
+    ) -> Error {
+        if signature == Some(SPOILT) {
+            return Error::new(
+                ErrorClass::Other,
+                format!("rank {peer} has failed in this collective"),
+            );
         }
-        _ => "has called another collective, or passed another size, root or operation",
-    };
-    Error::new(ErrorClass::Other, format!("rank {peer} {cause}"))
+        let class = match len.filter(|_| plan.rounds() == 1).map(|len| len.cmp(&plan.slot_bytes()))
+        {
+            Some(Ordering::Greater) => ErrorClass::Truncate,
+            Some(Ordering::Less) => ErrorClass::Count,
+            _ => ErrorClass::Other,
+        };
+        let known = signature.and_then(|it| Summary::explained_by(team.process(peer), it));
+        let unknown = || "another collective, or passed another size, root or operation".into();
+        let own = (team.charter.layout.rank, self.summary.describe());
+        mismatch(class, [own, (peer, known.map_or_else(unknown, Summary::describe))])
+    }
 }

@@ -13,7 +13,7 @@ use crate::collective::memory::{Part, no_memory};
 use crate::collective::shape::wrong_size;
 use crate::collective::team::Team;
 use crate::lane::{LaneState, Owner, Role, Slot};
-use crate::{Buffer, Result, SendMode};
+use crate::{Buffer, Result, SendMode, Tag};
 
 #[derive(Default)]
 pub(super) struct Transfers {
@@ -72,6 +72,12 @@ impl Transfers {
 }
 
 impl Work {
+    /// The context and the tag of its messages.
+    #[inline(always)]
+    fn label(&self) -> (u64, Tag) {
+        (self.context, self.tag)
+    }
+
     #[inline(always)]
     pub(super) fn send(
         &mut self,
@@ -81,7 +87,7 @@ impl Work {
         data: (At, usize),
     ) {
         match self.plain_buffer(team, data) {
-            Some(buffer) if state.send_at_once(team.envelope(to, self.tag), &buffer) => {
+            Some(buffer) if state.send_at_once(team.envelope(to, self.label()), &buffer) => {
                 self.transfers.track(Counter::Sent, Transfer::Over);
             }
             _ => self.start(state, team, (to, Counter::Sent), data),
@@ -99,7 +105,8 @@ impl Work {
         may_spin: bool,
     ) {
         if let Some(buffer) = self.plain_buffer(team, data).filter(|_| may_spin && len <= CHUNK)
-            && let Some((_, bytes)) = state.receive_at_once(team.envelope(from, self.tag), &buffer)
+            && let Some((_, bytes)) =
+                state.receive_at_once(team.envelope(from, self.label()), &buffer)
         {
             self.check(team.charter.layout.rank, (from, bytes, len));
             return self.transfers.track(counter, Transfer::Over);
@@ -140,7 +147,7 @@ impl Work {
         let staged = data.map(|buffer| (buffer, None)).or_else(|part| Stage::of(part, role));
         let launched = staged.and_then(|(buffer, stage)| {
             let room = buffer.bytes();
-            let slot = state.launch(team.task(role, peer, self.tag, buffer), Owner::Call)?;
+            let slot = state.launch(team.task(role, peer, self.label(), buffer), Owner::Call)?;
             Ok(Transfer::Message { slot, peer, room, stage })
         });
         launched.unwrap_or_else(|error| {
@@ -198,8 +205,14 @@ impl Work {
     #[inline(always)]
     fn check(&mut self, rank: u32, (sender, bytes, room): Arrival) {
         if bytes > room || bytes < room && self.needs_exact_sizes {
-            self.fail(wrong_size((sender, bytes), (rank, room)));
+            self.fail_in_size((sender, bytes), (rank, room));
         }
+    }
+
+    #[cold]
+    fn fail_in_size(&mut self, sent: (u32, usize), room: (u32, usize)) {
+        let subject = format!("collective mismatch in {}", self.summary.what());
+        self.fail(wrong_size(sent, room).about(subject));
     }
 }
 

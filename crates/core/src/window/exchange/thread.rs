@@ -38,7 +38,7 @@ fn stand_in(lane: &Lane) -> Option<()> {
     let mut last_move = Instant::now();
     lane.visit()?.poll_thoroughly();
     while last_move.elapsed() < PATIENCE {
-        if poll()?.poll() {
+        if poll()?.poll_aside() {
             last_move = Instant::now();
         } else if lane.runtime.room() == Room::Crowded {
             thread::yield_now();

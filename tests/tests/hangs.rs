@@ -1,0 +1,332 @@
+//! Deadlocks and mismatches are explained, legal stalls are left alone, and `flint where` looks in.
+//!
+//! `tests/c/hangs/hangs.h` says how a case states its diagnosis.
+
+use std::fs;
+use std::process::{Command, Output};
+use std::thread::{self, sleep};
+use std::time::{Duration, Instant};
+
+use flint_tests::{Job, Library, Outcome, Running, flint_prefix, long, require, require_fabric};
+use flint_tests::{require_hosts, require_hydra, require_prterun, require_slurm, require_standin};
+use rustix::process::{Pid, Signal, kill_process};
+
+/// As in `hangs.h`.
+const LULL: Duration = Duration::from_secs(4);
+const TWO_HOSTS: &str = "FLINT_PRETEND_HOSTS=0,1";
+const PROOF: &str = "Flint: deadlock: no rank can ever proceed";
+
+/// A case, with the comments before it and its body.
+struct Scenario {
+    file: &'static str,
+    name: String,
+    notes: Vec<String>,
+    is_for_one_host: bool,
+    marked_lines: Vec<usize>,
+}
+
+impl Scenario {
+    fn all(file: &'static str) -> Vec<Self> {
+        let source = fs::read_to_string(flint_tests::root().join("tests/c/hangs").join(file));
+        let (mut all, mut notes) = (Vec::<Self>::new(), Vec::new());
+        for (number, line) in (1..).zip(source.unwrap().lines()) {
+            notes.extend(line.strip_prefix("// ").map(String::from));
+            if let Some((name, _)) = line.strip_prefix("CASE(").and_then(|it| it.split_once(',')) {
+                let (name, notes) = (name.into(), std::mem::take(&mut notes));
+                let is_for_one_host = line.contains("ONE_HOST(");
+                all.push(Self { file, name, notes, is_for_one_host, marked_lines: Vec::new() });
+            } else if line.ends_with("// here") {
+                all.last_mut().unwrap().marked_lines.push(number);
+            }
+        }
+        all
+    }
+
+    fn noted(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.notes.iter().filter_map(move |note| note.strip_prefix(key))
+    }
+
+    fn ranks(&self) -> usize {
+        self.noted("ranks: ").next().expect("a case has a size").parse().unwrap()
+    }
+
+    fn job(&self, library: Library) -> Job {
+        job_on(library, &self.name).ranks(self.ranks())
+    }
+
+    /// `kind` is what every report of its file says once.
+    fn judge(&self, outcome: &Outcome, kind: Option<&str>) {
+        let Some(kind) = kind else {
+            outcome.assert_passed(self.ranks());
+            return assert!(outcome.stderr.is_empty(), "{outcome}");
+        };
+        assert!(self.noted("says: ").next().is_some(), "{} expects no diagnosis", self.name);
+        let lines = self.marked_lines.iter().map(|line| format!("{}:{line}\n", self.file));
+        says(outcome, self.noted("says: ").map(String::from).chain(lines));
+        assert!(!outcome.status.success() && outcome.stderr.contains(kind), "{outcome}");
+        assert!(outcome.stderr.matches("Flint: deadlock").count() <= 1, "{outcome}");
+        assert!(!self.noted("never: ").any(|text| outcome.stderr.contains(text)), "{outcome}");
+    }
+}
+
+fn job_on(library: Library, case: &str) -> Job {
+    Job::case(library, "hangs", case).one_host("a test chooses the hosts")
+}
+
+fn job(case: &str) -> Job {
+    job_on(Library::Flint, case)
+}
+
+fn says(outcome: &Outcome, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+    for text in texts {
+        assert!(outcome.stderr.contains(text.as_ref()), "expected {:?}\n{outcome}", text.as_ref());
+    }
+}
+
+/// Runs the cases of a file side by side, since they mostly sleep. The ABIs take turns.
+fn run_file(file: &'static str, kind: Option<&str>) {
+    let (scenarios, has_fabric) = (Scenario::all(file), require_fabric());
+    assert!(scenarios.len() > 10);
+    thread::scope(|scope| {
+        for (index, scenario) in scenarios.iter().enumerate() {
+            let job = scenario.job([Library::Flint, Library::FlintAbi][index % 2]);
+            let is_due = long() && !scenario.is_for_one_host || scenario.noted("hosts").count() > 0;
+            let far = (has_fabric && is_due).then(|| job.clone().settings(TWO_HOSTS));
+            for job in far.into_iter().chain([job]) {
+                scope.spawn(move || scenario.judge(&job.run(), kind));
+            }
+        }
+    });
+}
+
+#[test]
+fn deadlocks_are_proven_and_explained() {
+    run_file("deadlocks.c", Some(PROOF));
+}
+
+#[test]
+fn collective_mismatches_are_named_with_both_sides() {
+    run_file("mismatches.c", Some("collective mismatch"));
+}
+
+#[test]
+fn legal_stalls_are_left_alone() {
+    thread::scope(|scope| {
+        scope.spawn(|| run_file("legal.c", None));
+        if require_standin() {
+            Job::case(Library::Flint, "gpu", "a_slow_kernel_is_no_deadlock").passes();
+        }
+    });
+}
+
+fn ready(running: &mut Running, ranks: usize) -> Vec<Pid> {
+    (0..ranks).map(|rank| running.announced(&format!("rank-{rank}"))).collect()
+}
+
+fn tell(running: &Running) {
+    fs::write(running.folder().join("go"), "").unwrap();
+}
+
+/// Waits until standard error has a text.
+fn await_text(running: &Running, text: &str) {
+    let (start, path) = (Instant::now(), running.folder().join("stderr"));
+    while !fs::read_to_string(&path).unwrap().contains(text) {
+        assert!(start.elapsed() < Duration::from_secs(50), "{text:?} never came");
+        sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+fn a_deadlock_of_many_ranks_fits_a_few_lines() {
+    let ranks = if long() { 256 } else { 32 };
+    let outcome = job("a_ring_receives_first").ranks(ranks).run();
+    let group = format!("ranks 0-{}: blocked in MPI_Recv", ranks - 1);
+    says(&outcome, [PROOF, &group, &format!("from rank (r-1 mod {ranks}) with tag 7")]);
+    assert_eq!((outcome.stderr.lines().count(), outcome.status.code()), (4, Some(1)), "{outcome}");
+}
+
+#[test]
+fn a_deadlock_is_proven_through_a_tree_of_hosts() {
+    if require_fabric() {
+        let outcome = job("a_ring_receives_first").ranks(11).env("FLINT_PRETEND_HOSTS", "1").run();
+        says(&outcome, [PROOF, "ranks 0-10: blocked in MPI_Recv"]);
+    }
+}
+
+#[test]
+fn a_deadlock_is_proven_with_no_launcher_and_in_rust() {
+    let alone = job("a_ring_receives_first").alone().spawn();
+    let mut rust = Command::new(env!("CARGO_BIN_EXE_launcher"));
+    rust.arg("deadlock");
+    let outcome = Running::start(rust, Duration::from_secs(60)).wait();
+    let line = include_str!("../rust/launcher.rs").lines().position(|it| it.ends_with("// here"));
+    let place = format!("launcher.rs:{}\n", line.unwrap() + 1);
+    says(&outcome, [PROOF, "ranks 0, 1: blocked in `receive_value`", &place, "with tag 7"]);
+    says(&{ alone }.wait(), [PROOF, "rank 0: blocked in MPI_Recv"]);
+}
+
+#[test]
+fn a_deadlock_is_proven_under_other_launchers() {
+    let Some(hosts) = require_hosts(2) else { return };
+    let mut launchers = Vec::from_iter(require_hydra().map(|hydra| hosts.hydra(&hydra, 2)));
+    launchers.extend(require_prterun().map(|prterun| hosts.prterun(&prterun, 2)));
+    if require_slurm(&hosts) {
+        launchers.push(hosts.srun("pmix", 2));
+    }
+    let start = |it| job("one_rank_skips_a_barrier").started_by(it).spawn();
+    for mut running in Vec::from_iter(launchers.iter().map(start)) {
+        let outcome = running.wait();
+        says(
+            &outcome,
+            [PROOF, "ranks 0, 1, 3: blocked in MPI_Barrier", "rank 2: blocked in MPI_Finalize"],
+        );
+        assert!(
+            !outcome.status.success() && outcome.stderr.matches(PROOF).count() == 1,
+            "{outcome}"
+        );
+    }
+}
+
+/// `hold(true)` keeps the message from its receiver.
+fn survives_a_held_message(job: Job, hold: impl Fn(Pid, bool)) {
+    let mut running = job.spawn();
+    let receiver = ready(&mut running, 2)[0];
+    // By then it has answered a wave.
+    sleep(Duration::from_secs(1));
+    hold(receiver, true);
+    tell(&running);
+    running.announced("sent");
+    sleep(LULL);
+    hold(receiver, false);
+    let outcome = running.wait();
+    outcome.assert_passed(2);
+    assert!(outcome.stderr.is_empty(), "{outcome}");
+}
+
+#[test]
+fn a_stopped_rank_or_a_message_on_its_way_is_no_deadlock() {
+    let stop = |rank, stops| kill_process(rank, if stops { Signal::STOP } else { Signal::CONT });
+    let job = || job("one_message_is_on_its_way");
+    thread::scope(|scope| {
+        scope.spawn(|| survives_a_held_message(job(), |rank, it| stop(rank, it).unwrap()));
+        let Some((hydra, hosts)) = require_hydra().zip(require_hosts(2)) else { return };
+        let cut = |_, cuts: bool| hosts.set_link(1, !cuts).unwrap();
+        survives_a_held_message(job().started_by(&hosts.hydra(&hydra, 1)), cut);
+    });
+}
+
+#[test]
+fn a_stall_with_no_proof_gets_one_note_and_goes_on() {
+    let hosts = ["", TWO_HOSTS].into_iter().take(if require_fabric() { 2 } else { 1 });
+    let start =
+        |it| job("threads_may_yet_send").ranks(3).env("FLINT_STALL_NOTE", "1").settings(it).spawn();
+    let mut all = Vec::from_iter(hosts.map(start));
+    all.iter().for_each(|running| await_text(running, "Flint: note: every rank has been blocked"));
+    // Time for a second note.
+    sleep(Duration::from_secs(2));
+    for running in &mut all {
+        tell(running);
+        let outcome = running.wait();
+        outcome.assert_passed(3);
+        says(&outcome, ["ranks 0-2: blocked in MPI_Recv", "may yet proceed: it has other threads"]);
+        assert_eq!(outcome.stderr.matches("Flint: note").count(), 1, "{outcome}");
+    }
+}
+
+fn flint_where(arguments: &[&str]) -> Output {
+    Command::new(flint_prefix().join("bin/flint")).arg("where").args(arguments).output().unwrap()
+}
+
+/// Asks until the answer has all the texts, since a rank may have yet to get there.
+fn where_says(running: &Running, options: &[&str], texts: &[&str]) -> String {
+    let (pid, start) = (running.pid().as_raw_pid().to_string(), Instant::now());
+    loop {
+        let output = flint_where(&[options, &[&pid]].concat());
+        let answer = String::from_utf8_lossy(&output.stdout).into_owned();
+        if texts.iter().all(|text| answer.contains(text)) {
+            return answer;
+        }
+        assert!(start.elapsed() < Duration::from_secs(40), "expected {texts:?}\n{output:?}");
+    }
+}
+
+#[test]
+fn settings_keep_a_deadlocked_job_for_a_debugger() {
+    let start = |policy| job("a_ring_receives_first").env("FLINT_DEADLOCK", policy).spawn();
+    let (noted, unwatched) = (start("note"), start("off"));
+    await_text(&noted, PROOF);
+    sleep(Duration::from_secs(1));
+    for (running, reports) in [(noted, 1), (unwatched, 0)] {
+        where_says(&running, &[], &["ranks 0, 1: blocked in MPI_Recv"]);
+        let errors = fs::read_to_string(running.folder().join("stderr")).unwrap();
+        assert_eq!(errors.matches("deadlock").count(), reports, "{errors}");
+    }
+    says(&start("maybe").wait(), ["FLINT_DEADLOCK is \"maybe\"; use abort, note or off"]);
+    says(&job("a_ring_receives_first").env("FLINT_STALL_NOTE", "-1").run(), ["use whole seconds"]);
+}
+
+#[test]
+fn flint_where_shows_each_rank_and_disturbs_none() {
+    let mut running = job("each_rank_does_something_else").ranks(4).spawn();
+    let ranks = ready(&mut running, 4);
+    let answer = where_says(
+        &running,
+        &[],
+        &[
+            "rank 0: blocked in MPI_Recv, called from receive_word at",
+            "waits to receive from rank 3 with tag 1",
+            "waits to receive from rank 3 with tag 2",
+            "holds an unreceived message with tag 8 from rank 3",
+            "rank 1: busy in MPI_Test",
+            "has a request to receive from rank 3 with tag 3",
+            "rank 2: blocked in MPI_Barrier",
+            " outside MPI\n",
+        ],
+    );
+    assert!(!answer.contains("exchange_halos"), "{answer}");
+    let mut calls = vec!["exchange_halos at", "receive_beside at"];
+    // Tracing a process that is no descendant may be forbidden too.
+    let attach =
+        ["gdb", "-batch", "-nx", "-ex", "backtrace", "-p", &ranks[3].as_raw_pid().to_string()];
+    calls.extend(require("gdb, and leave to attach", &attach).then_some("compute"));
+    where_says(&running, &["--stacks"], &calls);
+
+    kill_process(ranks[2], Signal::STOP).unwrap();
+    where_says(&running, &[], &["rank 2: stopped"]);
+    kill_process(ranks[2], Signal::CONT).unwrap();
+    tell(&running);
+    let outcome = running.wait();
+    outcome.assert_passed(4);
+    assert!(outcome.stderr.is_empty(), "{outcome}");
+}
+
+#[test]
+fn flint_where_refuses_what_is_no_job_of_its_user() {
+    let refuses = |output: Output, cause: &str| {
+        let is_named = String::from_utf8_lossy(&output.stderr).contains(cause);
+        assert!(is_named && !output.status.success() && output.stdout.is_empty(), "{output:?}");
+    };
+    refuses(flint_where(&["4194305"]), "there is no process 4194305");
+    let mut idler = Command::new("sleep");
+    idler.arg("60");
+    let idler = Running::start(idler, Duration::from_secs(60));
+    refuses(flint_where(&[&idler.pid().as_raw_pid().to_string()]), "is no rank");
+
+    let stranger = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"];
+    if require("setpriv, and root", &[&stranger[..], &["true"]].concat()) {
+        let mut running = job("threads_may_yet_send").spawn();
+        let rank = ready(&mut running, 2)[0].as_raw_pid().to_string();
+        // The stranger may not get into the folder of the installation.
+        let mut command = Command::new(stranger[0]);
+        command.args(&stranger[1..]).args(["./flint", "where", &rank]);
+        let output = command.current_dir(flint_prefix().join("bin")).output().unwrap();
+        refuses(output, "only its owner may");
+    }
+}
+
+#[test]
+fn a_time_out_shows_what_each_rank_was_doing() {
+    let outcome = job("threads_may_yet_send").ranks(3).env("MPIEXEC_TIMEOUT", "4").run();
+    says(&outcome, ["the job timed out after 4 s\n  ranks 0-2: blocked in MPI_Recv, called from"]);
+    assert_eq!(outcome.status.code(), Some(124), "{outcome}");
+}
