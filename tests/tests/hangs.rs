@@ -64,7 +64,7 @@ impl Scenario {
         let lines = self.marked_lines.iter().map(|line| format!("{}:{line}\n", self.file));
         says(outcome, self.noted("says: ").map(String::from).chain(lines));
         assert!(!outcome.status.success() && outcome.stderr.contains(kind), "{outcome}");
-        assert!(outcome.stderr.matches("Flint: deadlock").count() <= 1, "{outcome}");
+        assert!(outcome.stderr.matches("Flint: ").count() == 1, "{outcome}");
         assert!(!self.noted("never: ").any(|text| outcome.stderr.contains(text)), "{outcome}");
     }
 }

@@ -183,7 +183,7 @@ impl Runtime {
         }
         // A channel's data may have left since this rank last looked, and now all of it is here.
         self.lanes().for_each(|lane| while lane.lock().poll_thoroughly() {});
-        let drained = drained.and(self.audit_collectives());
+        self.audit_collectives();
         let mut membership = locked(&MEMBERSHIP);
         self.arena.network().inspect(|network| network.note_meeting(membership.open == 1));
         membership.note_closing().map_err(other_error).and(drained)

@@ -1,7 +1,7 @@
 //! Where the ranks of one host answer questions. The first word of the arena says where it lies.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, fence};
+use std::sync::atomic::{AtomicU8, AtomicU64, fence};
 
 use flint_os::{Segment, Shared, Switchboard, life};
 
@@ -13,6 +13,7 @@ pub const TALLY_WORDS: usize = 7;
 const MAGIC: u64 = u64::from_le_bytes(*b"flint.d1");
 const STATEMENT_WORDS: usize = 8 << 10;
 const CALLS: usize = 256;
+const FAILURE_BYTES: usize = 256;
 
 /// One process's view of a docket.
 #[derive(Clone, Copy)]
@@ -53,6 +54,8 @@ pub struct Record {
 struct Papers {
     /// By signature: what the collectives that a rank has planned lately stand for.
     calls: [[AtomicU64; 2]; CALLS],
+    /// Why its last collective failed, up to a zero.
+    failure: [AtomicU8; FAILURE_BYTES],
     /// Odd while the statement changes.
     version: AtomicU64,
     len: AtomicU64,
@@ -184,6 +187,19 @@ impl<'a> Docket<'a> {
         (papers.version.load(Relaxed) == version).then(|| Statement::decode(&bytes[..len]))?
     }
 
+    /// Notes that a collective has failed on a rank, and why. That rank's next post publishes it.
+    pub fn note_failure(&self, seat: u32, cause: &str) {
+        let bytes = cause.bytes().chain([0]);
+        self.papers(seat).failure.iter().zip(bytes).for_each(|(it, byte)| it.store(byte, Relaxed));
+        self.record(seat).has_failed.store(1, Relaxed);
+    }
+
+    /// The start of the last such cause.
+    pub fn failure(&self, seat: u32) -> String {
+        let bytes = self.papers(seat).failure.iter().map(|byte| byte.load(Relaxed));
+        String::from_utf8_lossy(&Vec::from_iter(bytes.take_while(|&byte| byte != 0))).into_owned()
+    }
+
     /// Where a rank explains the collectives whose slots have this signature, among others.
     pub fn call(&self, seat: u32, signature: u32) -> &'a [AtomicU64; 2] {
         &self.papers(seat).calls[signature as usize % CALLS]
@@ -221,12 +237,7 @@ impl Record {
             && self.is_closed()
     }
 
-    /// Notes that a collective has failed on this rank.
-    pub fn note_failure(&self) {
-        self.has_failed.store(1, Relaxed);
-    }
-
-    /// Whether one has.
+    /// Whether a collective has ever failed on this rank.
     pub fn has_failed(&self) -> bool {
         self.has_failed.load(Relaxed) != 0
     }

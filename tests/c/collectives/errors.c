@@ -111,6 +111,25 @@ CASE(mismatched_sizes_are_errors, RANKS(2, 3), FLINT_ONLY("the program is errone
         }
 }
 
+/* Also a rank that only hears of the mismatch, from one that has failed in it. */
+CASE(every_rank_that_fails_names_both_sides, RANKS(5), FLINT_ONLY("the program is erroneous"),
+     ONE_HOST("between hosts such ranks wait for each other")) {
+    static int in[4000], out[4000];
+    return_errors();
+    for (int count = 1; count <= COUNT_OF(in); count *= 4000) {
+        for (int is_scan = 0; is_scan < 2; is_scan++) {
+            char text[MPI_MAX_ERROR_STRING] = "";
+            MPI_Comm ring = new_ring();
+            MPI_Op op = world_rank == 1 ? MPI_MAX : MPI_MIN;
+            int code = (is_scan ? MPI_Scan : MPI_Allreduce)(in, out, count, MPI_INT, op, ring);
+            MPI_Error_string(code, text, &(int){0});
+            note("%d words: %s", count, text);
+            if (code != MPI_SUCCESS || world_rank > 0) CHECK(strstr(text, "MPI_MAX") && strstr(text, "MPI_MIN"));
+            MPI_Comm_free(&ring);
+        }
+    }
+}
+
 CASE(a_null_buffer_is_refused_at_any_displacement, RANKS(1), FLINT_ONLY("MPICH crashes")) {
     int in = 7, out = 0, one = 1;
     MPI_Count one_c = 1;

@@ -5,11 +5,11 @@ use flint_stall::CollectiveCall;
 use flint_transport::port;
 
 use super::run::Run;
-use super::summary::{Summary, mismatch};
+use super::summary::{Summary, contrast};
 use super::team::Team;
 use crate::lane::{LaneState, Slot};
 use crate::stall::{Office, name_of_communicator};
-use crate::{ContextId, Error, ErrorClass, Result, Runtime};
+use crate::{ContextId, Runtime};
 
 /// How many of a lane's finished collectives a statement has.
 const MOST_FINISHED: usize = 24;
@@ -91,7 +91,7 @@ impl LaneState {
         calls
     }
 
-    fn find_mismatch(&self, office: &Office) -> Option<Error> {
+    fn find_mismatch(&self, office: &Office) -> Option<String> {
         // A session's communicator may still be in use, and a failure has had its own error.
         let is_sound = |team: &Team| {
             let mut near = (0..team.charter.layout.size).filter(|&rank| team.is_near(rank));
@@ -110,7 +110,7 @@ impl LaneState {
                 .find_map(|team| Some((team, rival_posts(team).filter(|_| is_sound(team))?)))
         };
         let (team, sides) = by_message.or_else(by_slot)?;
-        Some(mismatch(ErrorClass::Other, sides).about(format_args!("earlier, on {}", team.name())))
+        Some(format!("collective mismatch on {}: {}", team.name(), contrast(sides)))
     }
 }
 
@@ -130,8 +130,10 @@ fn rival_posts(team: &Team) -> Option<[(u32, String); 2]> {
 impl Runtime {
     /// Looks for collectives in which several ranks only sent, as when each takes itself for the
     /// root of a broadcast. Call it when all ranks are leaving, and all their messages are here.
-    pub(crate) fn audit_collectives(&'static self) -> Result<()> {
-        let found = |office| self.lanes().find_map(|lane| lane.lock().find_mismatch(office));
-        Office::get().and_then(found).map_or(Ok(()), Err)
+    pub(crate) fn audit_collectives(&'static self) {
+        let Some(office) = Office::get().filter(|office| office.is_on()) else { return };
+        if let Some(mismatch) = self.lanes().find_map(|lane| lane.lock().find_mismatch(office)) {
+            office.condemn(&format!("MPI_Finalize has found an earlier {mismatch}"));
+        }
     }
 }

@@ -327,7 +327,6 @@ impl Run {
         let Some(Choice { shape, own_excess, .. }) = self.choice else { return Ok(()) };
         let rank = team.charter.layout.rank;
         let excess = own_excess.map(|(sent, room)| shape::wrong_size((rank, sent), (rank, room)));
-        Office::get().inspect(|office| office.record().note_failure());
         team.charter.table.report(Fault::Failed(shape.collective));
         excess.or(self.work.failure.take()).map_or(Ok(()), Err)
     }
@@ -389,7 +388,10 @@ impl Work {
 
     #[cold]
     fn fail(&mut self, error: Error) {
-        self.failure.get_or_insert(error);
+        if self.failure.is_none() {
+            Office::get().inspect(|office| office.note_failure(error.message()));
+            self.failure = Some(error);
+        }
     }
 }
 

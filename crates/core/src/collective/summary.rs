@@ -11,7 +11,6 @@ use flint_plan::{Call, Collective};
 use flint_transport::SIGNATURE_BITS;
 
 use crate::stall::Office;
-use crate::{Error, ErrorClass};
 
 /// Stamps tell so many roots apart.
 const ROOTS: u64 = 53;
@@ -150,16 +149,12 @@ impl Summary {
     }
 }
 
-/// The error for two ranks of a communicator, and what they have called.
-#[cold]
-pub(super) fn mismatch(class: ErrorClass, mut sides: [(u32, String); 2]) -> Error {
+/// Says what two ranks of a communicator have called.
+pub(super) fn contrast(mut sides: [(u32, String); 2]) -> String {
     sides.sort();
     let [(one, first), (other, second)] = sides;
     let rest = if first == second { " with other counts, or another algorithm" } else { "" };
-    let message = format!(
-        "collective mismatch: rank {one} called {first}, but rank {other} called {second}{rest}"
-    );
-    Error::new(class, message)
+    format!("rank {one} called {first}, but rank {other} called {second}{rest}")
 }
 
 #[cfg(test)]

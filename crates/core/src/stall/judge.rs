@@ -1,19 +1,17 @@
 //! Decides when to send a wave, and what the answers mean.
 
-use std::io::Write;
 use std::time::{Duration, Instant};
 
+use flint_stall::Statement;
 use flint_stall::report::{self, Detail, Mismatch};
 
 use super::Office;
 use super::clerk::Findings;
 use super::witness::Tally;
-use crate::Runtime;
 
 const BETWEEN_WAVES: Duration = Duration::from_millis(500);
 /// So many waves must find the same before the one that asks for statements, which must too.
 const LEAST_WAVES: u32 = 3;
-const EXIT_CODE: i32 = 1;
 
 pub(super) struct Judge {
     /// What the last waves have found, how many they were, and when the first came back.
@@ -77,12 +75,7 @@ impl Judge {
         self.next_wave_at = if self.purpose.is_some() { now } else { now + BETWEEN_WAVES };
     }
 
-    fn conclude(
-        &mut self,
-        office: &Office,
-        purpose: Purpose,
-        statements: &[flint_stall::Statement],
-    ) {
+    fn conclude(&mut self, office: &Office, purpose: Purpose, statements: &[Statement]) {
         self.has_searched = true;
         let headline = match purpose {
             Purpose::Deadlock => "deadlock: no rank can ever proceed".to_owned(),
@@ -98,12 +91,13 @@ impl Judge {
             ),
         };
         let ranks = report::describe(statements, office.runtime.job_size().into(), Detail::Short);
-        let text = format!("Flint: {headline}\n{}", ranks.trim_end());
-        match purpose {
-            Purpose::Note => self.has_noted_stall = true,
-            _ if office.policy.ends_job => Runtime::abort(EXIT_CODE, &text),
-            _ => self.has_noted_error = true,
+        let text = format!("{headline}\n{}", ranks.trim_end());
+        if matches!(purpose, Purpose::Note) {
+            self.has_noted_stall = true;
+            office.note(&text);
+        } else {
+            self.has_noted_error = true;
+            office.condemn(&text);
         }
-        _ = std::io::stderr().write_all(format!("{text}\n").as_bytes());
     }
 }

@@ -1,5 +1,6 @@
 //! This process's place in its host's docket, and what the settings ask of it.
 
+use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
@@ -9,6 +10,8 @@ use flint_stall::{Docket, Record, Statement};
 
 use crate::settings::{DEADLOCK, STALL_NOTE};
 use crate::{Error, ErrorClass, Result, Runtime};
+
+const EXIT_CODE: i32 = 1;
 
 static OFFICE: OnceLock<Office> = OnceLock::new();
 
@@ -24,8 +27,8 @@ pub(crate) struct Office {
 /// What to do about a stall.
 #[derive(Clone, Copy)]
 pub(crate) struct Policy {
-    pub(super) is_on: bool,
-    pub(super) ends_job: bool,
+    is_on: bool,
+    ends_job: bool,
     pub(super) note_after: Option<Duration>,
 }
 
@@ -87,6 +90,16 @@ impl Office {
         self.docket.call(self.runtime.arena.seat(process), signature)
     }
 
+    /// Tells the other ranks of this host why a collective has failed here.
+    pub fn note_failure(&self, cause: &str) {
+        self.docket.note_failure(self.runtime.arena.seat(self.rank), cause);
+    }
+
+    /// What one of them has told.
+    pub fn failure_of(&self, process: u32) -> String {
+        self.docket.failure(self.runtime.arena.seat(process))
+    }
+
     #[inline]
     pub(super) fn is_asked(&self) -> bool {
         self.record.question().is_some()
@@ -104,11 +117,27 @@ impl Office {
         self.stage.load(Relaxed) == stage as u8
     }
 
+    pub fn is_on(&self) -> bool {
+        self.policy.is_on
+    }
+
+    /// Ends a job that is proven wrong, unless the settings ask for a note only.
+    pub fn condemn(&self, report: &str) {
+        if self.policy.ends_job {
+            Runtime::abort(EXIT_CODE, &format!("Flint: {report}"));
+        }
+        self.note(report);
+    }
+
+    pub(super) fn note(&self, report: &str) {
+        _ = std::io::stderr().write_all(format!("Flint: {report}\n").as_bytes());
+    }
+
     /// Whether this rank answers waves now.
     pub(super) fn takes_part(&self) -> bool {
         let is_one_host = self.runtime.placement.as_ref().is_none_or(|it| it.is_one_host());
         let is_one_host = is_one_host && !self.runtime.spans_hosts();
-        self.policy.is_on && (is_one_host || !self.is_at(Stage::Closed))
+        self.is_on() && (is_one_host || !self.is_at(Stage::Closed))
     }
 
     /// The ranks of this host.

@@ -12,9 +12,10 @@ use super::{Progress, Work};
 use crate::collective::memory::Part;
 use crate::collective::op::{self, Operands, Target};
 use crate::collective::shape::SPOILT;
-use crate::collective::summary::{Summary, mismatch};
+use crate::collective::summary::{Summary, contrast};
 use crate::collective::team::Team;
 use crate::lane::LaneState;
+use crate::stall::Office;
 use crate::{Buffer, Error, ErrorClass};
 
 /// How often a run moves its edges before the lane's other traffic has a turn.
@@ -259,10 +260,14 @@ impl Work {
         len: Option<usize>,
     ) -> Error {
         if signature == Some(SPOILT) {
-            return Error::new(
-                ErrorClass::Other,
-                format!("rank {peer} has failed in this collective"),
-            );
+            const FAILED: &str = "has failed in this collective";
+            // This rank may be the first to end the job, so it passes the cause on.
+            let cause =
+                Office::get().map(|it| it.failure_of(team.process(peer))).unwrap_or_default();
+            let is_passed_on = cause.contains(FAILED);
+            let message =
+                if is_passed_on { cause } else { format!("rank {peer} {FAILED}: {cause}") };
+            return Error::new(ErrorClass::Other, message);
         }
         let class = match len.filter(|_| plan.rounds() == 1).map(|len| len.cmp(&plan.slot_bytes()))
         {
@@ -273,6 +278,7 @@ impl Work {
         let known = signature.and_then(|it| Summary::explained_by(team.process(peer), it));
         let unknown = || "another collective, or passed another size, root or operation".into();
         let own = (team.charter.layout.rank, self.summary.describe());
-        mismatch(class, [own, (peer, known.map_or_else(unknown, Summary::describe))])
+        let sides = contrast([own, (peer, known.map_or_else(unknown, Summary::describe))]);
+        Error::new(class, format!("collective mismatch: {sides}"))
     }
 }
