@@ -3,12 +3,13 @@
 //! `tests/c/hangs/hangs.h` says how a case states its diagnosis.
 
 use std::fs;
-use std::process::{Command, Output};
+use std::process::{Command, ExitCode, Output};
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
 use flint_tests::{Job, Library, Outcome, Running, flint_prefix, long, require, require_fabric};
 use flint_tests::{require_hosts, require_hydra, require_prterun, require_slurm, require_standin};
+use libtest_mimic::{Arguments, Trial};
 use rustix::process::{Pid, Signal, kill_process};
 
 /// As in `hangs.h`.
@@ -99,17 +100,14 @@ fn run_file(file: &'static str, kind: Option<&str>) {
     });
 }
 
-#[test]
 fn deadlocks_are_proven_and_explained() {
     run_file("deadlocks.c", Some(PROOF));
 }
 
-#[test]
 fn collective_mismatches_are_named_with_both_sides() {
     run_file("mismatches.c", Some("collective mismatch"));
 }
 
-#[test]
 fn legal_stalls_are_left_alone() {
     thread::scope(|scope| {
         scope.spawn(|| run_file("legal.c", None));
@@ -136,7 +134,6 @@ fn await_text(running: &Running, text: &str) {
     }
 }
 
-#[test]
 fn a_deadlock_of_many_ranks_fits_a_few_lines() {
     let ranks = if long() { 256 } else { 32 };
     let outcome = job("a_ring_receives_first").ranks(ranks).run();
@@ -145,7 +142,6 @@ fn a_deadlock_of_many_ranks_fits_a_few_lines() {
     assert_eq!((outcome.stderr.lines().count(), outcome.status.code()), (4, Some(1)), "{outcome}");
 }
 
-#[test]
 fn a_deadlock_is_proven_through_a_tree_of_hosts() {
     if require_fabric() {
         let outcome = job("a_ring_receives_first").ranks(11).env("FLINT_PRETEND_HOSTS", "1").run();
@@ -153,7 +149,6 @@ fn a_deadlock_is_proven_through_a_tree_of_hosts() {
     }
 }
 
-#[test]
 fn a_deadlock_is_proven_with_no_launcher_and_in_rust() {
     let alone = job("a_ring_receives_first").alone().spawn();
     let mut rust = Command::new(env!("CARGO_BIN_EXE_launcher"));
@@ -165,7 +160,6 @@ fn a_deadlock_is_proven_with_no_launcher_and_in_rust() {
     says(&{ alone }.wait(), [PROOF, "rank 0: blocked in MPI_Recv"]);
 }
 
-#[test]
 fn a_deadlock_is_proven_under_other_launchers() {
     let Some(hosts) = require_hosts(2) else { return };
     let mut launchers = Vec::from_iter(require_hydra().map(|hydra| hosts.hydra(&hydra, 2)));
@@ -203,7 +197,6 @@ fn survives_a_held_message(job: Job, hold: impl Fn(Pid, bool)) {
     assert!(outcome.stderr.is_empty(), "{outcome}");
 }
 
-#[test]
 fn a_stopped_rank_or_a_message_on_its_way_is_no_deadlock() {
     let stop = |rank, stops| kill_process(rank, if stops { Signal::STOP } else { Signal::CONT });
     let job = || job("one_message_is_on_its_way");
@@ -215,7 +208,6 @@ fn a_stopped_rank_or_a_message_on_its_way_is_no_deadlock() {
     });
 }
 
-#[test]
 fn a_stall_with_no_proof_gets_one_note_and_goes_on() {
     let hosts = ["", TWO_HOSTS].into_iter().take(if require_fabric() { 2 } else { 1 });
     let start =
@@ -250,7 +242,6 @@ fn where_says(running: &Running, options: &[&str], texts: &[&str]) -> String {
     }
 }
 
-#[test]
 fn settings_keep_a_deadlocked_job_for_a_debugger() {
     let start = |policy| job("a_ring_receives_first").env("FLINT_DEADLOCK", policy).spawn();
     let (noted, unwatched) = (start("note"), start("off"));
@@ -265,7 +256,6 @@ fn settings_keep_a_deadlocked_job_for_a_debugger() {
     says(&job("a_ring_receives_first").env("FLINT_STALL_NOTE", "-1").run(), ["use whole seconds"]);
 }
 
-#[test]
 fn flint_where_shows_each_rank_and_disturbs_none() {
     let mut running = job("each_rank_does_something_else").ranks(4).spawn();
     let ranks = ready(&mut running, 4);
@@ -300,7 +290,6 @@ fn flint_where_shows_each_rank_and_disturbs_none() {
     assert!(outcome.stderr.is_empty(), "{outcome}");
 }
 
-#[test]
 fn flint_where_refuses_what_is_no_job_of_its_user() {
     let refuses = |output: Output, cause: &str| {
         let is_named = String::from_utf8_lossy(&output.stderr).contains(cause);
@@ -324,9 +313,38 @@ fn flint_where_refuses_what_is_no_job_of_its_user() {
     }
 }
 
-#[test]
 fn a_time_out_shows_what_each_rank_was_doing() {
-    let outcome = job("threads_may_yet_send").ranks(3).env("MPIEXEC_TIMEOUT", "4").run();
-    says(&outcome, ["the job timed out after 4 s\n  ranks 0-2: blocked in MPI_Recv, called from"]);
+    let outcome = job("threads_may_yet_send").ranks(3).env("MPIEXEC_TIMEOUT", "6").run();
+    says(&outcome, ["the job timed out after 6 s\n  ranks 0-2: blocked in MPI_Recv, called from"]);
     assert_eq!(outcome.status.code(), Some(124), "{outcome}");
+}
+
+fn main() -> ExitCode {
+    macro_rules! trials {
+        ($($test:ident,)*) => {
+            vec![$(Trial::test(concat!("hangs::", stringify!($test)), || {
+                $test();
+                Ok(())
+            }),)*]
+        };
+    }
+    let trials = trials![
+        deadlocks_are_proven_and_explained,
+        collective_mismatches_are_named_with_both_sides,
+        legal_stalls_are_left_alone,
+        a_deadlock_of_many_ranks_fits_a_few_lines,
+        a_deadlock_is_proven_through_a_tree_of_hosts,
+        a_deadlock_is_proven_with_no_launcher_and_in_rust,
+        a_deadlock_is_proven_under_other_launchers,
+        a_stopped_rank_or_a_message_on_its_way_is_no_deadlock,
+        a_stall_with_no_proof_gets_one_note_and_goes_on,
+        settings_keep_a_deadlocked_job_for_a_debugger,
+        flint_where_shows_each_rank_and_disturbs_none,
+        flint_where_refuses_what_is_no_job_of_its_user,
+        a_time_out_shows_what_each_rank_was_doing,
+    ];
+    let mut arguments = Arguments::from_args();
+    // They mostly sleep.
+    arguments.test_threads.get_or_insert(5);
+    libtest_mimic::run(&arguments, trials).exit_code()
 }
