@@ -2,7 +2,7 @@
 
 use std::{env, fs, process, thread};
 
-use flintmpi::{Comm, launch};
+use flintmpi::{Comm, call, launch};
 
 fn hang() {
     loop {
@@ -22,6 +22,21 @@ fn panic_in_a_thread(world: &Comm) {
     hang();
 }
 
+/// Each rank sends 12 and 5 bytes, and rank 0 one more byte that nobody receives.
+fn communicate(world: &Comm) -> flintmpi::Result<()> {
+    let peer = 1 - world.rank();
+    world.scope(|scope| {
+        scope.start(call::receive(vec![0_u32; 8], peer, 0))?;
+        scope.start(call::send("12345", peer, 1))?;
+        world.send(&[1_u32, 2, 3], peer, 0)?;
+        world.receive_vec::<u8>(peer, 1).map(drop)
+    })?;
+    if world.rank() == 0 {
+        drop(world.start(call::send(vec![0_u8], 1, 7))?);
+    }
+    world.barrier()
+}
+
 fn main() {
     println!("before");
     match env::args().nth(1).expect("there is an argument").as_str() {
@@ -35,6 +50,7 @@ fn main() {
             let worker = thread::Builder::new().name("worker".into());
             worker.spawn(move || launch(2, body)).unwrap().join().unwrap();
         }
+        "communicate" => launch(2, |world| Ok(communicate(world)?)),
         "panic" => launch(2, panic_in_a_thread),
         "panic after init" => panic_in_a_thread(flintmpi::init().unwrap()),
         "error" => launch(2, |world| {

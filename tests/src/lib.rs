@@ -22,6 +22,7 @@ mod job;
 mod library;
 mod program;
 mod running;
+mod scenario;
 mod standin;
 
 use std::fs::OpenOptions;
@@ -36,6 +37,7 @@ pub use job::Job;
 pub use library::{Library, flint_prefix, mpich_prefix};
 pub use program::{Case, Program};
 pub use running::{Outcome, Running};
+pub use scenario::Scenario;
 pub use standin::{require_standin, standin_variables};
 
 /// The root of the checkout.

@@ -143,6 +143,13 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Asserts that standard error has each of these texts.
+    pub fn assert_says(&self, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+        for text in texts {
+            assert!(self.stderr.contains(text.as_ref()), "expected {:?}\n{self}", text.as_ref());
+        }
+    }
+
     /// Asserts that a case ran to its end on `ranks` ranks, or records why it called `skip`.
     pub fn assert_passed(&self, ranks: usize) {
         let passed = self.stdout.lines().filter(|&line| line == "passed").count();

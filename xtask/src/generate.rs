@@ -6,6 +6,7 @@ mod coverage;
 mod entries;
 mod function;
 mod header;
+mod meanings;
 mod table;
 
 use std::fs;

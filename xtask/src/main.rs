@@ -8,6 +8,7 @@ mod gpu_check;
 mod hosts;
 mod install;
 mod peers;
+mod picture;
 mod ptx;
 mod test;
 mod workspace;
@@ -33,6 +34,8 @@ enum Task {
     Generate(generate::Args),
     /// Rewrite the PTX of the GPU kernels, and assemble it
     Ptx(ptx::Args),
+    /// Draw a short trace from `mpiexec --trace`
+    Picture(picture::Args),
     /// Pack the GPU tests and benchmark for a machine that has a GPU
     GpuCheck(gpu_check::Args),
 }
@@ -47,6 +50,7 @@ fn main() -> anyhow::Result<()> {
         Task::Hosts(args) => hosts::run(&args),
         Task::Generate(args) => generate::run(&args),
         Task::Ptx(args) => ptx::run(&args),
+        Task::Picture(args) => picture::run(&args),
         Task::GpuCheck(args) => gpu_check::run(&args),
     }
 }

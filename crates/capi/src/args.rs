@@ -22,6 +22,7 @@ pub use blocks::{Listed, Listing, Types, packed_size};
 pub use data::{Address, Callback, Data};
 pub use file::{InFile, OutFile};
 use flint_core::{Error, ErrorClass, Result};
+pub(crate) use handle::is_predefined;
 pub use handle::{Handle, HandleArray, Handles, OutHandle};
 pub use maybe::Maybe;
 pub use number::{Count, Length, Level, Rank, RecvTag, Root, Size, Source, Tag};

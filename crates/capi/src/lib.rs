@@ -46,5 +46,6 @@ pub mod object;
 mod raise;
 mod state;
 mod table;
+pub mod watch;
 
 pub use generated::Constants;

@@ -10,7 +10,7 @@ use flint_core::{Error, ErrorClass, Result, Runtime};
 
 use crate::abi::Abi;
 use crate::object::{Comm, Info};
-use crate::raise;
+use crate::{raise, watch};
 
 /// The phases of the world model, in the order in which a process passes through them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +24,9 @@ pub enum Phase {
 static PHASE: AtomicU8 = AtomicU8::new(Phase::Fresh as u8);
 /// The open sessions, of which the world model is one. Raising it publishes the runtime.
 static OPEN: AtomicUsize = AtomicUsize::new(0);
-/// Posted only while MPI is open.
+/// As many, if there is no inspector, and else 0.
+static UNWATCHED: AtomicUsize = AtomicUsize::new(0);
+/// Posted only while those are not 0.
 static ON_HOST: Sentry = Sentry::withdrawn();
 
 impl Phase {
@@ -58,12 +60,15 @@ pub fn open<A: Abi, T>(start: impl FnOnce() -> Result<T>) -> Result<T> {
     });
     let started = start()?;
     Comm::predefine_self::<A>(runtime());
+    watch::prepare(runtime())?;
     OPEN.fetch_add(1, Release);
+    UNWATCHED.fetch_add(watch::inspector().is_none().into(), Release);
     Ok(started)
 }
 
 /// Notes that a session or the world model has ended, and passes on how that went.
 pub fn close(outcome: Result<()>) -> Result<()> {
+    UNWATCHED.fetch_sub(watch::inspector().is_none().into(), Release);
     OPEN.fetch_sub(1, Release);
     ON_HOST.withdraw();
     outcome
@@ -81,16 +86,23 @@ pub fn require_running() -> Result<()> {
     if is_open() { Ok(()) } else { Err(not_running()) }
 }
 
-/// Whether MPI is open and all memory is the host's. If not, ask [`require_running_anywhere`].
+/// Whether MPI is open, and no inspector wants to see calls.
+#[inline(always)]
+pub fn is_running_unwatched() -> bool {
+    UNWATCHED.load(Acquire) != 0
+}
+
+/// Whether [`is_running_unwatched`] holds, and all memory is the host's. If not, ask
+/// [`is_running_anywhere`].
 #[inline(always)]
 pub fn is_running_on_host() -> bool {
     ON_HOST.is_quiet()
 }
 
-/// Like [`require_running`], and lets [`is_running_on_host`] hold from now on if it can.
+/// Like [`is_running_unwatched`], and lets [`is_running_on_host`] hold from now on if it can.
 #[inline(always)]
-pub fn require_running_anywhere() -> Result<()> {
-    require_running().map(|()| ON_HOST.post())
+pub fn is_running_anywhere() -> bool {
+    is_running_unwatched().then(|| ON_HOST.post()).is_some()
 }
 
 /// Fails before `MPI_Init` and after `MPI_Finalize`, whatever sessions are open.

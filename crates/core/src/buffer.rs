@@ -182,9 +182,9 @@ impl Buffer {
         self.read_as(Store::Cached, offset, out);
     }
 
-    /// Like [`read`](Self::read), over bytes that have a value.
+    /// Fills `out` with the packed bytes from `offset` on. Those of a device must have been fetched.
     #[inline(always)]
-    pub(crate) fn read_over(&self, offset: usize, out: &mut [u8]) {
+    pub fn read_over(&self, offset: usize, out: &mut [u8]) {
         // SAFETY: as in shared memory, the bytes that a send selects count as initialised.
         self.read(offset, unsafe { &mut *(std::ptr::from_mut(out) as *mut [MaybeUninit<u8>]) });
     }

@@ -235,6 +235,16 @@ impl Queue {
         self.0.take_failure().map_err(|error| error.about(ELSEWHERE))
     }
 
+    /// A number that no other queue has while this one exists.
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    /// Whether a GPU's stream sets its pace.
+    pub fn is_on_gpu(&self) -> bool {
+        self.0.gate.is_some()
+    }
+
     /// Enqueues a waitall, and [`wait`](Self::wait)s.
     pub fn fence(&self) -> Result<()> {
         self.wait_all()?;

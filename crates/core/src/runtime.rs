@@ -169,7 +169,15 @@ impl Runtime {
 
     /// Serves the other ranks until all have called this, then closes the world model. Call it once.
     pub fn finalize(&'static self) -> Result<()> {
+        self.finalize_after(|_| ())
+    }
+
+    /// Like [`finalize`](Self::finalize). `last_act` may still communicate. It learns whether this is
+    /// the process's last user, whose queues and hooks have then ended.
+    pub fn finalize_after(&'static self, last_act: impl FnOnce(bool)) -> Result<()> {
         let drained = self.wind_down_if_last();
+        let is_last = locked(&MEMBERSHIP).open == 1;
+        last_act(is_last);
         // Freed requests may be under way. First all envelopes leave, then all that they matched ends.
         let steps = [LaneState::has_sent_all_envelopes, LaneState::has_received_all];
         for (step, is_done) in (1..).zip(steps) {

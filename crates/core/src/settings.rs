@@ -167,9 +167,38 @@ pub(crate) const STALL_NOTE: Setting = Setting {
     description: "the seconds for which all ranks must be blocked, with no proof of a deadlock, for a note; 0: never",
 };
 
+/// Turns checks of the program on.
+pub const CHECK: Setting = Setting {
+    name: "FLINT_CHECK",
+    default: "",
+    description: "1 checks the program's use of MPI; or a list such as all,-leaks,warn; the same on all ranks",
+};
+
+/// Turns the profile on.
+pub const PROFILE: Setting = Setting {
+    name: "FLINT_PROFILE",
+    default: "0",
+    description: "1 prints time and bytes per call, and who waited for whom, at the end; the same on all ranks",
+};
+
+/// Turns the trace on.
+pub const TRACE: Setting = Setting {
+    name: "FLINT_TRACE",
+    default: "",
+    description: "the file to which rank 0 writes a timeline for Perfetto; set on all ranks",
+};
+
+/// Bounds the memory of the profile and the trace.
+pub const TRACE_LIMIT: Setting = Setting {
+    name: "FLINT_TRACE_LIMIT",
+    default: "1000000",
+    description: "how many calls and messages each rank records for the trace and the profile's waits",
+};
+
 /// Every setting.
 pub const TABLE: &[Setting] = &[
     CACHE_DOMAINS,
+    CHECK,
     COLLECTIVES,
     CONNECT_TIMEOUT,
     CROSS_PROCESS_COPY,
@@ -188,9 +217,12 @@ pub const TABLE: &[Setting] = &[
     OFFLOAD_PROVIDER,
     OFFLOAD_SLOTS,
     PRETEND_HOSTS,
+    PROFILE,
     REDUCTIONS,
     REORDER,
     STALL_NOTE,
+    TRACE,
+    TRACE_LIMIT,
 ];
 
 /// A way to deal ranks into numbered groups.
@@ -246,7 +278,8 @@ impl Setting {
         locked(&SET).insert(self.name, value);
     }
 
-    pub(crate) fn is_on(&self) -> Result<bool> {
+    /// The value of a setting that is 0 or 1.
+    pub fn is_on(&self) -> Result<bool> {
         match self.value().as_str() {
             "0" => Ok(false),
             "1" => Ok(true),

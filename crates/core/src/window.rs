@@ -165,6 +165,11 @@ impl Window {
         self.site.comm.group()
     }
 
+    /// The window's own context, whose id names it on all members.
+    pub fn context(&self) -> &crate::Context {
+        &self.site.comm
+    }
+
     /// This process's rank.
     pub fn rank(&self) -> u32 {
         self.site.comm.rank()

@@ -35,6 +35,7 @@
 //! | `ndarray` | arrays and views, of any strides, as buffers |
 //! | `cudarc` | the module `gpu`: device buffers, and queues that a CUDA stream drives |
 //! | `half` | `f16` and `bf16` as items, with their reductions |
+//! | `inspect` | `FLINT_PROFILE`, `FLINT_TRACE` and `FLINT_CHECK` work, at the cost of a test in each call |
 //! | `num-complex` | `Complex32` and `Complex64` as items, with their reductions |
 
 mod address;
@@ -56,6 +57,7 @@ mod plain;
 mod queue;
 mod request;
 mod strided;
+mod watch;
 pub mod window;
 mod world;
 

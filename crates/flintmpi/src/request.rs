@@ -14,7 +14,7 @@ use self::sealed::Keeper;
 use crate::call::{Aftercare, Issue, Note, Transfer};
 use crate::data::Shapes;
 use crate::guard::guarded;
-use crate::{Call, Comm, Result};
+use crate::{Call, Comm, Result, watch};
 
 /// A call that is under way, and that hands back the buffers `B` when it is complete.
 ///
@@ -148,9 +148,9 @@ impl<B, K: Keeper<B>> Request<B, K> {
             || {
                 if cancels {
                     // A collective refuses, and goes on.
-                    _ = id.cancel();
+                    _ = cancel(id);
                 }
-                aftercare.settle(id.wait().outcome.map_err(Into::into))
+                aftercare.settle(watch::wait(id).map_err(Into::into))
             },
         );
         // SAFETY: the call is complete and settled.
@@ -192,6 +192,11 @@ impl<B, K: Keeper<B>> std::fmt::Debug for Request<B, K> {
 pub fn wait_any<B, K: Keeper<B>>(requests: &[Request<B, K>]) -> Option<usize> {
     let ids = requests.iter().map(Request::live_id);
     guarded(|| core::request::wait_any(ids).expect("a request's id is valid"))
+}
+
+fn cancel(id: core::Request) -> core::Result<()> {
+    watch::note_withdrawal(id, false);
+    id.cancel()
 }
 
 /// The buffers of a request that is gone. They are dropped with this, once the call is settled.

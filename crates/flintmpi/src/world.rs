@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use flint_core::{Runtime, ThreadLevel};
 
 use crate::guard::Loan;
-use crate::{Comm, Result};
+use crate::{Comm, Result, watch};
 
 struct Job {
     runtime: &'static Runtime,
@@ -37,6 +37,7 @@ pub fn init() -> Result<&'static Comm> {
     flint_core::components::be_strict();
     let runtime = Runtime::start(ThreadLevel::Multiple)?;
     let world = Comm::new(flint_core::Comm::world(runtime));
+    watch::start(runtime, &world.core)?;
     let job = JOB.get_or_init(|| Job { runtime, world, process: std::process::id() });
     crate::launch::end_job_on_panic(job.world.rank());
     // SAFETY: the handler ignores its argument.
@@ -60,7 +61,7 @@ extern "C" fn leave(status: c_int, _: *mut c_void) {
         Runtime::abort(1, &format!("rank {rank} called `exit` {place}"));
     }
     crate::launch::refuse_false_success(rank);
-    if let Err(error) = job.runtime.finalize() {
+    if let Err(error) = job.runtime.finalize_after(watch::finish) {
         Runtime::abort(1, &format!("rank {rank} could not leave the job: {error}"));
     }
 }

@@ -84,6 +84,14 @@ pub fn admit_readers(launcher: u32) {
     }
 }
 
+/// The monotonic clock, which the processes of a host share.
+pub fn monotonic_nanos() -> i64 {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `now` is writable, and Linux always has this clock.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &raw mut now) };
+    now.tv_sec * 1_000_000_000 + now.tv_nsec
+}
+
 thread_local!(static IS_LIBRARY_THREAD: Cell<bool> = const { Cell::new(false) });
 
 /// Whether [`spawn_without_signals`] has started the calling thread.

@@ -69,7 +69,8 @@ impl Stack {
 }
 
 impl Frame {
-    fn at(address: usize) -> Self {
+    /// The frame of an address in this process.
+    pub fn at(address: usize) -> Self {
         let (object, bias) = object_at(address).unwrap_or_default();
         let mut found = MaybeUninit::<libc::Dl_info>::uninit();
         // SAFETY: on success `dladdr` fills `found`, whose name is null or a string.

@@ -63,6 +63,7 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
     let arguments = function.variant.clone().into_iter().chain(arguments);
     let arguments = arguments.chain(function.tells_form.then(|| form.large.to_string()));
     let call = format!("{body}({})", arguments.collect::<Vec<_>>().join(", "));
+    let meanings = super::meanings::describe(form);
     Ok(match &function.returns {
         Some(kind) if kind.c == "void" => format!("export!({signature} -> (),\n    {call});"),
         Some(kind) => format!("export!({signature} -> {},\n    {call});", rust_type(form, kind)),
@@ -71,9 +72,11 @@ fn entry(form: Form, body: Option<&str>) -> Result<String> {
             let handles = function.parameters.iter();
             let handles = handles.filter(|it| ["datatype", "op"].contains(&&*it.kind.name));
             let handles = handles.map(|it| argument(form, it)).collect::<Vec<_>>().join(", ");
-            format!("quick!({signature}, {blame}, [{handles}],\n    |is_plain| {call});")
+            format!(
+                "quick!({signature}, {blame}, {meanings}, [{handles}],\n    |is_plain| {call});"
+            )
         }
-        None => format!("running!({signature}, {blame},\n    {call});"),
+        None => format!("running!({signature}, {blame}, {meanings},\n    {call});"),
     })
 }
 

@@ -261,6 +261,11 @@ impl<A: Abi, K: Kind> Handles<A, K> {
     }
 }
 
+/// Whether the handle of a kind with a table is a null or a predefined one.
+pub(crate) fn is_predefined(bits: u64) -> bool {
+    bits >> 30 != 0b11
+}
+
 const fn prefix<K: Stored>() -> u32 {
     (0b11_0000 | K::TAG) << ID_BITS
 }

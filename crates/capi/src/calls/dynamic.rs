@@ -17,17 +17,17 @@ use crate::state::runtime;
 /// The handle of the communicator with the parents, or 0.
 static PARENT: AtomicU32 = AtomicU32::new(0);
 
-/// Part of `MPI_Init`.
-pub(crate) fn meet_parents<A: Abi>() -> Result<()> {
+/// Part of `MPI_Init`. Says whether there are any.
+pub(crate) fn meet_parents<A: Abi>() -> Result<bool> {
     // SAFETY: the world is never freed.
     let world = unsafe { Handle::<A, Comm>::new("world", A::COMM_WORLD.into()) }.get()?;
-    let Some(parent) = world.meet_parents()? else { return Ok(()) };
+    let Some(parent) = world.meet_parents()? else { return Ok(false) };
     let (parent, mut handle) = (Comm::with_errhandler(parent, None), A::COMM_NULL.into());
     *parent.face.name.lock().unwrap() = "MPI_COMM_PARENT".into();
     // SAFETY: `handle` outlives the call.
     unsafe { OutHandle::<A, Comm>::new("parent", &raw mut handle) }?.set(parent)?;
     PARENT.store(handle.into() as u32, Relaxed);
-    Ok(())
+    Ok(true)
 }
 
 /// Call this for each communicator that loses its handle.

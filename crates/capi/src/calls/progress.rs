@@ -57,5 +57,9 @@ pub unsafe fn async_get_state(thing: Pointer) -> Pointer {
 
 /// Whether a wait would return at once, as it does on a null, inactive or bad request too.
 pub fn request_is_complete<A: Abi>(request: Handle<A, Request>) -> i32 {
-    (!matches!(request.as_request().map(Request::state), Some(Ok(State::Pending)))).into()
+    let state = request.as_request().map(Request::state);
+    if matches!(state, Some(Ok(State::Complete))) {
+        crate::watch::note_complete(request.bits());
+    }
+    (!matches!(state, Some(Ok(State::Pending)))).into()
 }

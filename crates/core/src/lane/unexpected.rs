@@ -45,6 +45,11 @@ impl Arrival {
         if let Self::Offered(offered) = self { Some(offered) } else { None }
     }
 
+    /// The data of a message that fits a line.
+    pub fn inline(&self) -> Option<&[u8]> {
+        if let Self::Inline { len, bytes } = self { bytes.get(..(*len).into()) } else { None }
+    }
+
     /// The length of the message.
     pub fn bytes(&self) -> usize {
         match self {

@@ -9,6 +9,7 @@ use super::{Aftercare, Issue, Transfer};
 use crate::address::checked_rank;
 use crate::data::Span;
 use crate::op::Op;
+use crate::watch::Outline;
 use crate::{Plain, Result, Root};
 
 /// One rank's part in a collective. Only a closure that `described` takes may make one.
@@ -75,13 +76,22 @@ impl<I: Side, O: Side, T: Plain> Joint<I, O, T> {
 impl<I: Side, O: Side, T: Plain> Transfer for Joint<I, O, T> {
     #[inline(always)]
     fn perform(mut self, comm: &core::Comm) -> Result<core::Status> {
-        comm.collective(self.arguments())?;
-        Ok(core::Status::EMPTY)
+        let arguments = self.arguments();
+        Outline::of(&arguments).perform(
+            comm,
+            #[inline(always)]
+            || comm.collective(arguments).map(|()| core::Status::EMPTY),
+        )
     }
 
     #[inline(always)]
     fn start(mut self, comm: &core::Comm) -> Result<core::Request> {
-        Ok(comm.start_collective(self.arguments())?)
+        let arguments = self.arguments();
+        Outline::of(&arguments).start(
+            comm,
+            #[inline(always)]
+            || comm.start_collective(arguments),
+        )
     }
 
     fn prepare(mut self, comm: &core::Comm) -> Result<core::Matched> {

@@ -3,6 +3,7 @@
 use flint_core::{self as core, Buffer, Rank, SendMode};
 
 use super::{Aftercare, Call, Issue, Transfer, described};
+use crate::watch::{self, Outline};
 use crate::{Data, DataMut, Destination, Input, Result, Source, Status, Tag, Tags};
 
 /// [`Comm::send`](crate::Comm::send), as a value.
@@ -88,16 +89,32 @@ pub fn send_receive<'a, S: Input<R::Item> + 'a, R: DataMut + 'a>(
 
 struct Outgoing(Buffer, Rank, core::Tag, SendMode);
 
+impl Outgoing {
+    #[inline(always)]
+    fn outline(&self) -> Outline {
+        Outline::Messages(Some((self.1, self.2, self.0.bytes())), None)
+    }
+}
+
 impl Transfer for Outgoing {
     #[inline(always)]
     fn perform(self, comm: &core::Comm) -> Result<core::Status> {
-        comm.send(self.0, self.1, self.2, self.3)?;
-        Ok(core::Status::EMPTY)
+        let mode = watch::send_mode(self.3);
+        self.outline().perform(
+            comm,
+            #[inline(always)]
+            || comm.send(self.0, self.1, self.2, mode).map(|()| core::Status::EMPTY),
+        )
     }
 
     #[inline(always)]
     fn start(self, comm: &core::Comm) -> Result<core::Request> {
-        Ok(comm.isend(self.0, self.1, self.2, self.3)?)
+        let mode = watch::send_mode(self.3);
+        self.outline().start(
+            comm,
+            #[inline(always)]
+            || comm.isend(self.0, self.1, self.2, mode),
+        )
     }
 
     fn prepare(self, comm: &core::Comm) -> Result<core::Matched> {
@@ -110,12 +127,20 @@ struct Incoming(Buffer, Rank, core::Tag);
 impl Transfer for Incoming {
     #[inline(always)]
     fn perform(self, comm: &core::Comm) -> Result<core::Status> {
-        Ok(comm.recv(self.0, self.1, self.2)?)
+        Outline::Messages(None, Some((self.1, self.2))).perform(
+            comm,
+            #[inline(always)]
+            || comm.recv(self.0, self.1, self.2),
+        )
     }
 
     #[inline(always)]
     fn start(self, comm: &core::Comm) -> Result<core::Request> {
-        Ok(comm.irecv(self.0, self.1, self.2)?)
+        Outline::Messages(None, Some((self.1, self.2))).start(
+            comm,
+            #[inline(always)]
+            || comm.irecv(self.0, self.1, self.2),
+        )
     }
 
     fn prepare(self, comm: &core::Comm) -> Result<core::Matched> {
@@ -131,23 +156,39 @@ struct Exchange {
     from: (Rank, core::Tag),
 }
 
+impl Exchange {
+    #[inline(always)]
+    fn outline(&self) -> Outline {
+        let bytes = self.data.as_ref().unwrap_or(&self.room).bytes();
+        Outline::Messages(Some((self.to.0, self.to.1, bytes)), Some(self.from))
+    }
+}
+
 impl Transfer for Exchange {
     #[inline(always)]
     fn perform(self, comm: &core::Comm) -> Result<core::Status> {
-        let Self { data, to, room, from } = self;
-        Ok(match data {
-            Some(data) => comm.sendrecv((data, to.0, to.1), (room, from.0, from.1)),
-            None => comm.sendrecv_replace(room, to, from),
-        }?)
+        let (outline, Self { data, to, room, from }) = (self.outline(), self);
+        outline.perform(
+            comm,
+            #[inline(always)]
+            || match data {
+                Some(data) => comm.sendrecv((data, to.0, to.1), (room, from.0, from.1)),
+                None => comm.sendrecv_replace(room, to, from),
+            },
+        )
     }
 
     #[inline]
     fn start(self, comm: &core::Comm) -> Result<core::Request> {
-        let Self { data, to, room, from } = self;
-        Ok(match data {
-            Some(data) => comm.isendrecv((data, to.0, to.1), (room, from.0, from.1)),
-            None => comm.isendrecv_replace(room, to, from),
-        }?)
+        let (outline, Self { data, to, room, from }) = (self.outline(), self);
+        outline.start(
+            comm,
+            #[inline(always)]
+            || match data {
+                Some(data) => comm.isendrecv((data, to.0, to.1), (room, from.0, from.1)),
+                None => comm.isendrecv_replace(room, to, from),
+            },
+        )
     }
 
     fn prepare(self, _: &core::Comm) -> Result<core::Matched> {

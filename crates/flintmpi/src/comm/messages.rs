@@ -7,6 +7,7 @@ use crate::call::Aftercare;
 use crate::data::Span;
 use crate::guard::guarded;
 use crate::plain::{blank, item_bytes};
+use crate::watch::{self, Outline, Seen};
 use crate::{
     Comm, Data, DataMut, Destination, Error, ErrorClass, Input, Plain, Result, Source, Status, Tag,
     Tags, call,
@@ -109,7 +110,9 @@ impl<U> Comm<U> {
         tag: impl Tags,
     ) -> Result<(Vec<T>, Status)> {
         let (from, tag) = (from.rank(self.core.size())?, tag.tag()?);
-        guarded(|| take(self.core.mprobe(from, tag)?))
+        let receive = || guarded(|| take(self.core.mprobe(from, tag)?));
+        let outline = Outline::Messages(None, Some((from, tag)));
+        watch::call(&self.core, outline, receive, |it| Seen::Done(it.2)).map(|it| (it.0, it.1))
     }
 
     /// Like [`receive_vec`](Self::receive_vec) if a message has begun to arrive, and else `None`.
@@ -119,7 +122,12 @@ impl<U> Comm<U> {
         tag: impl Tags,
     ) -> Result<Option<(Vec<T>, Status)>> {
         let (from, tag) = (from.rank(self.core.size())?, tag.tag()?);
-        guarded(|| self.core.improbe(from, tag)?.map(take).transpose())
+        let receive = || guarded(|| self.core.improbe(from, tag)?.map(take).transpose());
+        let see =
+            |taken: &Option<Taken<T>>| taken.as_ref().map_or(Seen::Nothing, |it| Seen::Done(it.2));
+        let taken =
+            watch::call(&self.core, Outline::Messages(None, Some((from, tag))), receive, see)?;
+        Ok(taken.map(|it| (it.0, it.1)))
     }
 
     /// Waits for a message, and leaves it to be received. The status counts items of `T`.
@@ -132,7 +140,10 @@ impl<U> Comm<U> {
     /// ```
     pub fn probe<T: Plain>(&self, from: impl Source, tag: impl Tags) -> Result<Status> {
         let (from, tag) = (from.rank(self.core.size())?, tag.tag()?);
-        counted::<T>(guarded(|| self.core.probe(from, tag))?)
+        counted::<T>(
+            Outline::Probe(from, tag)
+                .perform(&self.core, || guarded(|| self.core.probe(from, tag)))?,
+        )
     }
 
     /// Like [`probe`](Self::probe) if a message has begun to arrive, and else `None`.
@@ -146,9 +157,12 @@ fn counted<T: Plain>(status: core::Status) -> Result<Status> {
     whole_items(status, item_bytes::<T>()).map(Status::of::<T>)
 }
 
+/// A message's items, with its status in items and in bytes.
+type Taken<T> = (Vec<T>, Status, core::Status);
+
 /// Receives a claimed message. One that does not suit is received too, so that its sender goes on.
-fn take<T: Plain>((message, found): (Option<Message>, core::Status)) -> Result<(Vec<T>, Status)> {
-    let Some(message) = message else { return Ok((Vec::new(), Status::NOTHING)) };
+fn take<T: Plain>((message, found): (Option<Message>, core::Status)) -> Result<Taken<T>> {
+    let Some(message) = message else { return Ok((Vec::new(), Status::NOTHING, found)) };
     let (mut items, status) = counted::<T>(found)
         .and_then(|status| Ok((room_for::<T>(status.len)?, status)))
         .inspect_err(|_| _ = message.recv(Buffer::EMPTY))?;
@@ -161,7 +175,7 @@ fn take<T: Plain>((message, found): (Option<Message>, core::Status)) -> Result<(
         Aftercare::of(room).settle(Ok(received))?;
         items.set_len(status.len);
     }
-    Ok((items, status))
+    Ok((items, status, found))
 }
 
 /// An empty vector with room for a length that a peer has named.

@@ -6,9 +6,9 @@ use std::mem::{replace, take};
 
 use flint_core as core;
 
-use crate::Result;
 use crate::address::is_multiple;
 use crate::call::Aftercare;
+use crate::{Result, watch};
 
 pub(super) struct Ledger {
     entries: Vec<Entry>,
@@ -67,16 +67,16 @@ impl Ledger {
     pub fn close(&mut self, cancels: bool) -> Result<()> {
         if cancels {
             // A collective refuses, and goes on.
-            self.entries.iter().filter_map(Entry::id).for_each(|id| _ = id.cancel());
+            self.entries.iter().filter_map(Entry::id).for_each(|id| _ = super::cancel(id));
         }
         let (mut index, mut result) = (0, Ok(()));
         while let Some(entry) = self.entries.get(index) {
             if let Some(id) = entry.id() {
-                let outcome = self.remove(index).settle(id.wait().outcome.map_err(Into::into));
+                let outcome = self.remove(index).settle(watch::wait(id).map_err(Into::into));
                 result = result.and(outcome.map(drop));
             }
             index += 1;
-            if self.cares.is_empty() {
+            if self.cares.is_empty() && !watch::is_on() {
                 index += finish_complete(&self.entries[index..], &mut result);
             }
         }

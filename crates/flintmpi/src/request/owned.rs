@@ -92,8 +92,9 @@ impl Abandoned {
     fn see_out(id: core::Request, aftercare: Aftercare, withdraws: bool) {
         let aftercare = Mutex::new(Some(ManuallyDrop::new(aftercare)));
         if withdraws {
-            _ = guarded(|| id.cancel());
+            _ = guarded(|| super::cancel(id));
         }
+        crate::watch::note_withdrawal(id, true);
         Arc::new(Self { id, aftercare }).wake();
     }
 }

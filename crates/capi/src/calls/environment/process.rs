@@ -12,8 +12,8 @@ use crate::abi::Abi;
 use crate::args::{Handle, Level, Out, OutText};
 use crate::entry::Pointer;
 use crate::object::Comm;
-use crate::raise;
 use crate::state::{self, Phase, runtime};
+use crate::{raise, watch};
 
 /// The thread that called `MPI_Init`, and its level.
 static MAIN_THREAD: OnceLock<(ThreadId, ThreadLevel)> = OnceLock::new();
@@ -23,7 +23,9 @@ fn start<A: Abi>(level: ThreadLevel) -> Result<()> {
     Comm::predefine_world::<A>(state::open::<A, _>(|| Runtime::start(level))?);
     MAIN_THREAD.get_or_init(|| (thread::current().id(), level));
     Phase::Running.enter();
-    crate::calls::dynamic::meet_parents::<A>()
+    let is_spawned = crate::calls::dynamic::meet_parents::<A>()?;
+    let watched = watch::inspector().zip(Comm::world());
+    watched.map_or(Ok(()), |(inspector, world)| inspector.start(world, level, is_spawned))
 }
 
 pub fn init<A: Abi>(_argc: Pointer, _argv: Pointer) -> Result<()> {
@@ -43,7 +45,9 @@ pub fn init_thread<A: Abi>(
 pub fn finalize<A: Abi>() -> Result<()> {
     state::require_world()?;
     Comm::clear_predefined::<A>()?;
-    let outcome = runtime().finalize();
+    let outcome = runtime().finalize_after(|is_last| {
+        watch::inspector().into_iter().for_each(|it| it.finish("MPI_Finalize", is_last));
+    });
     Phase::Finalized.enter();
     state::close(outcome)
 }

@@ -18,6 +18,7 @@ pub fn session_init<A: Abi>(
     let errhandler = errhandler.unwrap_or_else(Errhandler::initial);
     let hints = info.hints()?;
     let opened = state::open::<A, _>(|| core::Session::open(&hints))?;
+    crate::watch::inspector().into_iter().for_each(|it| it.note_session());
     session.set(Session::new(opened.clone(), errhandler)).inspect_err(|_| {
         _ = state::close(opened.finalize());
     })

@@ -66,6 +66,8 @@ pub fn start(
 pub fn receive(words: &[OsString]) -> Result<(Options, Seat)> {
     let Errand { directory, ranks, round, arguments } =
         Errand::decode(words).with_context(|| format!("{AS_RANK} is for mpiexec's own use"))?;
+    // First, since options name files from there.
+    let entered = env::set_current_dir(&directory);
     let Request::Run(job) = options::parse(arguments.into_iter())? else { bail!("no job to run") };
     let mut options = job.options;
     options.programs.iter_mut().zip(&ranks).for_each(|(program, &ranks)| program.ranks = ranks);
@@ -77,7 +79,7 @@ pub fn receive(words: &[OsString]) -> Result<(Options, Seat)> {
     let here = |among| hosts().take(among).filter(|&other| other == host).count();
     let seat = Seat { rank, local_rank: here(rank), local_ranks: here(usize::MAX) };
 
-    if let Err(cause) = env::set_current_dir(&directory) {
+    if let Err(cause) = entered {
         let named = options.programs.iter().map(|program| &program.surroundings.directory);
         let mut named = named.map(|own| own.as_ref().or(options.surroundings.directory.as_ref()));
         ensure!(

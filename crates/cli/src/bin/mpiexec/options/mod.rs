@@ -117,6 +117,17 @@ impl Parser {
             }
             "timeout" => self.options.timeout = Some(seconds(&self.text()?)?),
 
+            "check" => {
+                let kinds = self.attached.take().unwrap_or("1".into());
+                self.set_for_all("FLINT_CHECK", kinds);
+            }
+            "profile" => self.set_for_all("FLINT_PROFILE", "1".into()),
+            "trace" => {
+                // Rank 0 may run in another directory.
+                let file = std::path::absolute(self.value()?).context("expected a file's name")?;
+                self.set_for_all("FLINT_TRACE", file.into());
+            }
+
             "bind-to" | "binding" => {
                 let text = self.text()?;
                 self.options.binding.bind_to(&text)?;
@@ -186,6 +197,10 @@ impl Parser {
         } else {
             &mut self.program.surroundings
         }
+    }
+
+    fn set_for_all(&mut self, name: &str, value: OsString) {
+        self.options.surroundings.variables.push((name.into(), value));
     }
 
     fn value(&mut self) -> Result<OsString> {
