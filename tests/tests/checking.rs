@@ -58,6 +58,16 @@ fn conflicting_accesses_are_found() {
 }
 
 #[test]
+fn programs_that_rely_on_buffering_deadlock_and_are_told_why() {
+    run_file("buffering.c", |scenario, outcome| {
+        scenario.assert_is_diagnosed(outcome);
+        outcome.assert_says(["Flint: deadlock", "it relies on buffering"]);
+        assert!(!outcome.status.success(), "{outcome}");
+    });
+    job("both_send_first", "-buffering").passes();
+}
+
+#[test]
 fn leftovers_are_listed_once_and_the_job_succeeds() {
     run_file("leftovers.c", |scenario, outcome| {
         scenario.assert_is_diagnosed(outcome);

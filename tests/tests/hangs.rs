@@ -7,7 +7,8 @@ use std::process::{Command, ExitCode, Output};
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
-use flint_tests::{Job, Library, Outcome, Running, flint_prefix, long, require, require_fabric};
+use flint_tests::{Job, Library, Outcome, Running, Scenario};
+use flint_tests::{flint_prefix, long, require, require_fabric};
 use flint_tests::{require_hosts, require_hydra, require_prterun, require_slurm, require_standin};
 use libtest_mimic::{Arguments, Trial};
 use rustix::process::{Pid, Signal, kill_process};
@@ -17,57 +18,12 @@ const LULL: Duration = Duration::from_secs(4);
 const TWO_HOSTS: &str = "FLINT_PRETEND_HOSTS=0,1";
 const PROOF: &str = "Flint: deadlock: no rank can ever proceed";
 
-/// A case, with the comments before it and its body.
-struct Scenario {
-    file: &'static str,
-    name: String,
-    notes: Vec<String>,
-    is_for_one_host: bool,
-    marked_lines: Vec<usize>,
-}
-
-impl Scenario {
-    fn all(file: &'static str) -> Vec<Self> {
-        let source = fs::read_to_string(flint_tests::root().join("tests/c/hangs").join(file));
-        let (mut all, mut notes) = (Vec::<Self>::new(), Vec::new());
-        for (number, line) in (1..).zip(source.unwrap().lines()) {
-            notes.extend(line.strip_prefix("// ").map(String::from));
-            if let Some((name, _)) = line.strip_prefix("CASE(").and_then(|it| it.split_once(',')) {
-                let (name, notes) = (name.into(), std::mem::take(&mut notes));
-                let is_for_one_host = line.contains("ONE_HOST(");
-                all.push(Self { file, name, notes, is_for_one_host, marked_lines: Vec::new() });
-            } else if line.ends_with("// here") {
-                all.last_mut().unwrap().marked_lines.push(number);
-            }
-        }
-        all
-    }
-
-    fn noted(&self, key: &str) -> impl Iterator<Item = &str> {
-        self.notes.iter().filter_map(move |note| note.strip_prefix(key))
-    }
-
-    fn ranks(&self) -> usize {
-        self.noted("ranks: ").next().expect("a case has a size").parse().unwrap()
-    }
-
-    fn job(&self, library: Library) -> Job {
-        job_on(library, &self.name).ranks(self.ranks())
-    }
-
-    /// `kind` is what every report of its file says once.
-    fn judge(&self, outcome: &Outcome, kind: Option<&str>) {
-        let Some(kind) = kind else {
-            outcome.assert_passed(self.ranks());
-            return assert!(outcome.stderr.is_empty(), "{outcome}");
-        };
-        assert!(self.noted("says: ").next().is_some(), "{} expects no diagnosis", self.name);
-        let lines = self.marked_lines.iter().map(|line| format!("{}:{line}\n", self.file));
-        says(outcome, self.noted("says: ").map(String::from).chain(lines));
-        assert!(!outcome.status.success() && outcome.stderr.contains(kind), "{outcome}");
-        assert!(outcome.stderr.matches("Flint: ").count() == 1, "{outcome}");
-        assert!(!self.noted("never: ").any(|text| outcome.stderr.contains(text)), "{outcome}");
-    }
+/// `kind` is what every report of the scenario's file says once.
+fn judge(scenario: &Scenario, outcome: &Outcome, kind: Option<&str>) {
+    let Some(kind) = kind else { return scenario.assert_is_legal(outcome) };
+    scenario.assert_is_diagnosed(outcome);
+    assert!(!outcome.status.success() && outcome.stderr.contains(kind), "{outcome}");
+    assert!(outcome.stderr.matches("Flint: ").count() == 1, "{outcome}");
 }
 
 fn job_on(library: Library, case: &str) -> Job {
@@ -78,23 +34,18 @@ fn job(case: &str) -> Job {
     job_on(Library::Flint, case)
 }
 
-fn says(outcome: &Outcome, texts: impl IntoIterator<Item = impl AsRef<str>>) {
-    for text in texts {
-        assert!(outcome.stderr.contains(text.as_ref()), "expected {:?}\n{outcome}", text.as_ref());
-    }
-}
-
 /// Runs the cases of a file side by side, since they mostly sleep. The ABIs take turns.
 fn run_file(file: &'static str, kind: Option<&str>) {
-    let (scenarios, has_fabric) = (Scenario::all(file), require_fabric());
+    let (scenarios, has_fabric) = (Scenario::all("hangs", file), require_fabric());
     assert!(scenarios.len() > 10);
     thread::scope(|scope| {
         for (index, scenario) in scenarios.iter().enumerate() {
-            let job = scenario.job([Library::Flint, Library::FlintAbi][index % 2]);
+            let job = job_on([Library::Flint, Library::FlintAbi][index % 2], &scenario.name);
+            let job = job.ranks(scenario.ranks());
             let is_due = long() && !scenario.is_for_one_host || scenario.noted("hosts").count() > 0;
             let far = (has_fabric && is_due).then(|| job.clone().settings(TWO_HOSTS));
             for job in far.into_iter().chain([job]) {
-                scope.spawn(move || scenario.judge(&job.run(), kind));
+                scope.spawn(move || judge(scenario, &job.run(), kind));
             }
         }
     });
@@ -138,14 +89,14 @@ fn a_deadlock_of_many_ranks_fits_a_few_lines() {
     let ranks = if long() { 256 } else { 32 };
     let outcome = job("a_ring_receives_first").ranks(ranks).run();
     let group = format!("ranks 0-{}: blocked in MPI_Recv", ranks - 1);
-    says(&outcome, [PROOF, &group, &format!("from rank (r-1 mod {ranks}) with tag 7")]);
+    outcome.assert_says([PROOF, &group, &format!("from rank (r-1 mod {ranks}) with tag 7")]);
     assert_eq!((outcome.stderr.lines().count(), outcome.status.code()), (4, Some(1)), "{outcome}");
 }
 
 fn a_deadlock_is_proven_through_a_tree_of_hosts() {
     if require_fabric() {
         let outcome = job("a_ring_receives_first").ranks(11).env("FLINT_PRETEND_HOSTS", "1").run();
-        says(&outcome, [PROOF, "ranks 0-10: blocked in MPI_Recv"]);
+        outcome.assert_says([PROOF, "ranks 0-10: blocked in MPI_Recv"]);
     }
 }
 
@@ -156,8 +107,9 @@ fn a_deadlock_is_proven_with_no_launcher_and_in_rust() {
     let outcome = Running::start(rust, Duration::from_secs(60)).wait();
     let line = include_str!("../rust/launcher.rs").lines().position(|it| it.ends_with("// here"));
     let place = format!("launcher.rs:{}\n", line.unwrap() + 1);
-    says(&outcome, [PROOF, "ranks 0, 1: blocked in `receive_value`", &place, "with tag 7"]);
-    says(&{ alone }.wait(), [PROOF, "rank 0: blocked in MPI_Recv"]);
+    outcome.assert_says([PROOF, "ranks 0, 1: blocked in `receive_value`", &place, "with tag 7"]);
+    let outcome = { alone }.wait();
+    outcome.assert_says([PROOF, "rank 0: blocked in MPI_Recv"]);
 }
 
 fn a_deadlock_is_proven_under_other_launchers() {
@@ -170,10 +122,11 @@ fn a_deadlock_is_proven_under_other_launchers() {
     let start = |it| job("one_rank_skips_a_barrier").started_by(it).spawn();
     for mut running in Vec::from_iter(launchers.iter().map(start)) {
         let outcome = running.wait();
-        says(
-            &outcome,
-            [PROOF, "ranks 0, 1, 3: blocked in MPI_Barrier", "rank 2: blocked in MPI_Finalize"],
-        );
+        outcome.assert_says([
+            PROOF,
+            "ranks 0, 1, 3: blocked in MPI_Barrier",
+            "rank 2: blocked in MPI_Finalize",
+        ]);
         assert!(
             !outcome.status.success() && outcome.stderr.matches(PROOF).count() == 1,
             "{outcome}"
@@ -220,7 +173,10 @@ fn a_stall_with_no_proof_gets_one_note_and_goes_on() {
         tell(running);
         let outcome = running.wait();
         outcome.assert_passed(3);
-        says(&outcome, ["ranks 0-2: blocked in MPI_Recv", "may yet proceed: it has other threads"]);
+        outcome.assert_says([
+            "ranks 0-2: blocked in MPI_Recv",
+            "may yet proceed: it has other threads",
+        ]);
         assert_eq!(outcome.stderr.matches("Flint: note").count(), 1, "{outcome}");
     }
 }
@@ -252,8 +208,11 @@ fn settings_keep_a_deadlocked_job_for_a_debugger() {
         let errors = fs::read_to_string(running.folder().join("stderr")).unwrap();
         assert_eq!(errors.matches("deadlock").count(), reports, "{errors}");
     }
-    says(&start("maybe").wait(), ["FLINT_DEADLOCK is \"maybe\"; use abort, note or off"]);
-    says(&job("a_ring_receives_first").env("FLINT_STALL_NOTE", "-1").run(), ["use whole seconds"]);
+    start("maybe").wait().assert_says(["FLINT_DEADLOCK is \"maybe\"; use abort, note or off"]);
+    job("a_ring_receives_first")
+        .env("FLINT_STALL_NOTE", "-1")
+        .run()
+        .assert_says(["use whole seconds"]);
 }
 
 fn flint_where_shows_each_rank_and_disturbs_none() {
@@ -315,7 +274,9 @@ fn flint_where_refuses_what_is_no_job_of_its_user() {
 
 fn a_time_out_shows_what_each_rank_was_doing() {
     let outcome = job("threads_may_yet_send").ranks(3).env("MPIEXEC_TIMEOUT", "6").run();
-    says(&outcome, ["the job timed out after 6 s\n  ranks 0-2: blocked in MPI_Recv, called from"]);
+    outcome.assert_says([
+        "the job timed out after 6 s\n  ranks 0-2: blocked in MPI_Recv, called from",
+    ]);
     assert_eq!(outcome.status.code(), Some(124), "{outcome}");
 }
 

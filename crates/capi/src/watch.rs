@@ -12,13 +12,12 @@ mod signature;
 use std::cell::Cell;
 use std::sync::OnceLock;
 
-use flint_core::{Face, Result, Runtime};
+use flint_core::{Result, Runtime};
 use flint_inspect::Inspector;
 
 use self::arguments::Arguments;
 pub use self::signature::{Meaning, Object, Role, Signature, Word};
 use crate::abi::Abi;
-use crate::object::CommFace;
 use crate::state;
 
 /// Set before MPI is first open.
@@ -42,17 +41,12 @@ pub(crate) fn prepare(runtime: &'static Runtime) -> Result<()> {
         inspector().into_iter().for_each(Inspector::note_exit);
     }
     if INSPECTOR.get().is_none()
-        && INSPECTOR.set(Inspector::wanted(runtime, name_of)?).is_ok()
+        && INSPECTOR.set(Inspector::wanted(runtime)?).is_ok()
         && inspector().is_some()
     {
         flint_os::process::at_exit(at_exit);
     }
     Ok(())
-}
-
-fn name_of(face: &Face) -> Option<String> {
-    let name = face.downcast_ref::<CommFace>()?.name.lock().unwrap();
-    (!name.is_empty()).then(|| name.escape_ascii().to_string())
 }
 
 /// Makes a call under the inspector's eyes and gives its code, or leaves it to the shim.

@@ -28,8 +28,8 @@ impl ContextId {
     pub(crate) const SELF: Self = Self::numbered(1);
     /// Where processes with no common communicator agree on one.
     pub(crate) const MEETING: Self = Self::numbered(2);
-    /// Of the notes of a [`Sideline`](crate::Sideline): hidden, from a stream that `SELF` lacks.
-    pub(crate) const SIDELINE: Self = Self(Self::SELF.0 | 2 << 1 | 1);
+    /// Of the notes of a [`Sideline`](crate::Sideline): stamped, though a meeting has no collectives.
+    pub(crate) const SIDELINE: Self = Self(Self::MEETING.0 | 1 << 2 | 1);
     /// Of a duplicate that still waits for its id.
     pub(crate) const UNNAMED: Self = Self::numbered(3);
     /// How many numbers those take.

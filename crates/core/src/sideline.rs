@@ -15,7 +15,7 @@ const LAST_PIECE: Tag = Tag(0);
 const EARLIER_PIECE: Tag = Tag(1);
 
 /// The way to a context's members. It may outlive the context.
-pub struct Sideline(Context);
+pub struct Sideline(Context, ContextId);
 
 /// Takes notes in, and joins their pieces.
 #[derive(Default)]
@@ -28,7 +28,9 @@ pub struct Listener {
 impl Context {
     /// A way for notes to its members.
     pub fn sideline(&self) -> Sideline {
-        Sideline(self.sibling(ContextId::SIDELINE))
+        let sibling = self.sibling(ContextId::SIDELINE);
+        self.face().get().into_iter().for_each(|face| _ = sibling.face().set(face.clone()));
+        Sideline(sibling, self.id())
     }
 }
 
@@ -36,6 +38,11 @@ impl Sideline {
     /// The context's members.
     pub fn group(&self) -> &crate::Group {
         self.0.group()
+    }
+
+    /// What reports call the context's communicator.
+    pub fn name(&self) -> String {
+        crate::stall::name_of_communicator(self.1.0, Some(&self.0.origin))
     }
 
     /// Names the link to a member. Notes on one link keep their order.

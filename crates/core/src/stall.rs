@@ -53,6 +53,7 @@ use std::time::{Duration, Instant};
 use flint_os::process;
 
 use self::clerk::Clerk;
+pub use self::judge::remark_on_synchronous_sends;
 pub(crate) use self::office::{Office, Policy, Stage};
 use self::statement::Account;
 pub use self::statement::name_communicators_with;

@@ -158,7 +158,8 @@ impl Call {
         let state = self.state();
         // Any call that can know the key is entered later.
         let made_in = state.calls;
-        state.requests.insert(key, Request { place, made_in, work, round, is_persistent, active });
+        let request = Request { place, made_in, work, round, is_persistent, active };
+        state.requests.insert(key, request.into());
     }
 
     /// The call has made an object, which the program should free.
@@ -250,7 +251,7 @@ impl Call {
     /// The call has received a message that a matched probe had taken.
     pub fn receive_message(&mut self, message: u64, buffer: Option<Items>, status: Status) {
         if let Some(Request { active: Some(operation), work: Some(work), .. }) =
-            self.adopt_message(message, buffer, Form::Blocking)
+            self.adopt_message(message, buffer, Form::Blocking).map(|it| *it)
         {
             self.end(operation, &work, Some(status));
         }
@@ -264,14 +265,20 @@ impl Call {
         }
     }
 
-    fn adopt_message(&mut self, key: u64, buffer: Option<Items>, form: Form) -> Option<Request> {
+    fn adopt_message(
+        &mut self,
+        key: u64,
+        buffer: Option<Items>,
+        form: Form,
+    ) -> Option<Box<Request>> {
         let Actor { place, number, .. } = self.actor;
         let mut request = self.state().requests.take(key, number)?;
         let (work, active) = request.work.as_mut().zip(request.active.as_mut())?;
         (work.output, work.form) = (buffer, form);
         self.check(|check, _| check.adopt(place, work, &mut active.checked));
         active.logged.call = place.call;
-        Some(Request { place, made_in: self.state().calls, ..request })
+        (request.place, request.made_in) = (place, self.state().calls);
+        Some(request)
     }
 
     /// The call has moved these bytes with no message of the program's, to a file or a window.

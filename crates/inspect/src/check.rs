@@ -23,7 +23,7 @@ use self::notes::{Note, Notes};
 use self::threads::Threads;
 use self::windows::Windows;
 use crate::place::Place;
-use crate::wishes::Checks;
+use crate::wishes::{Checks, Kind};
 use crate::{Form, Party, Work};
 
 pub struct Check {
@@ -58,6 +58,12 @@ pub struct Operation {
 
 impl Check {
     pub fn new(runtime: &'static Runtime, checks: Checks) -> Self {
+        if checks.has(Kind::Buffering) {
+            flint_core::remark_on_synchronous_sends(
+                "Flint check: standard sends are synchronous in this run. If the job ends with \
+                 FLINT_CHECK=-buffering, it relies on buffering, which MPI does not promise.",
+            );
+        }
         Self {
             runtime,
             judge: Judge::new(checks, runtime.process()),

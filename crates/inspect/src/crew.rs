@@ -1,7 +1,10 @@
 //! How the inspectors of a job's ranks talk when they start and when they finish.
 
+use std::sync::Arc;
+
 use flint_core::{
-    Arguments, Blocks, Buffer, Collective, Comm, Error, ErrorClass, Rank, Result, SendMode, Tag,
+    Arguments, Blocks, Buffer, Collective, Comm, Error, ErrorClass, Face, Rank, Result, SendMode,
+    Tag,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -11,7 +14,9 @@ pub struct Crew(Comm);
 
 impl Crew {
     pub fn of(world: &Comm) -> Result<Self> {
-        world.dup().map(Self)
+        let crew = world.dup()?;
+        crew.set_face(&(Arc::new(String::from("Flint's communicator for its reports")) as Face));
+        Ok(Self(crew))
     }
 
     pub fn rank(&self) -> u32 {

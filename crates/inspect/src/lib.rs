@@ -24,7 +24,7 @@ use std::fs::File;
 use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use flint_core::{Comm, Context, Face, Result, Runtime, ThreadLevel};
+use flint_core::{Comm, Context, Result, Runtime, ThreadLevel};
 use rustc_hash::FxHashMap;
 
 pub use self::call::{Call, Handed};
@@ -41,8 +41,6 @@ pub use self::work::{Form, Items, Party, Route, Traffic, Work};
 pub struct Inspector {
     wishes: Wishes,
     runtime: &'static Runtime,
-    /// Gives what the program calls a communicator.
-    name_of: fn(&Face) -> Option<String>,
     state: Mutex<State>,
 }
 
@@ -70,15 +68,12 @@ struct Meeting {
 
 impl Inspector {
     /// The inspector that the settings ask for, if any.
-    pub fn wanted(
-        runtime: &'static Runtime,
-        name_of: fn(&Face) -> Option<String>,
-    ) -> Result<Option<Self>> {
+    pub fn wanted(runtime: &'static Runtime) -> Result<Option<Self>> {
         Ok(Wishes::from_settings()?.map(|wishes| {
             let check = wishes.checks.map(|checks| Check::new(runtime, checks));
             let log = wishes.keeps_log().then(|| Log::new(wishes.limit, wishes.trace.is_some()));
             let state = Mutex::new(State { check, log, ..State::default() });
-            Self { wishes, runtime, name_of, state }
+            Self { wishes, runtime, state }
         }))
     }
 
@@ -143,7 +138,7 @@ impl Inspector {
 
 impl State {
     fn party(&mut self, inspector: &Inspector, context: &Context, all: &Context) -> Arc<Party> {
-        let new = || Party::new(inspector.runtime, context, all, inspector.name_of).into();
+        let new = || Party::new(inspector.runtime, context, all).into();
         self.parties.entry(context.id().0).or_insert_with(new).clone()
     }
 }

@@ -27,28 +27,32 @@ pub struct Request {
 /// By the key that the face gives each.
 #[derive(Default)]
 pub struct Requests {
-    live: FxHashMap<u64, Request>,
+    live: FxHashMap<u64, Box<Request>>,
     /// Those whose key is in use again, while the thread that has completed them has yet to say so.
-    displaced: Vec<(u64, Request)>,
+    displaced: Vec<(u64, Box<Request>)>,
     /// Whether any has had a stream.
     has_streams: bool,
 }
 
 impl Requests {
-    pub fn insert(&mut self, key: u64, request: Request) {
+    pub fn insert(&mut self, key: u64, request: Box<Request>) {
         self.has_streams |= request.work.as_ref().is_some_and(|work| work.stream.is_some());
         self.displaced.extend(self.live.insert(key, request).map(|old| (key, old)));
     }
 
     /// The request that had this key when the call with this number was entered.
-    pub fn find(&mut self, key: u64, call: u64) -> Option<&mut Request> {
-        let live = self.live.get_mut(&key).filter(|it| it.made_in < call);
-        let mut displaced = self.displaced.iter_mut().rev();
-        live.or_else(|| displaced.find(|it| it.0 == key && it.1.made_in < call).map(|it| &mut it.1))
+    pub fn find(&self, key: u64, call: u64) -> Option<&Request> {
+        let displaced = self.displaced.iter().rev().filter(|it| it.0 == key).map(|it| &it.1);
+        self.live
+            .get(&key)
+            .into_iter()
+            .chain(displaced)
+            .find(|it| it.made_in < call)
+            .map(Box::as_ref)
     }
 
     /// Removes what [`find`](Self::find) finds.
-    pub fn take(&mut self, key: u64, call: u64) -> Option<Request> {
+    pub fn take(&mut self, key: u64, call: u64) -> Option<Box<Request>> {
         if self.live.get(&key).is_some_and(|it| it.made_in < call) {
             return self.live.remove(&key);
         }
@@ -61,6 +65,6 @@ impl Requests {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Request> {
-        self.live.values()
+        self.live.values().map(Box::as_ref)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use flint_core::{
-    Buffer, Collective, Context, Face, Rank, Runtime, Sideline, Stream, StreamIndices, Tag,
+    Buffer, Collective, Context, Rank, Runtime, Sideline, Stream, StreamIndices, Tag,
 };
 use flint_datatype::Datatype;
 
@@ -95,18 +95,11 @@ pub struct Party {
     pub(crate) has_strangers: bool,
     /// How many collectives have been called on it, and how many enqueued.
     collectives: [AtomicU64; 2],
-    face: Option<Face>,
-    name_of: fn(&Face) -> Option<String>,
 }
 
 impl Party {
     /// `all` is the context that has both groups.
-    pub(crate) fn new(
-        runtime: &Runtime,
-        context: &Context,
-        all: &Context,
-        name_of: fn(&Face) -> Option<String>,
-    ) -> Self {
+    pub(crate) fn new(runtime: &Runtime, context: &Context, all: &Context) -> Self {
         Self {
             context: context.id().0,
             sideline: context.sideline(),
@@ -114,8 +107,6 @@ impl Party {
             first: all.group().process(0).unwrap_or_default(),
             has_strangers: all.group().processes().any(|it| it >= runtime.job_size()),
             collectives: Default::default(),
-            face: context.face().get().cloned(),
-            name_of,
         }
     }
 
@@ -128,11 +119,6 @@ impl Party {
     pub(crate) fn count_collective(&self, form: Form) -> u64 {
         let sequence = usize::from(form == Form::Enqueued);
         2 * self.collectives[sequence].fetch_add(1, Relaxed) + sequence as u64
-    }
-
-    pub(crate) fn name(&self) -> String {
-        let unnamed = || format!("a communicator of size {}", self.sideline.group().size());
-        self.face.as_ref().and_then(self.name_of).unwrap_or_else(unnamed)
     }
 }
 

@@ -58,7 +58,12 @@ impl Stack {
         let mut frames = Vec::from_iter(self.0.iter().copied().map(Frame::at));
         let own = Frame::at(Self::capture as *const () as usize).object;
         let entry = frames.iter().position(|it| it.object == own && it.mpi_call().is_some());
-        frames.split_off(entry.unwrap_or(0))
+        // An inspected call enters the library a second time, perhaps under another name.
+        let outermost = entry.and_then(|entry| {
+            let inside = frames[entry..].iter().take_while(|it| it.object == own).count();
+            frames[..entry + inside].iter().rposition(|it| it.mpi_call().is_some())
+        });
+        frames.split_off(outermost.unwrap_or(0))
     }
 
     /// The MPI call that it is in, and who has made it.

@@ -1,5 +1,6 @@
 //! Decides when to send a wave, and what the answers mean.
 
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use flint_stall::Statement;
@@ -7,11 +8,19 @@ use flint_stall::report::{self, Detail, Mismatch};
 
 use super::Office;
 use super::clerk::Findings;
+use super::statement::SYNCHRONOUS_SEND;
 use super::witness::Tally;
 
 const BETWEEN_WAVES: Duration = Duration::from_millis(500);
 /// So many waves must find the same before the one that asks for statements, which must too.
 const LEAST_WAVES: u32 = 3;
+
+static SYNCHRONY_REMARK: OnceLock<&str> = OnceLock::new();
+
+/// Adds a last line to each report in which a rank has a synchronous send.
+pub fn remark_on_synchronous_sends(remark: &'static str) {
+    SYNCHRONY_REMARK.get_or_init(|| remark);
+}
 
 pub(super) struct Judge {
     /// What the last waves have found, how many they were, and when the first came back.
@@ -91,7 +100,9 @@ impl Judge {
             ),
         };
         let ranks = report::describe(statements, office.runtime.job_size().into(), Detail::Short);
-        let text = format!("{headline}\n{}", ranks.trim_end());
+        let remark = SYNCHRONY_REMARK.get().filter(|_| ranks.contains(SYNCHRONOUS_SEND));
+        let remark = remark.map(|it| format!("\n{it}")).unwrap_or_default();
+        let text = format!("{headline}\n{}{remark}", ranks.trim_end());
         if matches!(purpose, Purpose::Note) {
             self.has_noted_stall = true;
             office.note(&text);

@@ -19,6 +19,8 @@ const MOST_LISTED: usize = 6;
 /// It compares so many receives with so many messages.
 const MOST_COMPARED: usize = 1024;
 
+pub(super) const SYNCHRONOUS_SEND: &str = " send synchronously ";
+
 /// Gives the name that the application has for the communicator of a face.
 type Namer = fn(&Face) -> Option<String>;
 
@@ -38,8 +40,10 @@ pub fn name_communicators_with(namer: Namer) {
 }
 
 pub(crate) fn name_of_communicator(context: u64, origin: Option<&Origin>) -> String {
-    let given =
-        NAMER.get().zip(origin.and_then(|it| it.face.get())).and_then(|(name, it)| name(it));
+    // The face of one of the library's own is its name.
+    let face = origin.and_then(|it| it.face.get());
+    let own = face.and_then(|it| it.downcast_ref::<String>().cloned());
+    let given = own.or_else(|| NAMER.get().zip(face).and_then(|(name, it)| name(it)));
     given.unwrap_or_else(|| match ContextId(context).number() {
         number if number == ContextId::WORLD.number() => "MPI_COMM_WORLD".into(),
         number if number == ContextId::SELF.number() => "MPI_COMM_SELF".into(),
@@ -90,8 +94,7 @@ fn operation(office: &Office, state: &LaneState, slot: Slot, start: &str) -> Opt
         _ if ContextId(it.envelope.context).is_hidden() || state.windows.is_some() => return None,
         Role::Receive => fact.say(" receive from "),
         Role::Send(mode) => {
-            let verb =
-                if mode == SendMode::Synchronous { " send synchronously " } else { " send " };
+            let verb = if mode == SendMode::Synchronous { SYNCHRONOUS_SEND } else { " send " };
             fact.count(verb, it.buffer.bytes() as u64).say(" bytes to ")
         }
     };

@@ -10,7 +10,7 @@ use super::{Outline, Seen};
 static INSPECTOR: OnceLock<Inspector> = OnceLock::new();
 
 pub fn start(runtime: &'static Runtime, world: &core::Comm) -> core::Result<()> {
-    let Some(inspector) = Inspector::wanted(runtime, |_| None)? else { return Ok(()) };
+    let Some(inspector) = Inspector::wanted(runtime)? else { return Ok(()) };
     INSPECTOR.get_or_init(|| inspector).start(world, ThreadLevel::Multiple, false)
 }
 

@@ -126,7 +126,7 @@ impl Check {
             let process = self.judge.process;
             let what =
                 clash.tell(format_args!("rank {sender} passes"), format_args!("rank {process}"));
-            let what = format!("{what} (a collective on {})", own.party.name());
+            let what = format!("{what} (a collective on {})", own.party.sideline.name());
             let calls = [(sender, description.mark.clone()), (process, own.place.mark())];
             self.judge.report(Kind::Types, &what, &calls);
         }

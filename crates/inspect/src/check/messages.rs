@@ -172,7 +172,7 @@ impl Check {
             let own = self.judge.process;
             let what = clash
                 .tell(format_args!("rank {sender} sends"), format_args!("rank {own} receives"));
-            let what = format!("{what} (tag {} on {})", sent.tag, work.party.name());
+            let what = format!("{what} (tag {} on {})", sent.tag, work.party.sideline.name());
             let calls = [(sender, description.mark.clone()), (own, received.place.mark())];
             self.judge.report(Kind::Types, &what, &calls);
         }
