@@ -15,7 +15,8 @@ static int out[1000], in[4000];
 /* On 4 ranks. */
 CASE(known_traffic, DRIVEN) {
     MPI_Request requests[10];
-    for (int i = 0; i < 10; i++) MPI_Irecv(&in[100 * i], 100, MPI_INT, MPI_ANY_SOURCE, i, WORLD, &requests[i]);
+    for (int i = 0; i < 10; i++)
+        MPI_Irecv(&in[100 * i], 100, MPI_INT, MPI_ANY_SOURCE, i, WORLD, &requests[i]);
     for (int i = 10; i-- > 0;) MPI_Send(out, i + 1, MPI_INT, RIGHT, i, WORLD);
     MPI_Waitall(10, requests, MPI_STATUSES_IGNORE);
     MPI_Send(out, 100, MPI_INT, MPI_PROC_NULL, 0, WORLD);
@@ -43,7 +44,8 @@ static void come_late(int rank, int round) {
 /* On 4 ranks. Rank 0 waits for rank 2's message, and then all for rank 3 in a reduction. */
 CASE(late_ranks, DRIVEN) {
     MPI_Request requests[3];
-    for (int i = 0; i < 3 && world_rank == 0; i++) MPI_Irecv(&in[i], 1, MPI_INT, i + 1, 0, WORLD, &requests[i]);
+    for (int i = 0; i < 3 && world_rank == 0; i++)
+        MPI_Irecv(&in[i], 1, MPI_INT, i + 1, 0, WORLD, &requests[i]);
     come_late(2, 0);
     if (world_rank == 0) MPI_Waitall(3, requests, MPI_STATUSES_IGNORE);
     else MPI_Send(out, 1, MPI_INT, 0, 0, WORLD);

@@ -69,8 +69,9 @@ CASE(puts_share_one_variable, DRIVEN) {
     static int value;
     MPI_Win win = new_window();
     MPI_Win_fence(0, win);
-    ON(0) for (value = 0; value < 3; value++) MPI_Put(&value, 1, MPI_INT, 1, value, 1, MPI_INT, win); // here
-    MPI_Win_fence(0, win); // here
+    for (value = 0; value < 3 && world_rank == 0; value++)
+        MPI_Put(&value, 1, MPI_INT, 1, value, 1, MPI_INT, win); // here
+    MPI_Win_fence(0, win);                                      // here
 }
 
 // ranks: 1

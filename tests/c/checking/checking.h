@@ -1,5 +1,5 @@
-/* Programs for `mpiexec --check`, which tests/tests/checking.rs runs. tests/src/scenario.rs says how
- * a case states its diagnosis. The line "check: VALUE" gives another value of FLINT_CHECK.
+/* Programs for `mpiexec --check`, which tests/tests/checking.rs runs. tests/src/scenario.rs says
+ * how a case states its diagnosis. The line "check: VALUE" gives another value of FLINT_CHECK.
  */
 #ifndef CHECKING_H
 #define CHECKING_H

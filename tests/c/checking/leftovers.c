@@ -40,8 +40,8 @@ CASE(windows_streams_queues_and_files_leak, DRIVEN) {
     MPIS_Queue queue;
     MPI_File file;
     new_window();
-    MPIX_Stream_create(MPI_INFO_NULL, &stream);                             // here
-    MPIS_Queue_init(&queue, THREAD, NULL);                                  // here
+    MPIX_Stream_create(MPI_INFO_NULL, &stream);                               // here
+    MPIS_Queue_init(&queue, THREAD, NULL);                                    // here
     MPI_File_open(WORLD, "/dev/null", MPI_MODE_RDONLY, MPI_INFO_NULL, &file); // here
 }
 

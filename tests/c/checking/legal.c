@@ -8,9 +8,9 @@ CASE(untyped_shorter_and_relaid_messages, DRIVEN) {
         MPI_Datatype sent, received;
         int sends, room;
     } pairs[] = {
-        {MPI_DOUBLE, MPI_BYTE, 2, 16},   {MPI_BYTE, MPI_INT, 8, 2},    {MPI_PACKED, mixed, 12, 1},
-        {mixed, MPI_PACKED, 1, 12},      {strided, MPI_INT, 1, 100},   {MPI_INT, mixed, 1, 1},
-        {MPI_2INT, strided, 2, 1},       {MPI_INT32_T, MPI_INT, 1, 1}, {MPI_FLOAT, MPI_INT, 0, 1},
+        {MPI_DOUBLE, MPI_BYTE, 2, 16}, {MPI_BYTE, MPI_INT, 8, 2},    {MPI_PACKED, mixed, 12, 1},
+        {mixed, MPI_PACKED, 1, 12},    {strided, MPI_INT, 1, 100},   {MPI_INT, mixed, 1, 1},
+        {MPI_2INT, strided, 2, 1},     {MPI_INT32_T, MPI_INT, 1, 1}, {MPI_FLOAT, MPI_INT, 0, 1},
     };
     for (int i = 0; i < COUNT_OF(pairs); i++) {
         ON(0) MPI_Send(out, pairs[i].sends, pairs[i].sent, 1, 0, WORLD);

@@ -7,7 +7,7 @@
 // says: rank 0: MPI_Send, called from
 // says: rank 1: MPI_Recv, called from
 CASE(ints_received_as_floats, DRIVEN) {
-    ON(0) MPI_Send(out, 4, MPI_INT, 1, 7, WORLD);           // here
+    ON(0) MPI_Send(out, 4, MPI_INT, 1, 7, WORLD);          // here
     ON(1) MPI_Recv(in, 4, MPI_FLOAT, 0, 7, WORLD, IGNORE); // here
 }
 
@@ -18,7 +18,7 @@ CASE(large_message_with_wildcards, DRIVEN) {
     MPI_Request request;
     MPI_Comm_dup(WORLD, &comm);
     MPI_Comm_set_name(comm, "halo");
-    ON(1) MPI_Isend(out, 1 << 16, MPI_DOUBLE, 0, 3, comm, &request);                      // here
+    ON(1) MPI_Isend(out, 1 << 16, MPI_DOUBLE, 0, 3, comm, &request);                     // here
     ON(0) MPI_Irecv(in, 1 << 16, MPI_LONG, MPI_ANY_SOURCE, MPI_ANY_TAG, comm, &request); // here
     MPI_Wait(&request, IGNORE);
 }
@@ -26,7 +26,7 @@ CASE(large_message_with_wildcards, DRIVEN) {
 // ranks: 2
 // says: type mismatch at element 1: rank 0 sends MPI_DOUBLE, and rank 1 receives MPI_FLOAT
 CASE(structs_differ_in_their_second_field, DRIVEN) {
-    ON(0) MPI_Ssend(out, 2, int_and(MPI_DOUBLE), 1, 0, WORLD);        // here
+    ON(0) MPI_Ssend(out, 2, int_and(MPI_DOUBLE), 1, 0, WORLD);      // here
     ON(1) MPI_Recv(in, 8, int_and(MPI_FLOAT), 0, 0, WORLD, IGNORE); // here
 }
 

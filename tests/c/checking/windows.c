@@ -22,7 +22,7 @@ CASE(get_meets_a_strided_put_in_a_later_epoch, DRIVEN) {
     ON(0) MPI_Put(out, 4, MPI_INT, 1, 0, 1, every_other_int(4), win);
     ON(1) MPI_Get(in, 1, MPI_INT, 1, 5, 1, MPI_INT, win);
     MPI_Win_fence(0, win);
-    ON(0) MPI_Get(in, 2, MPI_INT, 1, 5, 2, MPI_INT, win); // here
+    ON(0) MPI_Get(in, 2, MPI_INT, 1, 5, 2, MPI_INT, win);             // here
     ON(1) MPI_Put(out, 8, MPI_INT, 1, 0, 2, every_other_int(4), win); // here
     MPI_Win_fence(0, win);
     MPI_Win_free(&win);
