@@ -123,6 +123,8 @@ impl Trace {
             let is_around =
                 |it: &Slice| (it.rank, &it.track) == (rank, &track) && it.start < at && at < it.end;
             let slice = slices.iter().position(is_around).expect("an arrow ends in a slice");
+            let target = slices.iter().rfind(|it| is_around(it)).filter(|it| it.name == "received");
+            assert!(event["ph"] == "s" || target.is_some_and(|it| it.end - it.start == 2));
             ends.entry(event["id"].as_u64().unwrap()).or_default().push(slice);
         }
         let arrows = ends.into_values().map(|ends| ends.try_into().expect("an arrow has two ends"));

@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<()> {
         let name = thread["args"]["name"].as_str().unwrap_or_default();
         write(format!("rank {}, {name}", number(thread, "pid") - 1.0), (4, y(thread) + 5))?;
     }
-    for slice in of_kind("X") {
+    for slice in of_kind("X").filter(|slice| slice["name"] != "received") {
         let (start, name) = (number(slice, "ts"), slice["name"].as_str().unwrap_or_default());
         let (left, right, top) = (x(start), x(start + number(slice, "dur")), y(slice));
         let kind = KINDS.iter().find(|kind| name.to_lowercase().contains(kind.0));

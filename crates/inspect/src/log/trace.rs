@@ -16,8 +16,8 @@ use crate::crew::Crew;
 const PIECE: usize = 1 << 20;
 /// Even with a host's name of 64 bytes, each escaped.
 const LONGEST_EVENT: usize = 1024;
-/// An arrow starts and ends a nanosecond inside its slices, so a slice lasts at least this long.
-const SHORTEST: i64 = 2;
+/// An arrow starts and ends a nanosecond inside a slice, and so a slice lasts at least this long.
+const SHORTEST: i64 = 4;
 
 #[derive(Default, Serialize)]
 struct Event<'a> {
@@ -164,8 +164,10 @@ fn slices(Paired { log, awaited, .. }: &Paired, rank: u32, add: Add<'_>) -> Resu
     Ok(())
 }
 
-/// The receiver spells both ends of an arrow.
+/// The receiver spells both ends of an arrow. Perfetto points it to the slice that starts later, and
+/// a wait may start before its message does. So it ends in a slice of its own, at the wait's end.
 fn arrows(Paired { log, counterparts, .. }: &Paired, rank: u32, add: Add<'_>) -> Result<()> {
+    let mut has_target = vec![false; log.slices.len()];
     for (index, (end, sender)) in (0..).zip(log.ends.iter().zip(counterparts)) {
         let (
             End { side: Side::Receive | Side::ChannelReceive, ended: Some(slice), .. },
@@ -174,10 +176,16 @@ fn arrows(Paired { log, counterparts, .. }: &Paired, rank: u32, add: Add<'_>) ->
         else {
             continue;
         };
+        let is_first = !std::mem::replace(&mut has_target[*slice as usize], true);
         let slice = &log.slices[*slice as usize];
+        let finish = slice.span.end.max(slice.span.start + SHORTEST);
+        if is_first {
+            let target = at(rank, slice.track, finish - 3);
+            add(Event { name: "received", ph: "X", dur: Some(2e-3), ..target })?;
+        }
         // "e" binds an end to the slice around it.
         let (cat, id, bp) = (Some("message"), Some(u64::from(rank) << 32 | index), Some("e"));
-        let head = at(rank, slice.track, (slice.span.end - 1).max(slice.span.start + 1));
+        let head = at(rank, slice.track, finish - 2);
         for (ph, event) in [("s", at(sender.process, sender.track, sender.at + 1)), ("f", head)] {
             add(Event { name: "message", ph, cat, id, bp, ..event })?;
         }
