@@ -220,6 +220,7 @@ impl Client {
         }
         if !message.is_empty() {
             let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
+            await_reader_of_stderr();
         }
         match self.link() {
             // Exiting at once would race with the request, and the launcher would report a crash.
@@ -238,6 +239,14 @@ impl Client {
             return Err(Error("a process forked from a rank is not part of the job".into()));
         }
         Ok(&mut self.link)
+    }
+}
+
+/// Hydra drops what it has not read when it hears of an abort. This waits for a second at most.
+fn await_reader_of_stderr() {
+    let is_unread = || rustix::io::ioctl_fionread(std::io::stderr()).is_ok_and(|bytes| bytes > 0);
+    for _ in (0..1000).take_while(|_| is_unread()) {
+        std::thread::sleep(std::time::Duration::from_millis(1));
     }
 }
 
