@@ -53,14 +53,16 @@ impl Resource {
     /// Colours for successive splits, which are all equal just where processes share this. The
     /// first tells the kind, so ranks that name different kinds part at once. A process that has
     /// no such resource has no colours.
-    fn colors(&self, process: u32) -> Result<Vec<u32>> {
+    fn colors(&self, comm: &Comm) -> Result<Vec<u32>> {
         const KINDS: u32 = Unit::ALL.len() as u32 + 2;
-        let place = Place::current(process)?;
+        let (runtime, place) = (comm.lane.runtime, comm.own_place()?);
         let host = place.number(Unit::Host).unwrap_or(0) * KINDS;
         let colors = match self {
             Self::Hardware(unit) => place.number(*unit).map(|it| vec![host + *unit as u32, it]),
             Self::Set(set) => {
-                set.rank_of(process).and(set.process(0)).map(|first| vec![KINDS - 1, first])
+                let job = comm.first_member(|process| process < runtime.job_size()) * KINDS;
+                let first = set.rank_of(runtime.process()).and(set.process(0));
+                first.map(|first| vec![job + KINDS - 1, first])
             }
             Self::Directory(path) => path.metadata().ok().filter(|it| it.is_dir()).map(|found| {
                 let identity = u128::from(found.dev()) << 64 | u128::from(found.ino());
@@ -74,16 +76,31 @@ impl Resource {
 }
 
 impl Comm {
+    /// A colour for the processes that pass a test, as this one does. Their own numbers would not
+    /// serve, since each job counts from 0.
+    fn first_member(&self, is_alike: impl FnMut(u32) -> bool) -> u32 {
+        self.hidden().group().processes().position(is_alike).expect("this process passes") as u32
+    }
+
+    fn host_color(&self) -> u32 {
+        self.first_member(|process| self.lane.runtime.is_near(process))
+    }
+
+    /// Where this process may run now, with its host as all members name it.
+    fn own_place(&self) -> Result<Place> {
+        let place = Place::current(self.lane.runtime.process())?;
+        Ok(Place::new(self.host_color(), |unit| place.number(unit)))
+    }
+
     /// A communicator of the ranks that can share memory with this one, in the order of their keys.
     pub fn split_shared(&self, key: i32) -> Result<Option<Self>> {
-        let runtime = self.lane.runtime;
-        self.split(runtime.place_of(runtime.process()).number(Unit::Host), key)
+        self.split(Some(self.host_color()), key)
     }
 
     /// A communicator of the ranks that now share `resource` with this one. There is none for a
     /// rank that may move among several units, is outside the set, or lacks the directory.
     pub fn split_by(&self, resource: &Resource, key: i32) -> Result<Option<Self>> {
-        let colors = resource.colors(self.lane.runtime.process())?;
+        let colors = resource.colors(self)?;
         let Some((&first, rest)) = colors.split_first() else { return self.split(None, key) };
         rest.iter().try_fold(self.split(Some(first), key)?, |part, &color| {
             part.map_or(Ok(None), |part| part.split(Some(color), key))
@@ -93,7 +110,7 @@ impl Comm {
     /// Splits by the widest kind of hardware in which the ranks now differ, and names that kind.
     /// Repeating it on the results walks down the machine, until there is no communicator.
     pub fn split_unguided(&self, key: i32) -> Result<Option<(Self, Unit)>> {
-        let place = Place::current(self.lane.runtime.process())?;
+        let place = self.own_place()?;
         let Some(whole) = self.split(Some(0), key)? else { return Ok(None) };
         for unit in Unit::ALL {
             // Those with no unit get a colour too, so that all ranks stop at the same kind.
