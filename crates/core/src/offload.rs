@@ -57,7 +57,7 @@ static AGREED: OnceLock<std::result::Result<Offload, String>> = OnceLock::new();
 /// What a flight's messages carry, so that they meet no others between the same two processes.
 #[derive(Clone, Copy)]
 pub(crate) enum Label {
-    /// The number of a communicator, and of a call on it. Only the last bits of a call count.
+    /// The number of a context, and of a call on it. Only the last bits of a call count.
     Call(u64, u32),
     /// Likewise of a persistent collective.
     Persistent(u64, u32),
@@ -138,14 +138,14 @@ impl Offload {
         fits.then(|| offload.tickets.fetch_add(1, Relaxed))
     }
 
-    /// Starts a program, and lends it the block until `landing` is called.
+    /// Starts a program, and lends it the block until `landing` is called. Gives the flight's token.
     pub fn launch(
         &self,
         program: &Arc<Program>,
         block: &Block,
         label: Label,
         landing: impl FnOnce(Result<()>) + Send + 'static,
-    ) {
+    ) -> u64 {
         let mut state = locked(&self.state);
         state.launched += 1;
         let token = state.launched;
@@ -162,6 +162,13 @@ impl Offload {
         state.landings.insert(token, Box::new(land));
         drop(state);
         self.thread.unpark();
+        token
+    }
+
+    /// Stops waiting for a flight whose peer will never answer, and which so never touches its
+    /// block. Says whether that was in time to keep its landing from being called.
+    pub fn abandon(&self, token: u64) -> bool {
+        locked(&self.state).landings.remove(&token).is_some()
     }
 
     fn serve(&self) {

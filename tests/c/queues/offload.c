@@ -164,6 +164,28 @@ CASE(offloaded_collectives_share_few_slots, OWN_INIT, RANKS(3), FLINT_ONLY(NO_OF
     MPI_Finalize();
 }
 
+/* The two have the same place in their sequences, and the ranks reach them in opposite orders. */
+CASE(offloaded_enqueued_and_direct_collectives_stay_apart, OWN_INIT, RANKS(2),
+     FLINT_ONLY(NO_OFFLOAD)) {
+    if (!start_with("offload", "sockets", "60")) return;
+    struct lane lane = new_lane(WORLD);
+    int one = 1, thousand = 1000, enqueued, direct;
+    MPI_Request request;
+    EACH(turn, 2) {
+        if (turn == world_rank)
+            OK(MPIX_Allreduce_enqueue(&one, &enqueued, 1, MPI_INT, MPI_SUM, lane.comm));
+        else
+            OK(MPI_Iallreduce(&thousand, &direct, 1, MPI_INT, MPI_SUM, lane.comm, &request));
+        sleep_ms(100);
+    }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    OK(MPIX_Stream_synchronize(lane.stream));
+    CHECK_EQ(enqueued, 2);
+    CHECK_EQ(direct, 2000);
+    free_lane(&lane);
+    MPI_Finalize();
+}
+
 /* The rank that lies between the root and another in a call's tree, on 4 ranks. */
 static int middle_rank(int kind) {
     return kind == BARRIER || kind == GATHER || kind == SCATTER ? 2 : 1;
@@ -273,6 +295,50 @@ CASE(cxi_queues_carry_rings, OWN_INIT, RANKS(1, 3), FLINT_ONLY(NO_OFFLOAD)) {
         OK(MPIS_Queue_wait(queue));
         close_ring(&ring, 3);
     }
+    OK(MPIS_Queue_free(&queue));
+    MPI_Finalize();
+}
+
+/* Rank 1 frees its end after one round: before rank 0's second start, or while that is under way. */
+CASE(a_cxi_start_fails_if_the_peer_has_freed_its_request, OWN_INIT, RANKS(2),
+     FLINT_ONLY(NO_OFFLOAD)) {
+    if (!start_with("", "sockets", "2")) return;
+    enum { RECEIVE, SEND };
+    MPIS_Queue queue;
+    OK(MPIS_Queue_init(&queue, CXI, NULL));
+    EACH(is_ready, 2) EACH(end, 2) EACH(is_late, 2) {
+        /* It needs nothing of its receiver. */
+        if (is_ready && end == SEND) continue;
+        struct ring ring;
+        note("ready %d, end %d, late %d", is_ready, end, is_late);
+        match_ring(&ring, 100, 0, is_ready);
+        enqueue_rounds(queue, &ring, 1);
+        OK(MPIS_Queue_wait(queue));
+        if (world_rank == 1 && !is_late) OK(MPIS_Request_freeall(2, ring.requests));
+        MPI_Barrier(WORLD);
+        if (world_rank == 0) OK(MPIS_Enqueue_start(queue, &ring.requests[end]));
+        OK(MPIS_Queue_wait(queue));
+        MPI_Barrier(WORLD);
+        if (world_rank == 0) CHECK(says(MPIS_Queue_fence(queue), "freed"));
+        CHECK_BLANK(ring.in, 100);
+        close_ring(&ring, 1);
+    }
+
+    /* What a ready send has sent outlives its request. */
+    void *data = world_rank == 0 ? guarded(100) : payload(100, 1);
+    MPIS_Request request =
+        world_rank == 0 ? new_receive(data, 100, 1, 0) : new_send(data, 100, 0, 0, true);
+    OK(MPIS_Match(&request, MPI_STATUS_IGNORE));
+    EACH(turn, 2) {
+        if (world_rank != turn) {
+            OK(MPIS_Enqueue_start(queue, &request));
+            OK(MPIS_Queue_fence(queue));
+            OK(MPIS_Request_free(&request));
+        }
+        MPI_Barrier(WORLD);
+    }
+    CHECK_PAYLOAD(data, 100, 1);
+    release(data);
     OK(MPIS_Queue_free(&queue));
     MPI_Finalize();
 }

@@ -141,7 +141,9 @@ impl Offloaded {
     /// All ranks get one, or none does.
     fn of(team: &Team, call: &Call<'_>, reducer: Option<&Reducer>) -> Option<Self> {
         let (offload, charter) = (Offload::get()?, &team.charter);
-        let context = charter.context / ContextId::numbered(1).0;
+        // A deputy has its communicator's number, and counts its calls apart.
+        let id = ContextId(charter.context);
+        let context = id.0 / ContextId::numbered(1).0 * 2 + u64::from(id != id.sent_from(0));
         // A session's communicator may be older than the agreement on some ranks only.
         let is_of_world = team.origin.session().is_none() && !charter.spans_jobs;
         let prepared = team.own_tag.saturating_sub(CALL_TAGS) / 2;

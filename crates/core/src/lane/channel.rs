@@ -191,7 +191,9 @@ impl LaneState {
         if let Side::Sending(sending) = &end.side {
             let (tag, bytes) = (envelope.tag.0 as u64, self.slots[slot].buffer.bytes() as u64);
             let mut words = vec![envelope.context, tag, sending.wants_credit().into(), bytes];
-            words.push(self.ticket_for(number, bytes as usize));
+            let ticket = self.ticket_for(number, bytes as usize);
+            self.end_mut(number).sending().ticket = ticket;
+            words.push(ticket);
             words.extend(card.iter().flat_map(Card::encode));
             self.tell(envelope.process, Kind::Open, number, &words);
         } else if let Some(place) = self.channels.offers.find_message(envelope) {
@@ -299,7 +301,8 @@ impl LaneState {
         } else if let (Far::Joined(other) | Far::Closed(other), peer) = (end.far, end.peer)
             && std::mem::replace(&mut end.farewell, Farewell::Said) != Farewell::Said
         {
-            self.tell(peer, Kind::Close, other, &[]);
+            let starts = end.starts;
+            self.tell(peer, Kind::Close, other, &[starts]);
             self.flush_channels();
         }
     }
@@ -358,7 +361,8 @@ impl LaneState {
             return self.handle_open(message, offer);
         }
         if note.kind == Kind::Joined {
-            self.offload_end(note.end, word(2));
+            let ticket = self.end_mut(note.end).sending().agreed_ticket(word(2));
+            self.offload_end(note.end, ticket);
         }
         let end = self.end_mut(note.end);
         let is_freed = end.request.is_none();
@@ -377,6 +381,9 @@ impl LaneState {
         match (end.far, &end.side) {
             (Far::Joined(other), _) if is_freed => self.tell(peer, Kind::Close, other, &[]),
             _ if is_freed => self.vacate(note.end),
+            (Far::Closed(_), _) if end.triggered.is_some() => {
+                self.close_triggered(note.end, note.word(0).unwrap_or(0));
+            }
             _ if !end.is_active || end.triggered.is_some() => {}
             (_, Side::Sending(_)) => self.advance_sending(note.end),
             (_, Side::Receiving(_)) => self.complete_channel(note.end, None),

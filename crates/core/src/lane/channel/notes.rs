@@ -23,13 +23,14 @@ pub(super) enum Kind {
     Data,
     /// The receiver has started once more.
     Credit,
-    /// `end` is the sender's own. The words are context, tag, whether it wants credit, its bytes, and
-    /// perhaps a card.
+    /// `end` is the sender's own. The words are context, tag, whether it wants credit, its bytes, a
+    /// ticket, and perhaps a card.
     Open,
-    /// The words are the receiving end, and whether it has accepted the card.
+    /// The words are the receiving end, whether it has accepted the card, and the ticket or 0.
     Joined,
     /// The sender wants credit from now on.
     Ask,
+    /// A word counts the starts, if there may have been any.
     Close,
     /// Like `Credit`, or else a word counts the starts. It is for a sender that has asked.
     Grant,

@@ -30,6 +30,8 @@ pub enum Pace {
 
 pub(super) struct Sending {
     pub pace: Pace,
+    /// Until it has joined: what its `Open` has asked of the network card.
+    pub ticket: u64,
     /// How often the receiver is known to have started.
     credit: u64,
     gets_credit: bool,
@@ -60,6 +62,7 @@ impl Sending {
         });
         Ok(Self {
             pace,
+            ticket: 0,
             credit: 0,
             gets_credit: pace == Pace::Credit,
             permit: None,
@@ -74,6 +77,11 @@ impl Sending {
 
     pub fn wants_credit(&self) -> bool {
         self.gets_credit
+    }
+
+    /// The ticket in a `Joined` counts only if this end has asked for it, and only once.
+    pub fn agreed_ticket(&mut self, answer: u64) -> u64 {
+        if std::mem::take(&mut self.ticket) == answer { answer } else { 0 }
     }
 
     pub fn has_data_to_send(&self) -> bool {
@@ -130,7 +138,7 @@ fn gathers(ready: &Range<usize>, bytes_each: usize) -> bool {
 
 impl End {
     #[inline(always)]
-    fn sending(&mut self) -> &mut Sending {
+    pub(super) fn sending(&mut self) -> &mut Sending {
         match &mut self.side {
             Side::Sending(sending) => sending,
             Side::Receiving(_) => unreachable!("the end sends"),

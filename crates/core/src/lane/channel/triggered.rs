@@ -10,7 +10,7 @@ use flint_net::triggered::Program;
 use flint_plan::{Area, Counter, Span, Step};
 use flint_transport::port;
 
-use super::{Far, Side};
+use super::Side;
 use crate::lane::{LaneState, Slot};
 use crate::offload::{Block, Label, Lowering, Offload, Places};
 
@@ -19,7 +19,10 @@ pub(super) struct Triggered {
     block: Block,
     ticket: u64,
     bytes: usize,
-    wants_credit: bool,
+    /// The token of the last start's flight.
+    flight: u64,
+    /// How many starts the other end makes in all, which is known once it has closed.
+    far_starts: u64,
 }
 
 fn steps(peer: u32, is_send: bool, len: usize, wants_credit: bool) -> Vec<Step> {
@@ -62,24 +65,40 @@ impl LaneState {
         let mut lowering = Lowering::new(Places::default(), None);
         lowering.add_window(&steps(end.peer, is_send, bytes, wants_credit), port::process);
         let program = lowering.finish().into();
-        let triggered = |block| Box::new(Triggered { program, block, ticket, bytes, wants_credit });
+        let triggered = |block| {
+            Box::new(Triggered { program, block, ticket, bytes, flight: 0, far_starts: u64::MAX })
+        };
         self.end_mut(number).triggered = self.block_of(number, bytes).map(triggered);
     }
 
     #[cold]
     pub(super) fn start_triggered(&mut self, slot: Slot, number: u32) {
-        let end = &self.channels.ends[number as usize];
-        let it = end.triggered.as_ref().expect("the card serves it");
+        let end = &mut self.channels.ends[number as usize];
+        let it = end.triggered.as_mut().expect("the card serves it");
         let is_send = matches!(end.side, Side::Sending(_));
         // What a ready send has left behind may still be received.
-        if matches!(end.far, Far::Closed(_)) && (is_send || it.wants_credit) {
+        if end.starts > it.far_starts {
             return self.complete_channel(number, None);
         }
         let lane = self.slots[slot].origin.as_ref().expect("an end has an origin").lane;
         let bytes = if is_send { 0 } else { it.bytes };
         let offload = Offload::get().expect("it gave the ticket");
-        offload.launch(&it.program, &it.block, Label::Channel(it.ticket), move |outcome| {
+        let label = Label::Channel(it.ticket);
+        it.flight = offload.launch(&it.program, &it.block, label, move |outcome| {
             lane.lock().complete_channel(number, outcome.ok().map(|()| bytes));
         });
+    }
+
+    /// Notes that the other end has closed after so many starts, and fails a start beyond them.
+    pub(super) fn close_triggered(&mut self, number: u32, far_starts: u64) {
+        let end = &mut self.channels.ends[number as usize];
+        let it = end.triggered.as_mut().expect("the card serves it");
+        it.far_starts = far_starts;
+        // A ready send is reading its buffer, and ends by itself.
+        let awaits_peer = !matches!(&end.side, Side::Sending(sending) if !sending.wants_credit());
+        let is_stranded = end.is_active && awaits_peer && end.starts > far_starts;
+        if is_stranded && Offload::get().expect("it gave the ticket").abandon(it.flight) {
+            self.complete_channel(number, None);
+        }
     }
 }

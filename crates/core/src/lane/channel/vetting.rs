@@ -33,10 +33,21 @@ impl Channels {
 
 #[cfg(test)]
 mod tests {
+    use super::super::{Pace, Sending};
     use super::*;
+    use crate::Buffer;
 
     fn note(kind: u64, claimed_bytes: u64, words: usize) -> Vec<u8> {
         [&(kind << 32 | claimed_bytes << 36).to_ne_bytes()[..], &vec![0; 8 * words]].concat()
+    }
+
+    #[test]
+    fn only_the_ticket_that_was_asked_for_is_agreed() {
+        for (asked, answer, agreed) in [(0, 7, 0), (5, 7, 0), (7, 0, 0), (7, 7, 7)] {
+            let mut sending = Sending::new(Pace::Credit, None, &Buffer::EMPTY).unwrap();
+            sending.ticket = asked;
+            assert_eq!([sending.agreed_ticket(answer), sending.agreed_ticket(answer)], [agreed, 0]);
+        }
     }
 
     #[test]
