@@ -49,7 +49,7 @@ impl Comm {
     /// Opens a file, as a sequence of bytes. Collective.
     pub fn open_file(&self, path: impl AsRef<Path>, mode: Mode) -> Result<File> {
         let path = path.as_ref();
-        let io = guarded(|| io::File::open(&self.core, path, mode, &Info::default()))?;
+        let io = guarded(|| io::File::open(&self.core, path, Ok(mode), &Info::default()))?;
         Ok(File { io, items: PhantomData })
     }
 }
@@ -60,7 +60,7 @@ impl<T: Plain> File<T> {
     pub fn with_view<U: Plain>(self, start: u64, view: &View) -> Result<File<U>> {
         let (item, tile) = view.datatypes::<U>()?;
         let start = Displacement::Bytes(signed("start", start)?);
-        guarded(|| self.io.set_view(start, (&item, &tile), b"native", &Info::default()))?;
+        guarded(|| self.io.set_view(start, Ok((&item, &tile)), b"native", &Info::default()))?;
         Ok(File { io: self.io, items: PhantomData })
     }
 
@@ -97,7 +97,7 @@ impl<T: Plain> File<T> {
     /// Sets a hint such as `cb_nodes`. An unknown one is ignored. Collective.
     pub fn set_hint(&self, key: &str, value: impl ToString) -> Result<()> {
         let info = Info::default().with(key, value);
-        Ok(guarded(|| self.io.set_hints(&info))?)
+        Ok(guarded(|| self.io.set_hints(Ok(()), &info))?)
     }
 
     /// Moves [this rank's pointer](At::Own), which counts items, and gives its new value.
@@ -109,7 +109,7 @@ impl<T: Plain> File<T> {
     /// Moves [the shared pointer](At::Shared). Collective.
     pub fn seek_shared(&self, to: SeekFrom) -> Result<()> {
         let (offset, whence) = target(to)?;
-        Ok(guarded(|| self.io.seek_shared(offset, whence))?)
+        Ok(guarded(|| self.io.seek_shared(offset, Ok(whence)))?)
     }
 }
 

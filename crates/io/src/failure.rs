@@ -19,6 +19,7 @@ const PORTABLE: &[ErrorClass] = {
         Count,
         FileExists,
         FileInUse,
+        Info,
         NoMem,
         NoSpace,
         NoSuchFile,

@@ -22,7 +22,7 @@ use crate::view::View;
 use crate::{Direction, Mode, Pending};
 
 /// A file that the ranks of a communicator have open. If a collective call fails on any rank, it
-/// fails on all, with the same class.
+/// fails on all, with the same class. That is why some take a `Result`, for what the caller has checked.
 pub struct File(Arc<Open>);
 
 struct Open {
@@ -53,7 +53,7 @@ struct State {
 
 impl File {
     /// Opens a file. Collective. The name may have a prefix such as `ufs:`.
-    pub fn open(comm: &Comm, name: &Path, mode: Mode, info: &Info) -> Result<Self> {
+    pub fn open(comm: &Comm, name: &Path, mode: Result<Mode>, info: &Info) -> Result<Self> {
         if comm.is_inter() {
             let message = "comm is an intercommunicator, which cannot open a file";
             return Err(Error::new(ErrorClass::Comm, message));
@@ -128,8 +128,8 @@ impl File {
     }
 
     /// Changes the hints that rank 0's `info` names. Collective.
-    pub fn set_hints(&self, info: &Info) -> Result<()> {
-        self.0.in_turn(self.0.set_hints(Ok(()), info))
+    pub fn set_hints(&self, checked: Result<()>, info: &Info) -> Result<()> {
+        self.0.in_turn(self.0.set_hints(checked, info))
     }
 
     /// The hints in force.
@@ -146,7 +146,7 @@ impl File {
         let open = &*self.0;
         open.in_turn(async {
             open.drain().await;
-            same(&open.team, "flag", Ok(is_atomic.into())).await?;
+            same(&open.team, "flag", Ok(is_atomic), u64::from).await?;
             open.state().is_atomic = is_atomic;
             Ok(())
         })
@@ -159,8 +159,9 @@ impl File {
 }
 
 impl Open {
-    async fn new(team: Team, name: &Path, mode: Mode, info: &Info) -> Result<Self> {
-        same(&team, "amode", mode.check().map(|()| mode.code())).await?;
+    async fn new(team: Team, name: &Path, mode: Result<Mode>, info: &Info) -> Result<Self> {
+        let mode = mode.and_then(|mode| mode.check().map(|()| mode));
+        let mode = same(&team, "amode", mode, Mode::code).await?;
         let host = team.0.group().processes().position(|process| runtime().is_near(process));
         let hosts = team.gather([host.expect("a rank is near itself") as u64]).await?;
         let placement = Placement::of(hosts.into_iter().map(|[host]| host));
@@ -221,7 +222,7 @@ impl Open {
         let checked = self.permit(Direction::Write).and_then(|()| not_negative("size", size));
         self.in_turn(async {
             self.drain().await;
-            let size = same(&self.team, "size", checked).await?;
+            let size = same(&self.team, "size", checked, u64::from).await?;
             let done = if self.team.rank() == 0 { resize(&self.storage, size) } else { Ok(()) };
             self.team.settle(done).await
         })
@@ -234,8 +235,8 @@ impl Open {
 }
 
 /// The argument of a collective call, if all ranks pass the same.
-async fn same(team: &Team, name: &str, value: Result<u64>) -> Result<u64> {
-    let words = value.as_ref().map_or([0; 2], |&value| [value, !value]);
+async fn same<T: Copy>(team: &Team, name: &str, value: Result<T>, code: fn(T) -> u64) -> Result<T> {
+    let words = value.as_ref().map_or([0; 2], |&value| [code(value), !code(value)]);
     let (value, [largest, others]) = team.agree(value, words).await?;
     if largest != !others {
         return Err(Error::new(ErrorClass::NotSame, format!("{name} differs between the ranks")));

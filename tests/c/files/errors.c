@@ -197,3 +197,36 @@ CASE(short_writes_go_on_and_sync_reaches_the_disk, RANKS(2), FLINT_ONLY("it spoi
     OK(MPI_File_close(&file));
     release(data);
 }
+
+CASE(one_ranks_bad_argument_fails_every_rank, RANKS(1, 3), FLINT_ONLY("MPICH tells only that rank")) {
+    bool is_bad = world_rank == world_size - 1;
+    int data = world_rank, count = is_bad ? -1 : 1;
+    MPI_Datatype type = is_bad ? MPI_DATATYPE_NULL : MPI_INT;
+    MPI_Status status;
+    MPI_Request request;
+    MPI_Info info = MPI_INFO_NULL;
+    if (is_bad) MPI_Info_create(&info), MPI_Info_free(&(MPI_Info){info});
+    CHECK_CLASS(try_open("data", is_bad ? MPI_MODE_CREATE : FRESH), MPI_ERR_AMODE);
+    MPI_File file;
+    CHECK_CLASS(MPI_File_open(MPI_COMM_WORLD, "data", FRESH, info, &file), MPI_ERR_INFO);
+    file = open_on(MPI_COMM_WORLD, "data", FRESH);
+    CHECK_CLASS(MPI_File_set_info(file, info), MPI_ERR_INFO);
+    CHECK_CLASS(MPI_File_set_view(file, 0, type, MPI_INT, "native", MPI_INFO_NULL), MPI_ERR_TYPE);
+    CHECK_CLASS(MPI_File_set_view(file, 0, MPI_INT, MPI_INT, "native", info), MPI_ERR_INFO);
+    CHECK_CLASS(MPI_File_seek_shared(file, 0, is_bad ? -7 : MPI_SEEK_SET), MPI_ERR_ARG);
+    CHECK_CLASS(MPI_File_write_all(file, &data, count, MPI_INT, &status), MPI_ERR_COUNT);
+    CHECK_CLASS(MPI_File_write_ordered(file, &data, 1, type, &status), MPI_ERR_TYPE);
+    CHECK_CLASS(MPI_File_read_at_all(file, 0, is_bad ? NULL : &data, 1, MPI_INT, &status),
+                MPI_ERR_BUFFER);
+    int code = MPI_File_iwrite_all(file, &data, count, MPI_INT, &request);
+    CHECK_CLASS(is_bad ? code : MPI_Wait(&request, &status), MPI_ERR_COUNT);
+    code = MPI_File_write_ordered_begin(file, &data, count, MPI_INT);
+    CHECK_CLASS(is_bad ? code : MPI_File_write_ordered_end(file, &data, &status), MPI_ERR_COUNT);
+
+    /* The ranks are still in step. */
+    OK(MPI_File_set_size(file, 0));
+    OK(MPI_File_seek_shared(file, 0, MPI_SEEK_SET));
+    OK(MPI_File_write_ordered(file, &world_rank, 1, MPI_INT, &status));
+    CHECK_FILE("data", ((int[]){0, 1, 2}), world_size * sizeof(int));
+    OK(MPI_File_close(&file));
+}

@@ -139,6 +139,24 @@ CASE(bad_arguments_have_their_classes, RANKS(2), FLINT_ONLY(LAX)) {
     CHECK_CLASS(MPI_Win_sync(win), MPI_ERR_WIN);
 }
 
+CASE(one_ranks_bad_argument_fails_every_ranks_window, RANKS(3), FLINT_ONLY(LAX)) {
+    return_errors();
+    bool is_bad = world_rank == 1;
+    MPI_Win win;
+    MPI_Info info;
+    double number, *base;
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "mpi_minimum_memory_alignment", is_bad ? "3" : "4");
+#define FAILS(call, class) CHECK_CLASS(call, is_bad ? class : MPI_ERR_ARG)
+    FAILS(MPI_Win_create(is_bad ? NULL : &number, 8, 1, MPI_INFO_NULL, WORLD, &win), MPI_ERR_ARG);
+    FAILS(MPI_Win_create(&number, 8, !is_bad, MPI_INFO_NULL, WORLD, &win), MPI_ERR_DISP);
+    FAILS(MPI_Win_allocate(is_bad ? -8 : 8, 1, MPI_INFO_NULL, WORLD, &base, &win), MPI_ERR_SIZE);
+    FAILS(MPI_Win_allocate(8, 1, info, WORLD, &base, &win), MPI_ERR_INFO_VALUE);
+    MPI_Info_free(&info);
+    struct window it = open_window(CREATED, 8);
+    close_window(&it);
+}
+
 /* One type reaches two regions, across memory that is not attached. */
 CASE(attached_memory_comes_and_goes, RANKS(2), FLINT_ONLY(LAX)) {
     return_errors();

@@ -19,6 +19,11 @@ fn path(name: &Text) -> &Path {
     OsStr::from_bytes(name.bytes()).as_ref()
 }
 
+/// Whether `info` is sound, and its hints. A rank with a bad one still takes part in a collective call.
+fn checked_hints<A: Abi>(info: Handle<A, Info>) -> (Result<()>, flint_core::Info) {
+    info.hints().map_or_else(|error| (Err(error), Default::default()), |hints| (Ok(()), hints))
+}
+
 fn permissions<A: Abi>() -> [(i32, Permission); 3] {
     use Permission::{ReadOnly, ReadWrite, WriteOnly};
     [(A::MODE_RDONLY, ReadOnly), (A::MODE_WRONLY, WriteOnly), (A::MODE_RDWR, ReadWrite)]
@@ -56,8 +61,9 @@ pub fn file_open<A: Abi>(
     file: OutFile<A>,
 ) -> Result<()> {
     file.set(|| {
-        let (comm, mode) = (comm.get()?, decode_mode::<A>(amode)?);
-        flint_io::File::open(comm, path(&name), mode, &info.hints()?).map(File::new)
+        let (comm, (checked, hints)) = (comm.get()?, checked_hints(info));
+        let mode = decode_mode::<A>(amode).and_then(|mode| checked.map(|()| mode));
+        flint_io::File::open(comm, path(&name), mode, &hints).map(File::new)
     })
 }
 
@@ -87,7 +93,8 @@ pub fn file_get_info<A: Abi>(file: Handle<A, File>, info: OutHandle<A, Info>) ->
 }
 
 pub fn file_set_info<A: Abi>(file: Handle<A, File>, info: Handle<A, Info>) -> Result<()> {
-    file.get()?.set_hints(&info.hints()?)
+    let (checked, hints) = checked_hints(info);
+    file.get()?.set_hints(checked, &hints)
 }
 
 pub fn file_get_atomicity<A: Abi>(file: Handle<A, File>, flag: Out<i32>) -> Result<()> {

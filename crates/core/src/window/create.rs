@@ -51,6 +51,10 @@ struct Plan {
 }
 
 impl Offer {
+    /// That of a member whose arguments are bad. No other has the unit 0.
+    const DECLINED: Self =
+        Self { size: 0, unit: 0, offset: ABSENT, alignment: 1, may_be_apart: false };
+
     fn encode(self) -> [u64; 5] {
         let Self { size, unit, offset, alignment, may_be_apart } = self;
         [size as u64, unit as u64, offset, alignment as u64, may_be_apart.into()]
@@ -112,18 +116,31 @@ impl Window {
             Memory::Dynamic => (Flavor::Dynamic, 0, isize::MAX as usize),
         };
         require_suitable(parent, flavor)?;
+        let decline = |_: &Error| Self::decline(parent);
         let offset = match flavor {
-            Flavor::Created => memory::offset_of(host_memory(address, size)?),
+            Flavor::Created => memory::offset_of(host_memory(address, size).inspect_err(decline)?),
             _ => None,
         };
         let (alignment, may_be_apart) =
-            (hints::alignment(info)?, info.parse(hints::APART) == Some(true));
+            (hints::alignment(info).inspect_err(decline)?, info.parse(hints::APART) == Some(true));
         let offer = Offer { size, unit, offset: offset.unwrap_or(ABSENT), alignment, may_be_apart };
         let offers: Vec<_> =
             gather(parent, offer.encode())?.into_iter().map(Offer::decode).collect();
+        if let Some(rank) = offers.iter().position(|it| it.unit == Offer::DECLINED.unit) {
+            let message = format!("rank {rank} has passed a bad argument for the window");
+            return Err(Error::new(ErrorClass::Arg, message));
+        }
         let window = Self::assemble(parent, flavor, address, &offers)?;
         window.set_hints(info);
         Ok(window)
+    }
+
+    /// Stands for [`new`](Self::new) on a member whose arguments are bad, so that all members fail.
+    pub fn decline(parent: &Comm) {
+        if !parent.is_inter() {
+            // The caller has a failure to report already.
+            _ = gather(parent, Offer::DECLINED.encode());
+        }
     }
 
     fn assemble(parent: &Comm, flavor: Flavor, address: usize, offers: &[Offer]) -> Result<Self> {

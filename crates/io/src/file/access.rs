@@ -3,7 +3,7 @@
 
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
-use flint_core::{ErrorClass, Request, Result};
+use flint_core::{Error, ErrorClass, Request, Result};
 
 use super::{File, Open, not_negative};
 use crate::collective::Setting;
@@ -92,8 +92,37 @@ impl File {
         if self.0.team.size() == 1 {
             return self.start(access);
         }
-        let (promise, open, direction) = (Promise::new()?, self.0.clone(), access.direction);
-        let (request, transfer) = (promise.request, open.plan_together(access));
+        self.start_planned(Promise::new()?, access.direction, self.0.plan_together(access))
+    }
+
+    /// Stands for a collective access whose arguments the caller has found bad, so that all ranks
+    /// fail. Gives the error back.
+    #[cold]
+    pub fn refuse_together(
+        &self,
+        (direction, position): (Direction, Position),
+        is_blocking: bool,
+        error: Error,
+    ) -> Error {
+        let (open, mut refusal) = (&*self.0, Err(failure::copy(&error)));
+        if position == Position::Shared {
+            refusal = open.place_in_order(refusal);
+        }
+        if is_blocking || open.team.size() == 1 {
+            _ = open.in_turn(open.run_together(direction, refusal));
+        } else {
+            _ = Promise::new().and_then(|it| self.start_planned(it, direction, refusal));
+        }
+        error
+    }
+
+    fn start_planned(
+        &self,
+        promise: Promise,
+        direction: Direction,
+        transfer: Result<Transfer>,
+    ) -> Result<Request> {
+        let (request, open) = (promise.request, self.0.clone());
         let (refusal, turn) = (transfer.as_ref().err().map(failure::copy), open.turns.next());
         detach(async move {
             let outcome = open.turns.take(turn, open.run_together(direction, transfer)).await;
@@ -179,7 +208,10 @@ impl Open {
         if access.position != Position::Shared {
             return self.plan(access);
         }
-        let transfer = self.prepare(access);
+        self.place_in_order(self.prepare(access))
+    }
+
+    fn place_in_order(&self, transfer: Result<Transfer>) -> Result<Transfer> {
         let etypes = transfer.as_ref().map_or(0, Transfer::etypes);
         let offset = self.in_turn(self.shared_pointer.advance_in_order(&self.team, etypes))?;
         transfer?.placed(offset)

@@ -43,13 +43,15 @@ impl File {
     pub fn set_view(
         &self,
         displacement: Displacement,
-        (etype, filetype): (&Datatype, &Datatype),
+        types: Result<(&Datatype, &Datatype)>,
         representation: &[u8],
         info: &Info,
     ) -> Result<()> {
         let open = &*self.0;
-        let view = Representation::named(representation)
-            .and_then(|named| View::new(0, etype, filetype, named, open.mode.may_write()));
+        let view = types.and_then(|(etype, filetype)| {
+            let named = Representation::named(representation)?;
+            View::new(0, etype, filetype, named, open.mode.may_write())
+        });
         open.in_turn(async {
             let pointer = open.shared_pointer.advance_in_order(&open.team, 0).await?;
             let view = view.and_then(|mut view| {
@@ -102,11 +104,12 @@ impl File {
     }
 
     /// Moves the shared pointer. Collective.
-    pub fn seek_shared(&self, offset: i64, whence: Whence) -> Result<()> {
+    pub fn seek_shared(&self, offset: i64, whence: Result<Whence>) -> Result<()> {
         let open = &*self.0;
         open.in_turn(async {
-            same(&open.team, "offset", open.permit_seeking().map(|()| offset as u64)).await?;
-            same(&open.team, "whence", Ok(whence as u64)).await?;
+            let whence = same(&open.team, "whence", whence, |it| it as u64).await?;
+            let checked = open.permit_seeking().map(|()| offset);
+            same(&open.team, "offset", checked, i64::cast_unsigned).await?;
             // All ranks have done their writes, so rank 0 sees where the file ends.
             let pointer = open.shared_pointer.advance_in_order(&open.team, 0).await?;
             let find = || moved(open.origin(whence)?.unwrap_or(pointer), offset);

@@ -41,6 +41,14 @@ impl Manner {
         let memory = unsafe { Memory::new(data.address.pointer, data.count.get()?, datatype) }?;
         Ok(Access { direction: self.direction, position: self.position, memory })
     }
+
+    /// Like [`of`](Self::of), but the other ranks of a collective call hear of a failure.
+    fn on<A: Abi>(self, file: &File, data: Data<A>, is_blocking: bool) -> Result<Access> {
+        self.of(data).map_err(|error| match self.is_collective {
+            true => file.refuse_together((self.direction, self.position), is_blocking, error),
+            false => error,
+        })
+    }
 }
 
 pub fn file_access<A: Abi>(
@@ -49,7 +57,8 @@ pub fn file_access<A: Abi>(
     data: Data<A>,
     status: OutStatus<A>,
 ) -> Result<()> {
-    let (file, access) = (file.get()?, manner.of(data)?);
+    let file = file.get()?;
+    let access = manner.on(file, data, true)?;
     let moved =
         if manner.is_collective { file.access_together(access) } else { file.access(access) };
     status
@@ -74,7 +83,8 @@ pub fn file_start<A: Abi>(
     request: OutHandle<A, Request>,
 ) -> Result<()> {
     request.set_null()?;
-    let (file, access) = (file.get()?, manner.of(data)?);
+    let file = file.get()?;
+    let access = manner.on(file, data, false)?;
     let started =
         if manner.is_collective { file.start_together(access) } else { file.start(access) };
     request.set_request(started?)
@@ -91,7 +101,8 @@ pub fn file_start_at<A: Abi>(
 }
 
 pub fn file_begin<A: Abi>(manner: Manner, file: Handle<A, File>, data: Data<A>) -> Result<()> {
-    file.get()?.begin(manner.of(data)?)
+    let file = file.get()?;
+    file.begin(manner.on(file, data, false)?)
 }
 
 pub fn file_begin_at<A: Abi>(

@@ -18,8 +18,9 @@ pub fn file_set_view<A: Abi>(
 ) -> Result<()> {
     let is_current = displacement == A::DISPLACEMENT_CURRENT;
     let start = if is_current { Displacement::Current } else { Displacement::Bytes(displacement) };
-    let (file, types) = (file.get()?, (etype.committed()?, filetype.committed()?));
-    file.set_view(start, types, datarep.bytes(), &info.hints()?)
+    let (checked, hints) = super::checked_hints(info);
+    let types = checked.and_then(|()| Ok((etype.committed()?, filetype.committed()?)));
+    file.get()?.set_view(start, types, datarep.bytes(), &hints)
 }
 
 pub fn file_get_view<A: Abi>(
@@ -74,5 +75,5 @@ pub fn file_seek<A: Abi>(file: Handle<A, File>, offset: i64, whence: i32) -> Res
 }
 
 pub fn file_seek_shared<A: Abi>(file: Handle<A, File>, offset: i64, whence: i32) -> Result<()> {
-    file.get()?.seek_shared(offset, decode_whence::<A>(whence)?)
+    file.get()?.seek_shared(offset, decode_whence::<A>(whence))
 }

@@ -28,21 +28,23 @@ fn given(base: Address, size: i64) -> Result<(usize, usize)> {
 /// # Safety
 /// As for [`Window::new`].
 unsafe fn make<A: Abi>(
-    (memory, unit): (Memory, i64),
+    (memory, unit): (Result<Memory>, i64),
     info: Handle<A, Info>,
     comm: Handle<A, Comm>,
     win: &OutHandle<A, Win>,
 ) -> Result<()> {
-    let (comm, hints) = (comm.get()?, info.hints()?);
-    if unit <= 0 {
-        return Err(invalid(ErrorClass::Disp, "disp_unit", unit, "but must be positive"));
-    }
+    let comm = comm.get()?;
+    let check = || match (memory?, info.hints()?) {
+        checked if unit > 0 => Ok(checked),
+        _ => Err(invalid(ErrorClass::Disp, "disp_unit", unit, "but must be positive")),
+    };
+    let (memory, hints) = check().inspect_err(|_| Window::decline(comm))?;
     // SAFETY: the same contract.
     win.set(Win::new::<A>(unsafe { Window::new(comm, memory, unit as usize, &hints) }?))
 }
 
 fn allocate<A: Abi>(
-    wanted: (Memory, i64),
+    wanted: (Result<Memory>, i64),
     (info, comm): (Handle<A, Info>, Handle<A, Comm>),
     base: Out<Pointer>,
     win: OutHandle<A, Win>,
@@ -62,9 +64,9 @@ pub unsafe fn win_create<A: Abi>(
     comm: Handle<A, Comm>,
     win: OutHandle<A, Win>,
 ) -> Result<()> {
-    let (address, size) = given(base, size)?;
+    let memory = given(base, size).map(|(address, size)| Memory::Given(address, size));
     // SAFETY: by the contract.
-    unsafe { make((Memory::Given(address, size), unit), info, comm, &win) }
+    unsafe { make((memory, unit), info, comm, &win) }
 }
 
 pub fn win_allocate<A: Abi>(
@@ -75,7 +77,7 @@ pub fn win_allocate<A: Abi>(
     base: Out<Pointer>,
     win: OutHandle<A, Win>,
 ) -> Result<()> {
-    allocate((Memory::Allocated(bytes(size)?), unit), (info, comm), base, win)
+    allocate((bytes(size).map(Memory::Allocated), unit), (info, comm), base, win)
 }
 
 pub fn win_allocate_shared<A: Abi>(
@@ -86,7 +88,7 @@ pub fn win_allocate_shared<A: Abi>(
     base: Out<Pointer>,
     win: OutHandle<A, Win>,
 ) -> Result<()> {
-    allocate((Memory::Shared(bytes(size)?), unit), (info, comm), base, win)
+    allocate((bytes(size).map(Memory::Shared), unit), (info, comm), base, win)
 }
 
 pub fn win_create_dynamic<A: Abi>(
@@ -95,7 +97,7 @@ pub fn win_create_dynamic<A: Abi>(
     win: OutHandle<A, Win>,
 ) -> Result<()> {
     // SAFETY: no memory is given.
-    unsafe { make((Memory::Dynamic, 1), info, comm, &win) }
+    unsafe { make((Ok(Memory::Dynamic), 1), info, comm, &win) }
 }
 
 /// # Safety
