@@ -3,22 +3,10 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use flint_test_hosts::Hosts;
 
-use crate::{flint_prefix, mpich_prefix, skip};
-
-/// Whether libfabric is installed. Records a [`skip`] if it is not.
-pub fn require_fabric() -> bool {
-    let is_named = env::var_os("FLINT_FABRIC_LIBRARY").is_some();
-    let known = Command::new("/sbin/ldconfig").arg("-p").output().map(|it| it.stdout);
-    let is_known = String::from_utf8_lossy(&known.unwrap_or_default()).contains("libfabric.so.1");
-    if !is_named && !is_known {
-        skip("libfabric");
-    }
-    is_named || is_known
-}
+use crate::{flint_prefix, mpich_prefix, require_fabric, skip};
 
 /// New hosts on which Flint can run. `None` is a [`skip`].
 pub fn require_hosts(count: usize) -> Option<Hosts> {

@@ -24,13 +24,12 @@ mod program;
 mod running;
 mod standin;
 
-use std::fs::OpenOptions;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-pub use hosts::{across_hosts, require_fabric, require_hosts};
+pub use flint_test_hosts::{require_fabric, skip};
+pub use hosts::{across_hosts, require_hosts};
 pub use hosts::{require_hydra, require_prterun, require_slurm};
 pub use job::Job;
 pub use library::{Library, flint_prefix, mpich_prefix};
@@ -54,21 +53,6 @@ pub fn build_folder() -> PathBuf {
 /// Whether soaks and huge buffers are wanted.
 pub fn long() -> bool {
     env::var_os("FLINT_TEST_LONG").is_some()
-}
-
-/// Records that the current test cannot run for want of `tool`. The test should then return.
-pub fn skip(tool: &str) {
-    let line = format!("{tool}\n");
-    match env::var_os("FLINT_TEST_SKIPS") {
-        Some(path) => OpenOptions::new()
-            .create(true)
-            .append(true)
-            .open(path)
-            .and_then(|mut file| file.write_all(line.as_bytes())),
-        // Not `eprintln!`, whose output the test runner hides.
-        None => write!(io::stderr(), "skipped for want of {line}"),
-    }
-    .expect("the skip can be recorded");
 }
 
 /// Tries the command `probe`. If it fails, records a [`skip`] for `tool` and returns false.

@@ -29,6 +29,9 @@ fn blocks(thread: &std::path::Path, signal: libc::c_int) -> bool {
 
 #[test]
 fn the_applications_signals_stay_its_own() {
+    if !flint_test_hosts::require_fabric() {
+        return;
+    }
     // SAFETY: the handler does nothing.
     unsafe { libc::signal(libc::SIGTERM, handler as *const () as usize) };
     let (before, old_threads) = (handlers(), threads());

@@ -9,6 +9,7 @@
 //! user namespace.
 #![forbid(unsafe_code)]
 
+mod skips;
 mod slurm;
 
 use std::ffi::OsStr;
@@ -20,6 +21,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
+
+pub use self::skips::{require_fabric, skip};
 
 /// The interface by which each host reaches the others.
 pub const INTERFACE: &str = "eth0";

@@ -6,6 +6,16 @@ use std::time::{Duration, Instant};
 use super::{Fabric, Wishes};
 use crate::{Carrier, Event, Frame, Location, Rest, Route};
 
+/// Skips the test where libfabric is not installed.
+macro_rules! need_fabric {
+    () => {
+        if !flint_test_hosts::require_fabric() {
+            return;
+        }
+    };
+}
+pub(crate) use need_fabric;
+
 pub fn wishes(provider: &str, strict: bool) -> Wishes {
     let library = std::env::var("FLINT_FABRIC_LIBRARY").ok();
     Wishes { library, provider: Some(provider.into()), strict, loopback: true, interface: None }
@@ -102,17 +112,20 @@ fn carries(provider: &str, strict: bool, longest_read: usize) {
 
 #[test]
 fn tcp_carries() {
+    need_fabric!();
     carries("tcp", false, 17 << 20);
 }
 
 #[test]
 fn the_carrier_keeps_the_rules_of_hardware() {
+    need_fabric!();
     carries("tcp", true, 3 << 20);
     carries("tcp;ofi_rxm", true, 1 << 20);
 }
 
 #[test]
 fn a_registered_frame_that_is_dropped_keeps_its_memory() {
+    need_fabric!();
     let mut fabric = Fabric::open(&wishes("tcp", true)).unwrap();
     let start = fabric.frame().unwrap().start();
     assert!((0..100).all(|_| Frame::with_capacity(Frame::CAPACITY).start() != start));
@@ -120,21 +133,25 @@ fn a_registered_frame_that_is_dropped_keeps_its_memory() {
 
 #[test]
 fn rxm_carries() {
+    need_fabric!();
     carries("tcp;ofi_rxm", false, 1 << 20);
 }
 
 #[test]
 fn sockets_carries() {
+    need_fabric!();
     carries("sockets", false, 1 << 20);
 }
 
 #[test]
 fn rxd_carries() {
+    need_fabric!();
     carries("udp;ofi_rxd", false, 1 << 20);
 }
 
 #[test]
 fn a_read_of_concealed_memory_fails_and_names_the_route() {
+    need_fabric!();
     let mut pair = Pair::new(&wishes("tcp", false));
     let (source, mut room) = ([7u8; 64], [0u8; 64]);
     // SAFETY: both outlive the pair's work.
@@ -149,6 +166,7 @@ fn a_read_of_concealed_memory_fails_and_names_the_route() {
 
 #[test]
 fn a_resting_end_is_woken_by_a_frame_and_by_nothing_else() {
+    need_fabric!();
     let mut pair = Pair::new(&wishes("tcp", false));
     let is_readable = |fd, milliseconds| {
         let mut entry = libc::pollfd { fd, events: libc::POLLIN, revents: 0 };
@@ -173,6 +191,7 @@ fn a_resting_end_is_woken_by_a_frame_and_by_nothing_else() {
 
 #[test]
 fn what_cannot_be_had_is_named() {
+    need_fabric!();
     let error = Fabric::open(&wishes("pigeon", false)).err().unwrap();
     assert!(error.0.contains("with provider pigeon"), "{error}");
     let mut fabric = Fabric::open(&wishes("tcp", false)).unwrap();

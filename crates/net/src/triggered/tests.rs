@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Action, Arithmetic, Element, Operator, Program, Triggers, Work};
 use crate::Route;
-use crate::fabric::tests::wishes;
+use crate::fabric::tests::{need_fabric, wishes};
 
 const SUM: Arithmetic = Arithmetic(Operator::Sum, Element::Uint64);
 
@@ -71,6 +71,7 @@ fn relay(ends: &mut [Triggers; 3], round: u64, polled: &[usize]) -> u64 {
 
 #[test]
 fn a_program_runs_through_an_end_that_makes_no_call() {
+    need_fabric!();
     let mut ends = ends(100);
     (0..6).for_each(|round| assert_eq!(relay(&mut ends, round, &[0, 2]), 100 + round));
     assert_eq!(ends[1].peak_slots(), 4);
@@ -79,6 +80,7 @@ fn a_program_runs_through_an_end_that_makes_no_call() {
 
 #[test]
 fn a_program_keeps_within_any_budget() {
+    need_fabric!();
     for slots in [0, 2] {
         let mut ends = ends(slots);
         (0..3).for_each(|round| assert_eq!(relay(&mut ends, round, &[0, 1, 2]), 100 + round));
@@ -88,6 +90,7 @@ fn a_program_keeps_within_any_budget() {
 
 #[test]
 fn a_send_waits_for_its_trigger_and_reads_its_data_then() {
+    need_fabric!();
     let [mut sender, mut receiver, _] = ends(100);
     let blocks = [(); 2].map(|()| NonNull::from(Box::leak(Box::<[u8]>::from([1]))));
     let send = chain(vec![Action::Send { to: Route(1), number: 3, data: 0..1 }]);
@@ -113,6 +116,7 @@ fn a_send_waits_for_its_trigger_and_reads_its_data_then() {
 
 #[test]
 fn tcp_cannot_trigger() {
+    need_fabric!();
     let error = Triggers::open(&wishes("tcp", false), 100).err().unwrap();
     assert!(error.0.contains("offers no triggered operations"), "{error}");
 }

@@ -9,7 +9,7 @@ use crate::Location;
 use crate::fabric::abi::*;
 use crate::fabric::endpoint::Endpoint;
 use crate::fabric::nic::{Nic, Reaped, Region, Transfer};
-use crate::fabric::tests::wishes;
+use crate::fabric::tests::{need_fabric, wishes};
 use crate::fabric::{NEEDS, survey};
 
 const LEN: usize = 1 << 20;
@@ -115,6 +115,7 @@ fn breaks(rule: &str, breach: impl FnOnce(&mut Bench)) {
 
 #[test]
 fn descriptors_are_checked() {
+    need_fabric!();
     breaks("FI_MR_LOCAL is broken: a descriptor is missing", |it| {
         it.send(it.transfer(&Region(null_mut()), 0, 100));
     });
@@ -140,6 +141,7 @@ fn descriptors_are_checked() {
 
 #[test]
 fn the_making_of_regions_is_checked() {
+    need_fabric!();
     breaks("FI_MR_ENDPOINT is broken: a region is bound once", |it| {
         let region = it.register(100, ALL);
         _ = it.nic.enable(&region);
@@ -159,6 +161,7 @@ fn the_making_of_regions_is_checked() {
 
 #[test]
 fn no_registration_outlives_its_memory_or_its_endpoint() {
+    need_fabric!();
     breaks("the life of a registration is broken: the 1048576 registered bytes", |it| {
         let region = it.ready(LEN, ALL);
         it.unmap_a_page();
@@ -174,6 +177,7 @@ fn no_registration_outlives_its_memory_or_its_endpoint() {
 
 #[test]
 fn contexts_and_buffers_are_the_providers() {
+    need_fabric!();
     breaks("has no context", |it| {
         let transfer = it.fresh_transfer(100);
         it.send(Transfer { context: null_mut(), ..transfer });
@@ -201,6 +205,7 @@ fn contexts_and_buffers_are_the_providers() {
 
 #[test]
 fn limits_are_checked() {
+    need_fabric!();
     breaks("max_msg_size", |it| {
         let transfer = it.fresh_transfer(RULES.longest + 1);
         it.send(transfer);
@@ -220,6 +225,7 @@ fn limits_are_checked() {
 
 #[test]
 fn reads_need_the_providers_key_and_a_virtual_address() {
+    need_fabric!();
     for (is_asked_key, is_offset) in [(false, false), (true, false), (false, true)] {
         let mut it = Bench::new();
         let region = it.ready(LEN, ALL);
@@ -235,6 +241,7 @@ fn reads_need_the_providers_key_and_a_virtual_address() {
 
 #[test]
 fn completions_come_in_any_order() {
+    need_fabric!();
     let mut it = Bench::new();
     let region = it.ready(100, ALL);
     // Each round is in order one time in a few hundred.
