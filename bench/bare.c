@@ -14,6 +14,7 @@
 #include "collectives.h"
 #include "files.h"
 #include "layouts.h"
+#include "windows.h"
 
 enum { MOST_RANKS = 13, LONGEST_SLOT = 128 };
 
@@ -84,13 +85,13 @@ static double pingpong(size_t size, long count)
     }
 }
 
-static double halo(size_t size, long count)
+INLINE double exchange(int faces, size_t size, long count)
 {
-    struct buffers buffer = placed_buffers(2 * size);
+    struct buffers buffer = placed_buffers(faces * size);
     uint64_t stamp = take_stamps(count);
     double start = now();
     for (long i = 0; i < count; i++, stamp++) {
-        for (int side = 0; side < 2; side++)
+        for (int side = 0; side < faces; side++)
             copy_locally(buffer, side * size, size, stamp);
         announce(shared->rounds[rank].half, stamp);
         for (int step = -1; step <= 1; step += 2)
@@ -99,6 +100,9 @@ static double halo(size_t size, long count)
     }
     return (now() - start) / count;
 }
+
+static double halo(size_t size, long count) { return exchange(2, size, count); }
+static double epoch(size_t size, long count) { return exchange(1, size, count); }
 
 /* A window of slots, each a stamp and a payload, with no envelope, matching or requests. */
 static inline __attribute__((always_inline)) double stream(size_t size, long count)
@@ -193,6 +197,8 @@ int main(int argc, char **argv)
     static const struct workload workloads[] = {
         {"pingpong", pingpong}, {"halo", halo}, {"rate", rate}, {"match", match},
         {"barrier", bare_barrier}, {"allreduce", bare_allreduce},
+        {"copy", bare_copy}, {"copy-rate", bare_copy_rate}, {"accumulate", bare_accumulate},
+        {"atomics", bare_atomics}, {"epoch", epoch},
         LAYOUTS(SEND_ENTRY, copy_layout)
         LAYOUTS(PACK_ENTRY, pack_layout)
         LAYOUTS(UNPACK_ENTRY, unpack_layout)

@@ -17,4 +17,10 @@
 
 WINDOW_WORKLOADS(DECLARE_WINDOW)
 
+/* windows-bare.c */
+double bare_copy(size_t size, long count);
+double bare_copy_rate(size_t size, long count);
+double bare_accumulate(size_t size, long count);
+double bare_atomics(size_t size, long count);
+
 #endif

@@ -149,7 +149,7 @@ impl Programs {
         let inputs: &[&str] = match library {
             _ if setting == Setting::Python => &["-shared", "-fPIC"],
             Library::Bare if setting.spans_hosts() => &["fabric.c", "-lfabric"],
-            Library::Bare => &["bare.c", "collectives-bare.c", "files-bare.c"],
+            Library::Bare => &["bare.c", "collectives-bare.c", "files-bare.c", "windows-bare.c"],
             _ if setting == Setting::Serialized => &[
                 "-pthread",
                 "main.c",

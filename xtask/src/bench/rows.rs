@@ -109,7 +109,7 @@ impl Row {
             "match-posted" | "match-unexpected" => Some("match"),
             _ if self.is_typed_send() || self.is_packing() => Some(self.workload),
             _ if files::is_contiguous(self) => Some(self.workload),
-            _ => collectives::floor(self),
+            _ => windows::floor(self).or_else(|| collectives::floor(self)),
         }
     }
 

@@ -33,6 +33,18 @@ fn is_one_sided(row: &Row) -> bool {
     row.workload.starts_with("win-")
 }
 
+/// The workload of `bench/bare.c` that does a row's work in mapped memory, if it is one-sided.
+pub fn floor(row: &Row) -> Option<&'static str> {
+    let (_flavor, access) = row.workload.strip_prefix("win-")?.split_once('-')?;
+    Some(match access {
+        "put" | "get" => "copy",
+        "put-rate" => "copy-rate",
+        "accumulate" => "accumulate",
+        "fence" | "pscw" => "epoch",
+        _ => "atomics",
+    })
+}
+
 pub fn rows() -> impl Iterator<Item = Row> {
     let workloads =
         (0..2).flat_map(|flavor| WORKLOADS.map(|(names, sizes)| (names[flavor], sizes)));
