@@ -157,11 +157,12 @@ impl Job {
     }
 
     /// Runs a case and asserts that every rank passed it.
-    pub fn passes(&self) {
+    pub fn passes(&self) -> Outcome {
         let outcome = self.on_test_hosts().as_ref().unwrap_or(self).run();
         outcome.assert_passed(self.ranks);
         let may_print = self.launcher == Some(Library::Mpich);
         assert!(may_print || outcome.stderr.is_empty(), "a good run is silent\n{outcome}");
+        outcome
     }
 
     fn on_test_hosts(&self) -> Option<Self> {

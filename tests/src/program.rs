@@ -1,7 +1,7 @@
 //! C programs: their sources, their cases and their compilation.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::compile::{compile, entries, has_extension, lock, stem};
 use crate::{Library, build_folder, root};
@@ -45,11 +45,17 @@ impl Program {
             .collect()
     }
 
-    /// The program of cases in `tests/c/NAME.c`, or in the folder `tests/c/NAME`.
+    /// The program of cases in `tests/c/NAME.c`, or in the folder `tests/c/NAME`. The stress
+    /// also gets those files of two other programs that hold no case.
     pub fn named(name: &str) -> Self {
         let path = root().join("tests/c").join(name);
         let mut files = if path.is_dir() { entries(&path) } else { vec![path.with_extension("c")] };
         files.extend(entries(&root().join("tests/c/support")));
+        if name == "stress" {
+            let lent =
+                ["collectives", "threads"].map(|it| entries(&root().join("tests/c").join(it)));
+            files.extend(lent.concat().into_iter().filter(|it| parse_cases(&read(it)).is_empty()));
+        }
         Self { name: name.to_owned(), files }.with_gpu_client()
     }
 
@@ -85,8 +91,7 @@ impl Program {
 
     /// The cases, read from the sources so that listing them compiles nothing.
     pub fn cases(&self) -> Vec<Case> {
-        let read = |path| fs::read_to_string(path).expect("the source can be read");
-        parse_cases(&self.files.iter().map(read).collect::<String>())
+        parse_cases(&self.files.iter().map(|path| read(path)).collect::<String>())
     }
 
     /// Compiles the program for `library`, unless that is done, and returns the executable.
@@ -109,6 +114,10 @@ impl Program {
     fn sources(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.iter().filter(|path| has_extension(path, "c"))
     }
+}
+
+fn read(source: &Path) -> String {
+    fs::read_to_string(source).expect("the source can be read")
 }
 
 fn parse_cases(source: &str) -> Vec<Case> {

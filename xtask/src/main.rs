@@ -9,6 +9,7 @@ mod hosts;
 mod install;
 mod peers;
 mod ptx;
+mod stress;
 mod test;
 mod workspace;
 
@@ -21,6 +22,8 @@ enum Task {
     Demo(demo::Args),
     /// Run the test suite
     Test(test::Args),
+    /// Run random mixes of all operations, over job sizes, threads and transports
+    Stress(stress::Args),
     /// Build Flint and install it under a prefix
     Install(install::Args),
     /// Time Flint beside MPICH, Open MPI and Intel MPI
@@ -41,6 +44,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Demo(args) => demo::run(&args),
         Task::Test(args) => test::run(&args),
+        Task::Stress(args) => stress::run(&args),
         Task::Install(args) => install::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Conformance(args) => conformance::run(&args),
