@@ -13,9 +13,11 @@ static inline void complete(void) { atomic_thread_fence(memory_order_seq_cst); }
 
 static double copy(size_t size, long count, int slots)
 {
+    if (rank > 0)
+        return 0;
     struct buffers buffer = buffers(size * slots);
     fill(buffer.send, size * slots, 0);
-    long rounds = rank == 0 ? (count + slots - 1) / slots : 1;
+    long rounds = (count + slots - 1) / slots;
     double start = now();
     for (long i = 0; i < rounds; i++) {
         for (size_t offset = 0; offset < size * slots; offset += size) {
@@ -34,22 +36,23 @@ double bare_copy_rate(size_t size, long count) { return copy(size, count, RATE_W
 
 double bare_accumulate(size_t size, long count)
 {
+    if (rank > 0)
+        return 0;
     struct buffers buffer = buffers(size);
     double *restrict sums = (double *)buffer.receive, *restrict terms = (double *)buffer.send;
     int length = size / sizeof(double);
-    long rounds = rank == 0 ? count : 1;
     fill_terms(buffer.send, length, 1);
     memset(sums, 0, size);
     double start = now();
-    for (long i = 0; i < rounds; i++) {
+    for (long i = 0; i < count; i++) {
         atomic_exchange(&word, 1);
         for (int term = 0; term < length; term++)
             sums[term] += terms[term];
         atomic_store_explicit(&word, 0, memory_order_release);
         complete();
     }
-    double seconds = (now() - start) / rounds;
-    if (sums[length - 1] != rounds * terms[length - 1])
+    double seconds = (now() - start) / count;
+    if (sums[length - 1] != count * terms[length - 1])
         fail("an accumulate of %d doubles gave a wrong sum", length);
     return seconds;
 }
@@ -58,11 +61,12 @@ double bare_accumulate(size_t size, long count)
 double bare_atomics(size_t size, long count)
 {
     (void)size;
-    long rounds = rank == 0 ? count : 1;
+    if (rank > 0)
+        return 0;
     double start = now();
-    for (long i = 0; i < rounds; i++) {
+    for (long i = 0; i < count; i++) {
         atomic_fetch_add(&word, 1);
         complete();
     }
-    return (now() - start) / rounds;
+    return (now() - start) / count;
 }

@@ -4,6 +4,7 @@
 //! each, so that whatever changes in the machine meets all libraries alike.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -22,6 +23,9 @@ const CROWDED_SAMPLE_SECONDS: f64 = 0.02;
 const TURNS: usize = 6;
 const ROW_BUDGET: Duration = Duration::from_millis(600);
 
+/// Open MPI crashes now and then in `MPI_Win_create`.
+const MOST_PEER_FAILURES: u32 = 20;
+
 /// The readings by the row's name and the library.
 pub type Samples = BTreeMap<(String, Library), Vec<Reading>>;
 
@@ -32,7 +36,7 @@ pub fn run(
     rounds: u32,
 ) -> Result<Samples> {
     let site = Site::take(rows.iter().any(|row| row.setting.spans_hosts()))?;
-    let mut run = Run { programs, libraries, site, samples: Samples::new() };
+    let mut run = Run { programs, libraries, site, samples: Samples::new(), failures: 0 };
     let settings: BTreeSet<_> = rows.iter().map(|row| row.setting).collect();
     for round in 0..rounds {
         eprintln!("Round {} of {rounds}", round + 1);
@@ -59,6 +63,7 @@ struct Run<'a> {
     libraries: &'a [Library],
     site: Site,
     samples: Samples,
+    failures: u32,
 }
 
 impl Run<'_> {
@@ -95,15 +100,16 @@ impl Run<'_> {
         let mut gauge = gauge.transpose()?;
 
         for row in rows {
-            let twin = row.twin();
-            let twins = twin_jobs.iter_mut().filter_map(|job| Sampler::new(job, twin.as_ref()?));
-            let samplers = jobs.iter_mut().filter_map(|job| Sampler::new(job, row)).chain(twins);
-            if row.quantity == Quantity::Operation {
-                self.take_turns(samplers.collect(), gauge.as_mut())?;
-            } else {
-                for mut sampler in samplers {
-                    let reading = Reading { trips: None, ..sampler.ask(0, 1)? };
-                    self.record(row, sampler.job.library, reading);
+            while let Err(error) = self.row(row, &mut jobs, &mut twin_jobs, gauge.as_mut()) {
+                let peer = self.forgive(error)?;
+                for (jobs, setting) in
+                    [(&mut jobs, Some(setting)), (&mut twin_jobs, setting.twin())]
+                {
+                    if let Some((job, setting)) =
+                        jobs.iter_mut().find(|it| it.library == peer).zip(setting)
+                    {
+                        *job = self.start(peer, setting)?;
+                    }
                 }
             }
         }
@@ -111,6 +117,38 @@ impl Run<'_> {
             let name = job.library.name();
             job.finish().with_context(|| format!("the job for {name} did not end well"))
         })
+    }
+
+    /// The peer whose job has failed, if it may start again.
+    fn forgive(&mut self, error: anyhow::Error) -> Result<Library> {
+        self.failures += 1;
+        match error.downcast_ref() {
+            Some(&Failed(_, peer @ Library::Peer(_))) if self.failures <= MOST_PEER_FAILURES => {
+                eprintln!("{error:#}; starting its job again");
+                Ok(peer)
+            }
+            _ => Err(error),
+        }
+    }
+
+    fn row(
+        &mut self,
+        row: &Row,
+        jobs: &mut [Job],
+        twin_jobs: &mut [Job],
+        gauge: Option<&mut Job>,
+    ) -> Result<()> {
+        let twin = row.twin();
+        let twins = twin_jobs.iter_mut().filter_map(|job| Sampler::new(job, twin.as_ref()?));
+        let samplers = jobs.iter_mut().filter_map(|job| Sampler::new(job, row)).chain(twins);
+        if row.quantity == Quantity::Operation {
+            return self.take_turns(samplers.collect(), gauge);
+        }
+        for mut sampler in samplers {
+            let reading = Reading { trips: None, ..sampler.ask(0, 1)? };
+            self.record(row, sampler.job.library, reading);
+        }
+        Ok(())
     }
 
     fn take_turns(
@@ -193,6 +231,16 @@ impl<'a> Sampler<'a> {
     }
 }
 
-fn failed(row: &Row, library: Library) -> String {
-    format!("{} failed on {}", row.name, library.name())
+/// A row's name, and the library on which it has failed.
+#[derive(Debug)]
+struct Failed(String, Library);
+
+impl fmt::Display for Failed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} failed on {}", self.0, self.1.name())
+    }
+}
+
+fn failed(row: &Row, library: Library) -> Failed {
+    Failed(row.name.clone(), library)
 }
