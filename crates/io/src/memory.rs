@@ -30,6 +30,7 @@ impl Memory {
     /// # Safety
     /// Their size fits an `isize`. Until the access that gets them ends, they stay valid and nobody
     /// else writes them. For a read they are writable, and nobody else reads them either.
+    #[inline(always)]
     pub unsafe fn new(address: *const u8, count: usize, datatype: &Datatype) -> Result<Self> {
         // SAFETY: the same contract.
         let kind = unsafe { Buffer::typed(address, count, datatype) }.located()?.kind();
@@ -50,6 +51,7 @@ impl Memory {
     }
 
     /// The packed bytes of host memory.
+    #[inline(always)]
     pub(crate) fn stream(&self) -> Stream<'_> {
         assert!(!self.is_on_device);
         let dense = self.datatype.dense_offset(self.count);

@@ -4,11 +4,11 @@ use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::Relaxed;
 
 use flint_datatype::{Datatype, Predefined};
-use flint_op::{Family, Operation};
+use flint_op::Operation;
 
 use super::area::{Area, Mapped, filled};
 use super::exchange::Access;
-use super::update::{LONGEST_SWAP, Rule, Update};
+use super::update::{LONGEST_SWAP, Rule, Update, can_swap};
 use super::{Member, Window, out_of_order};
 use crate::{Buffer, Error, ErrorClass, Rank, Request, Result};
 
@@ -133,11 +133,8 @@ impl Window {
         [new, expected, result]: [Buffer; 3],
         at: Target<'_>,
     ) -> Result<()> {
-        let is_whole = |&kind: &Predefined| {
-            matches!(Family::of(kind), Some(Family::Integer(_) | Family::Logical(_) | Family::Byte))
-        };
         let Some(element) =
-            at.datatype.element().filter(is_whole).filter(|it| it.size() == at.datatype.size())
+            at.datatype.element().filter(|&it| can_swap(it) && it.size() == at.datatype.size())
         else {
             return Err(Error::new(
                 ErrorClass::Type,

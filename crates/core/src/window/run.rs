@@ -1,12 +1,13 @@
 //! The short way of the usual access: one run of bytes, in memory that is mapped here.
 
+use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::Relaxed;
 
 use flint_datatype::Predefined;
 use flint_op::Operation;
 
-use super::area::{Area, Mapped};
-use super::update::Update;
+use super::area::{Area, Mapped, dense_bytes, dense_room};
+use super::update::{Update, can_swap};
 use super::{Member, Window};
 use crate::{Buffer, Rank};
 
@@ -57,17 +58,39 @@ impl Run<'_> {
         result: Option<&Buffer>,
     ) -> Option<()> {
         let update = Update::new(operation, element).ok().filter(Update::has_operand)?;
-        let is_usual = |it: &Buffer| it.dense_address().is_some() && it.bytes() == self.bytes;
-        result.is_none_or(is_usual).then(
-            #[inline(always)]
-            || {
-                self.window.rule(self.member).apply_buffers(
-                    update,
-                    (self.target, self.bytes),
-                    Some(origin),
-                    result,
-                )
-            },
-        )
+        let operand = self.bytes_of(origin)?;
+        let old = match result {
+            Some(result) => Some(self.room_of(result, [operand])?),
+            None => None,
+        };
+        self.window.rule(self.member).apply(update, (self.target, 0..self.bytes), operand, old);
+        Some(())
+    }
+
+    /// As [`Window::compare_and_swap`], if the run is one element of a type that it takes.
+    #[inline(always)]
+    pub fn swap(&self, element: Predefined, [new, expected, result]: [&Buffer; 3]) -> Option<()> {
+        let (new, expected) = (self.bytes_of(new)?, self.bytes_of(expected)?);
+        let old = self.room_of(result, [new, expected]).filter(|_| can_swap(element))?;
+        self.window.rule(self.member).swap(self.target, new, expected, old);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn bytes_of<'a>(&self, buffer: &'a Buffer) -> Option<&'a [u8]> {
+        dense_bytes(buffer).filter(|it| it.len() == self.bytes)
+    }
+
+    /// Programs that pass one buffer as operand and result are wrong, but common.
+    #[inline(always)]
+    fn room_of<'a, const N: usize>(
+        &self,
+        result: &'a Buffer,
+        operands: [&[u8]; N],
+    ) -> Option<&'a mut [MaybeUninit<u8>]> {
+        let address = result.dense_address().filter(|_| result.bytes() == self.bytes)?;
+        let is_apart = operands.iter().all(|it| it.as_ptr() != address);
+        // SAFETY: the buffer is this access's to write.
+        if is_apart { unsafe { dense_room(result) } } else { None }
     }
 }

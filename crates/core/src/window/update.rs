@@ -284,12 +284,21 @@ impl Rule<'_> {
                 old.write_copy_of_slice(&before.to_ne_bytes());
             });
         }
-        self.lock.hold(|| {
-            if are_equal(filled(old, |old| target.read(0, old)), expected) {
-                target.write(0, new);
-            }
-        });
+        self.lock.hold(
+            #[inline(always)]
+            || {
+                if are_equal(filled(old, |old| target.read(0, old)), expected) {
+                    target.write(0, new);
+                }
+            },
+        );
     }
+}
+
+/// Whether elements of this type can be compared and swapped.
+#[inline(always)]
+pub(super) fn can_swap(element: Predefined) -> bool {
+    matches!(Family::of(element), Some(Family::Integer(_) | Family::Logical(_) | Family::Byte))
 }
 
 /// Compares the usual sizes without a call.

@@ -36,7 +36,7 @@ pub struct Access {
 
 impl Access {
     /// Does an access that is one run in memory and in the file.
-    #[inline]
+    #[inline(always)]
     fn run_at(&self, storage: &Storage, offset: u64) -> Result<usize> {
         let stream = self.memory.stream();
         let all = 0..stream.len();
@@ -51,11 +51,17 @@ impl Access {
 
 impl File {
     /// Does an access.
+    #[inline(always)]
     pub fn access(&self, access: Access) -> Result<usize> {
         match self.0.as_one_call(&access) {
             Some(offset) => access.run_at(&self.0.storage, offset),
-            None => self.0.run(self.0.plan(access)?),
+            None => self.access_by_plan(access),
         }
+    }
+
+    #[inline(never)]
+    fn access_by_plan(&self, access: Access) -> Result<usize> {
+        self.0.run(self.0.plan(access)?)
     }
 
     /// Does a collective access.
@@ -165,7 +171,7 @@ impl Open {
 
     /// The byte at which an access starts, if it is valid and needs nothing but one system call.
     /// Its pointer has then moved.
-    #[inline]
+    #[inline(always)]
     fn as_one_call(&self, &Access { direction, position, ref memory }: &Access) -> Option<u64> {
         let is_plain = !(self.needs_locks || self.mode.sequential || memory.is_on_device());
         let stream = (is_plain && self.permit(direction).is_ok()).then(|| memory.stream())?;

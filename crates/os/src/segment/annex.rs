@@ -134,7 +134,7 @@ impl Mapping {
     }
 
     /// The value at `offset`. Panics unless it is aligned and inside.
-    #[inline]
+    #[inline(always)]
     pub fn get<T: Shared>(&self, offset: usize) -> &T {
         assert!(offset <= self.len && size_of::<T>() <= self.len - offset);
         let value = self.start().wrapping_add(offset).cast::<T>();

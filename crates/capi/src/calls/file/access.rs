@@ -31,6 +31,7 @@ impl Manner {
         Self { position: Position::At(offset), ..self }
     }
 
+    #[inline(always)]
     fn of<A: Abi>(self, data: Data<A>) -> Result<Access> {
         let datatype = if data.is_nothing() {
             Datatype::predefined(Predefined::Byte)
@@ -51,6 +52,7 @@ impl Manner {
     }
 }
 
+#[inline(always)]
 pub fn file_access<A: Abi>(
     manner: Manner,
     file: Handle<A, File>,
@@ -66,6 +68,7 @@ pub fn file_access<A: Abi>(
         .and(moved.map(drop))
 }
 
+#[inline(always)]
 pub fn file_access_at<A: Abi>(
     manner: Manner,
     file: Handle<A, File>,

@@ -286,7 +286,6 @@ pub unsafe fn compare_and_swap<A: Abi>(
     win: Handle<A, Win>,
 ) -> Result<()> {
     let one = Count::new("count", 1);
-    let (win, target) = target(rank, displacement, one, datatype, win)?;
     // SAFETY: by the contract.
     let [new, expected, result] = unsafe {
         [
@@ -295,5 +294,13 @@ pub unsafe fn compare_and_swap<A: Abi>(
             Data::new(result, one, datatype),
         ]
     };
+    if let Some((run, new)) = usual(new, rank, displacement, one, datatype, win)
+        && let Some(element) = predefined_kind::<A>(datatype.bits())
+        && let (Ok(expected), Ok(result)) = (expected.buffer(), result.buffer())
+        && run.swap(element, [&new, &expected, &result]).is_some()
+    {
+        return Ok(());
+    }
+    let (win, target) = target(rank, displacement, one, datatype, win)?;
     win.compare_and_swap([new.buffer()?, expected.buffer()?, result.buffer()?], target)
 }
