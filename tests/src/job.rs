@@ -157,7 +157,12 @@ impl Job {
     }
 
     /// Runs a case and asserts that every rank passed it.
-    pub fn passes(&self) -> Outcome {
+    pub fn passes(&self) {
+        self.passing_outcome();
+    }
+
+    /// Like [`passes`](Self::passes), and gives what it has printed.
+    pub fn passing_outcome(&self) -> Outcome {
         let outcome = self.on_test_hosts().as_ref().unwrap_or(self).run();
         outcome.assert_passed(self.ranks);
         let may_print = self.launcher == Some(Library::Mpich);

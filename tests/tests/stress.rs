@@ -52,7 +52,7 @@ fn stress_tour() {
     for (job, (case, library, ranks, settings)) in (first_job..).zip(TOUR) {
         if has_fabric || !settings.contains("HOSTS") {
             let job = stress(case, library, seconds, job * EPOCHS_PER_JOB);
-            let outcome = job.ranks(ranks).settings(settings).passes();
+            let outcome = job.ranks(ranks).settings(settings).passing_outcome();
             let summary =
                 outcome.stdout.lines().find(|it| it.contains("steps")).expect("a summary");
             println!("{case} on {ranks} ranks [{settings}]: {summary}");
