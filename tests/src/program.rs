@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::compile::{compile, entries, has_extension, lock, stem};
 use crate::{Library, build_folder, root};
 
+/// What begins a case in a source.
+const CASE: &str = "\nCASE(";
+
 /// A C program.
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -54,7 +57,7 @@ impl Program {
         if name == "stress" {
             let lent =
                 ["collectives", "threads"].map(|it| entries(&root().join("tests/c").join(it)));
-            files.extend(lent.concat().into_iter().filter(|it| parse_cases(&read(it)).is_empty()));
+            files.extend(lent.concat().into_iter().filter(|it| !read(it).contains(CASE)));
         }
         Self { name: name.to_owned(), files }.with_gpu_client()
     }
@@ -148,7 +151,7 @@ fn parse_cases(source: &str) -> Vec<Case> {
             name,
         }
     };
-    source.split("\nCASE(").skip(1).map(parse).collect()
+    source.split(CASE).skip(1).map(parse).collect()
 }
 
 /// The value of adjacent C string literals, and of the macros in `source` that stand for some.

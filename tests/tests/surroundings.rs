@@ -113,7 +113,7 @@ fn dev_shm_is_tiny() {
 fn there_is_no_network_and_the_host_name_does_not_resolve() {
     // In a new network namespace even loopback is down.
     if let Some(wrapper) = isolated("-nu", r#"hostname nowhere.invalid; exec "$@""#) {
-        ring(Library::Flint, 4).under(&wrapper).passes();
+        ring(Library::Flint, 4).one_host("there is no network").under(&wrapper).passes();
         ring(Library::Flint, 1).alone().under(&wrapper).passes();
     }
 }

@@ -145,7 +145,10 @@ impl<U> Comm<U> {
     /// The communicator of the ranks on this host, in their old order.
     ///
     /// ```
-    /// flintmpi::launch(2, |world| assert_eq!(world.split_by_host().unwrap().size(), 2));
+    /// flintmpi::launch(2, |world| {
+    /// #   let ranks_here = if std::env::var_os("FLINT_PRETEND_HOSTS").is_some() { 1 } else { 2 };
+    ///     assert_eq!(world.split_by_host().unwrap().size(), ranks_here);
+    /// });
     /// ```
     pub fn split_by_host(&self) -> Result<Comm> {
         self.core.require_intra()?;

@@ -8,6 +8,7 @@ mod fabric;
 mod frame;
 mod lifelines;
 mod local;
+mod ready;
 pub mod triggered;
 
 pub use carrier::{Carrier, Error, Event, Location, Rest, Route};

@@ -22,6 +22,7 @@ use rustix::event::epoll::{self, EventData, EventFlags};
 
 pub use self::line::Peer;
 use self::line::{End, LastWord, Line, Own};
+use crate::ready::ready;
 
 /// The key of the listener's events. Lines count up from 1.
 const LISTENER: u64 = 0;
@@ -113,10 +114,9 @@ impl Lifelines {
     pub fn next_news(&self) -> News {
         let mut redial_at = Instant::now() + PAUSE;
         loop {
-            let pause = (!self.lock().redials.is_empty()).then(|| PAUSE.try_into().ok()).flatten();
+            let pause = (!self.lock().redials.is_empty()).then_some(PAUSE);
             let mut room = [MaybeUninit::uninit()];
-            let ready = epoll::wait(&self.events, &mut room, pause.as_ref());
-            let news = match ready.ok().and_then(|(ready, _)| Some(ready.first()?.data.u64())) {
+            let news = match ready(&self.events, &mut room, pause).first().map(|it| it.data.u64()) {
                 Some(LISTENER) => self.accept(),
                 Some(key) => self.serve(key),
                 None => None,

@@ -14,12 +14,13 @@ use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::fs::MetadataExt;
 use std::ptr::NonNull;
 use std::sync::LazyLock;
+use std::time::Duration;
 
-use rustix::event::Timespec;
 use rustix::event::epoll::{self, CreateFlags, EventData, EventFlags};
 use rustix::io::Errno;
 use rustix::net::{self, RecvFlags, SendFlags};
 
+use crate::ready::ready;
 use crate::{Carrier, Error, Event, Frame, Location, Rest, Route};
 
 /// Frames to take from one connection before turning to the next.
@@ -208,13 +209,12 @@ impl Carrier for Local {
 
     fn poll(&mut self, events: &mut Vec<Event>) {
         let mut room = [MaybeUninit::uninit(); 64];
-        let at_once = Some(&Timespec { tv_sec: 0, tv_nsec: 0 });
-        let Ok((ready, _)) = epoll::wait(&self.epoll, &mut room, at_once) else { return };
+        let ready = ready(&self.epoll, &mut room, Some(Duration::ZERO));
         if ready.is_empty() {
             let ended = self.ended.drain(..);
             return events.extend(ended.map(|it| Event::Failed(Some(it), explain(Errno::PIPE))));
         }
-        for &mut epoll::Event { flags, data, .. } in ready {
+        for &epoll::Event { flags, data, .. } in ready {
             let route = Route(data.u64() as u32);
             let outcome = match data.u64() {
                 OUTGOING.. if flags == EventFlags::OUT => self.await_room(route, false),

@@ -238,7 +238,7 @@ CASE(trigger_failed_channels, RANKS(2), STANDIN_ONLY("it injects the error")) {
 
 /* Rank 1's process dies. Below a wrapper, and deaf to SIGTERM, the others have over a second before
  * the launcher kills them. They wait for one message, for several, for a collective, and in an enqueued receive. */
-CASE(trigger_dead_peer, DRIVEN, OWN_INIT) {
+CASE(trigger_dead_peer, DRIVEN, OWN_INIT, ONE_HOST("a far death is left to the launcher")) {
     signal(SIGTERM, SIG_IGN);
     pid_t child = fork();
     if (child > 0) {
