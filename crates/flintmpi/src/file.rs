@@ -39,7 +39,9 @@ use crate::{Comm, Error, ErrorClass, Plain, Result};
 /// An open file, seen as a sequence of items. They lie there as they travel: without padding.
 ///
 /// All its ranks make its collective calls in the same order. If one of those fails on any rank, it
-/// fails on all. Dropping a file only releases this rank's descriptor: [`close`](Self::close) it.
+/// fails on all, except that an offset or a view beyond 2^63 bytes, or a buffer on a device, is refused
+/// before the rank takes part. Dropping a file only releases this rank's descriptor:
+/// [`close`](Self::close) it.
 pub struct File<T = u8> {
     io: io::File,
     items: PhantomData<fn(T) -> T>,

@@ -10,12 +10,13 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use flint_core::{Error, Result};
 use rustix::fs::{FallocateFlags, fallocate, fstatfs};
-use rustix::io::{Errno, pread, pwrite};
+use rustix::io::Errno;
 
 use self::lock::RangeLock;
 use crate::failure::of_system;
@@ -89,23 +90,12 @@ impl Storage {
         of_system(action, &self.path, cause)
     }
 
-    /// Writes all the bytes, or fails. The C library's wrapper would add a point of cancellation.
+    /// Writes all the bytes, or fails.
     #[inline]
     pub fn write(&self, offset: u64, bytes: &[u8]) -> Result<()> {
-        let mut len = 0;
-        while len < bytes.len() {
-            let cause = match pwrite(&self.file, &bytes[len..], offset + len as u64) {
-                Ok(0) => ErrorKind::WriteZero.into(),
-                Ok(more) => {
-                    len += more;
-                    continue;
-                }
-                Err(Errno::INTR) => continue,
-                Err(cause) => cause.into(),
-            };
-            return Err(self.access_failure("write", bytes.len(), offset, cause));
-        }
-        Ok(())
+        self.file.write_all_at(bytes, offset).map_err(|cause| {
+            self.failure(format_args!("write {} bytes at offset {offset} of", bytes.len()), cause)
+        })
     }
 
     /// Fills `room` as far as the file reaches, and says how far that is.
@@ -113,21 +103,17 @@ impl Storage {
     pub fn read(&self, offset: u64, room: &mut [u8]) -> Result<usize> {
         let mut len = 0;
         while len < room.len() {
-            match pread(&self.file, &mut room[len..], offset + len as u64) {
+            match self.file.read_at(&mut room[len..], offset + len as u64) {
                 Ok(0) => break,
                 Ok(more) => len += more,
-                Err(Errno::INTR) => {}
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
                 Err(cause) => {
-                    return Err(self.access_failure("read", room.len(), offset, cause.into()));
+                    let action = format_args!("read {} bytes at offset {offset} of", room.len());
+                    return Err(self.failure(action, cause));
                 }
             }
         }
         Ok(len)
-    }
-
-    #[cold]
-    fn access_failure(&self, verb: &str, len: usize, offset: u64, cause: io::Error) -> Error {
-        self.failure(format_args!("{verb} {len} bytes at offset {offset} of"), cause)
     }
 
     /// Does `work` while no other locker has a conflicting use of `span`.

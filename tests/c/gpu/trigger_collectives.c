@@ -99,13 +99,13 @@ CASE(trigger_collectives, RANKS(3), ALSO_WITH("FLINT_GPU_KERNELS=1", "FLINT_GPU_
     check_all_collectives(false);
 }
 
-CASE(trigger_direct_collectives, RANKS(3)) {
+CASE(trigger_direct_collectives, RANKS(3), ONE_HOST("far ranks need the proxy")) {
     setenv("FLINT_GPU_DIRECT", "1", 1);
     check_all_collectives(true);
 }
 
 /* Both neighbours are one rank. */
-CASE(trigger_direct_short_rings, RANKS(1, 2)) {
+CASE(trigger_direct_short_rings, RANKS(1, 2), ONE_HOST("far ranks need the proxy")) {
     MPI_Comm ring;
     MPI_Cart_create(MPI_COMM_WORLD, 1, &world_size, (int[]){true}, false, &ring);
     struct driven on = drive_directly(ring);

@@ -35,7 +35,7 @@ static void enqueue_write(CUstream stream, unsigned long long *word, unsigned lo
 
 /* The stream is held while a run of steps is enqueued, and this thread sleeps while they happen. A
  * longer run would fill the driver's queue. */
-CASE(trigger_direct_needs_no_cpu, RANKS(1, 2)) {
+CASE(trigger_direct_needs_no_cpu, RANKS(1, 2), ONE_HOST("far ranks need the proxy")) {
     enum { WORDS = 8, RUNS = 20, STEPS = 50 };
     struct driven on = drive_directly(WORLD);
     unsigned long long *in = gpu_alloc(8 * WORDS), *out = gpu_alloc(8 * WORDS), *sum = gpu_alloc(8);
@@ -75,7 +75,7 @@ CASE(trigger_direct_needs_no_cpu, RANKS(1, 2)) {
     finish(&on, 5, requests);
 }
 
-CASE(trigger_direct_in_any_order, RANKS(2)) {
+CASE(trigger_direct_in_any_order, RANKS(2), ONE_HOST("far ranks need the proxy")) {
     enum { PAIRS = 20, ALL = 2 * PAIRS + 2 };
     struct driven on = drive_directly(WORLD);
     char *in = device_guarded(PAIRS * SIZE), *out = device_guarded(PAIRS * SIZE);
@@ -139,7 +139,7 @@ CASE(trigger_direct_in_any_order, RANKS(2)) {
 }
 
 /* Each side has its own layout. The last message is too long for a kernel that polls. */
-CASE(trigger_direct_datatypes, RANKS(2)) {
+CASE(trigger_direct_datatypes, RANKS(2), ONE_HOST("far ranks need the proxy")) {
     struct driven on = drive_directly(WORLD);
     MPI_Datatype types[4] = {MPI_INT};
     MPI_Type_vector(3, 2, 5, MPI_INT, &types[1]);
@@ -181,7 +181,7 @@ CASE(trigger_direct_datatypes, RANKS(2)) {
 }
 
 /* A ready send may come early, and a receiver that lags far behind still gets every message. */
-CASE(trigger_direct_ready_sends, RANKS(2)) {
+CASE(trigger_direct_ready_sends, RANKS(2), ONE_HOST("far ranks need the proxy")) {
     struct driven on = drive_directly(WORLD);
     char *data = device_guarded(SIZE);
     unsigned long long *wrong = gpu_pinned(8);
@@ -219,7 +219,7 @@ CASE(trigger_direct_ready_sends, RANKS(2)) {
 }
 
 /* Sums of such numbers depend on their brackets. */
-CASE(trigger_direct_gives_the_hosts_bits, RANKS(7)) {
+CASE(trigger_direct_gives_the_hosts_bits, RANKS(7), ONE_HOST("far ranks need the proxy")) {
     enum { COUNT = 77, KINDS = 6 };
     struct driven on = drive_directly(WORLD);
     MPI_Datatype gaps;

@@ -87,9 +87,9 @@ impl Slots {
     /// Whether a queued send from a device may leave, which needs its data or its export. A send that
     /// has failed leaves as a lost one.
     #[cold]
-    pub(super) fn may_leave(&mut self, slot: Slot, holds_up_others: bool) -> bool {
+    pub(super) fn may_leave(&mut self, slot: Slot, is_far: bool, holds_up_others: bool) -> bool {
         let (data, bytes) = (self.device(slot), self[slot].buffer.bytes());
-        let is_ready = if bytes > wire::ALWAYS_EAGER && data.is_exportable() {
+        let is_ready = if bytes > wire::ALWAYS_EAGER && !is_far && data.is_exportable() {
             let is_known = data.transit().seek_export().is_some();
             self.attend(slot);
             is_known

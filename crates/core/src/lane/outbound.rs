@@ -74,7 +74,8 @@ impl LaneState {
         flow.outbound.is_clear = false;
         if operation.buffer.is_on_device() {
             // Its copy need not wait for its turn.
-            self.slots.may_leave(slot, false);
+            let is_far = self.is_far(process);
+            self.slots.may_leave(slot, is_far, false);
         }
         if self.is_far(process) {
             return self.start_far_send(slot, process);
@@ -185,7 +186,9 @@ impl LaneState {
     #[cold]
     fn may_front_leave(&mut self, process: u32, slot: Slot) -> bool {
         let holds_up_others = self.endpoint.peers.get(process).state.outbound.backlog.len() > 1;
-        self.slots[slot].phase == Phase::Streaming || self.slots.may_leave(slot, holds_up_others)
+        let is_far = self.is_far(process);
+        self.slots[slot].phase == Phase::Streaming
+            || self.slots.may_leave(slot, is_far, holds_up_others)
     }
 
     fn send_accepted(&mut self, process: u32) -> bool {
