@@ -47,6 +47,9 @@ const TCP_FRAME: usize = (128 << 10) + 512;
 /// A read costs it a long round trip.
 const TCP_LEAST_READ: usize = 512 << 10;
 
+/// The bytes at the start of an address, which two ends must have in common.
+const TERMS: usize = 3;
+
 const NEEDS: Needs = Needs {
     capabilities: FI_MSG | FI_RMA | FI_SEND | FI_RECV | FI_READ | FI_REMOTE_READ,
     order: 0,
@@ -79,7 +82,7 @@ pub struct Fabric {
     entries: [fi_cq_msg_entry; BATCH],
     /// Whether the provider has refused a send since the last rest.
     was_refused: bool,
-    /// The dialect, then the endpoint's name.
+    /// The dialect and the kind of frame, then the endpoint's name.
     address: Vec<u8>,
     candidate: Candidate,
     description: String,
@@ -131,13 +134,15 @@ impl Fabric {
         let dialect = offer.dialect();
         let endpoint = shielded(|| Endpoint::open(offer, 0));
         let endpoint = endpoint.map_err(|error| Error(format!("{error} ({description})")))?;
-        let address = [&dialect, endpoint.name()].concat();
+        let name = endpoint.name().to_vec();
         let nic: Box<dyn Nic> =
             if wishes.strict { Box::new(Strict::new(endpoint)) } else { Box::new(endpoint) };
         let rules = nic.rules();
         let blank = |_| fi_cq_msg_entry { op_context: std::ptr::null_mut(), flags: 0, len: 0 };
         let is_roomy = candidate.is_tcp() && rules.longest >= TCP_FRAME;
         let frame_bytes = if is_roomy { TCP_FRAME } else { Frame::CAPACITY };
+        // A frame that is longer than its receiver's would be dropped.
+        let address = [&dialect[..], &[is_roomy.into()], &name].concat();
         let mut fabric = Self {
             nic: ManuallyDrop::new(nic),
             rules,
@@ -234,14 +239,14 @@ impl Carrier for Fabric {
     }
 
     fn admit(&mut self, address: &[u8]) -> Result<Route, Error> {
-        if address.len() != self.address.len() || address[..2] != self.address[..2] {
+        if address.len() != self.address.len() || address[..TERMS] != self.address[..TERMS] {
             return Err(Error(format!(
-                "a peer uses another provider or kind of address than this process ({}); set \
-                 FLINT_FABRIC_PROVIDER and FLINT_FABRIC_INTERFACE alike for both",
+                "a peer uses another provider or kind of address or frame than this process ({}); \
+                 set the FLINT_FABRIC_ variables alike for both",
                 self.description
             )));
         }
-        self.peers.push(self.nic.insert(&address[2..])?);
+        self.peers.push(self.nic.insert(&address[TERMS..])?);
         Ok(Route(self.peers.len() as u32 - 1))
     }
 

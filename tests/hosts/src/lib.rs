@@ -110,8 +110,10 @@ impl Hosts {
         command
     }
 
-    /// Likewise `prterun` or Open MPI's `mpiexec`. The ranks get only the variables named with `-x`.
+    /// Likewise `prterun` or Open MPI's `mpiexec`. The ranks get only the variables named with `-x`,
+    /// and the strict mode.
     pub fn prterun(&self, prterun: &Path, ranks_each: usize) -> Command {
+        const STRICT: &str = "FLINT_FABRIC_STRICT";
         let mut command = self.on(0, prterun);
         command.args([
             "--allow-run-as-root",
@@ -120,6 +122,7 @@ impl Hosts {
             "--host",
             &self.list(ranks_each),
         ]);
+        command.args(std::env::var_os(STRICT).iter().flat_map(|_| ["-x", STRICT]));
         command.args(["-n", &(ranks_each * self.count()).to_string()]);
         command
     }

@@ -196,7 +196,8 @@ fn what_cannot_be_had_is_named() {
     assert!(error.0.contains("with provider pigeon"), "{error}");
     let mut fabric = Fabric::open(&wishes("tcp", false)).unwrap();
     let other = Fabric::open(&wishes("tcp;ofi_rxm", false)).unwrap();
-    for address in [other.address(), &[], &other.address()[..5]] {
+    let short_frames = Fabric::open(&wishes("tcp", true)).unwrap();
+    for address in [other.address(), short_frames.address(), &[], &other.address()[..5]] {
         assert!(fabric.admit(address).unwrap_err().0.contains("another provider"));
     }
 }
