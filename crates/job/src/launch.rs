@@ -208,14 +208,23 @@ fn environment(own: &Surroundings, options: &Options) -> BTreeMap<OsString, OsSt
         std::env::vars_os().filter(|(name, _)| inherits(name)).collect();
     variables.extend(job.variables.iter().chain(&own.variables).cloned());
 
-    if let Some(lib) = &options.libraries
-        && let Ok(mut ours) = std::env::join_paths([lib])
-    {
-        let path = variables.entry("LD_LIBRARY_PATH".into()).or_default();
-        if !path.is_empty() {
-            ours.extend([":".as_ref(), path.as_os_str()]);
-        }
-        *path = ours;
-    }
+    let inherited = variables.get(OsStr::new(LIBRARY_PATH)).cloned();
+    variables.extend(options.library_path(inherited));
     variables
+}
+
+/// The variable by which the dynamic loader finds libraries.
+pub const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
+
+impl Options {
+    /// That variable with the job's libraries first, unless the `inherited` value serves.
+    pub fn library_path(&self, inherited: Option<OsString>) -> Option<(OsString, OsString)> {
+        let (folder, inherited) = (self.libraries.as_ref()?, inherited.unwrap_or_default());
+        let mut path = std::env::join_paths([folder]).ok()?;
+        if !inherited.is_empty() {
+            path.extend([":".as_ref(), inherited.as_os_str()]);
+        }
+        let is_first = std::env::split_paths(&inherited).next().as_ref() == Some(folder);
+        (!is_first).then(|| (LIBRARY_PATH.into(), path))
+    }
 }

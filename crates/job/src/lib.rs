@@ -33,7 +33,7 @@ use std::io::Write;
 
 pub use binding::Policy;
 pub use flint_pmi::spawn::SERVE_OPTION;
-pub use launch::is_stale;
+pub use launch::{LIBRARY_PATH, is_stale};
 pub use options::{Inherit, Options, Program, Surroundings, Voice, count, seconds};
 pub use output::Tag;
 pub use remote::{Seat, become_rank};

@@ -98,7 +98,11 @@ impl Launcher {
         let hosts = format!("/proc/self/fd/{}", file.as_raw_fd());
         match self.kind {
             Kind::Srun => srun(command, &hosts, &options.tag, size > round.slots()),
-            Kind::Hydra => hydra(command, &hosts, &options.tag, choice),
+            Kind::Hydra => {
+                // The processes that ranks spawn get Hydra's variables.
+                command.envs(options.library_path(env::var_os(flint_job::LIBRARY_PATH)));
+                hydra(command, &hosts, &options.tag, choice)
+            }
             Kind::Prterun => prterun(command, &hosts, &options.tag, choice),
         }
         command.args(["-n", &size.to_string()]);
