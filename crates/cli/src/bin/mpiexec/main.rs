@@ -39,7 +39,7 @@ fn run() -> Result<u8> {
             let Job { mut options, wishes, launcher } = *job;
             return match wishes.place(&mut options)? {
                 None => Ok(flint_job::run(own(options))),
-                Some(round) => handover::start(&options, &launcher, round, arguments),
+                Some(round) => handover::start(&own(options), &launcher, round, arguments),
             };
         }
         Request::Help => options::HELP.to_owned(),
