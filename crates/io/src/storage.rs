@@ -91,6 +91,7 @@ impl Storage {
     }
 
     /// Writes all the bytes, or fails.
+    #[inline]
     pub fn write(&self, offset: u64, bytes: &[u8]) -> Result<()> {
         self.file.write_all_at(bytes, offset).map_err(|cause| {
             self.failure(format_args!("write {} bytes at offset {offset} of", bytes.len()), cause)
@@ -98,6 +99,7 @@ impl Storage {
     }
 
     /// Fills `room` as far as the file reaches, and says how far that is.
+    #[inline]
     pub fn read(&self, offset: u64, room: &mut [u8]) -> Result<usize> {
         let mut len = 0;
         while len < room.len() {

@@ -31,6 +31,7 @@ impl Manner {
         Self { position: Position::At(offset), ..self }
     }
 
+    #[inline(always)]
     fn of<A: Abi>(self, data: Data<A>) -> Result<Access> {
         let datatype = if data.is_nothing() {
             Datatype::predefined(Predefined::Byte)
@@ -41,15 +42,25 @@ impl Manner {
         let memory = unsafe { Memory::new(data.address.pointer, data.count.get()?, datatype) }?;
         Ok(Access { direction: self.direction, position: self.position, memory })
     }
+
+    /// Like [`of`](Self::of), but the other ranks of a collective call hear of a failure.
+    fn on<A: Abi>(self, file: &File, data: Data<A>, is_blocking: bool) -> Result<Access> {
+        self.of(data).map_err(|error| match self.is_collective {
+            true => file.refuse_together((self.direction, self.position), is_blocking, error),
+            false => error,
+        })
+    }
 }
 
+#[inline(always)]
 pub fn file_access<A: Abi>(
     manner: Manner,
     file: Handle<A, File>,
     data: Data<A>,
     status: OutStatus<A>,
 ) -> Result<()> {
-    let (file, access) = (file.get()?, manner.of(data)?);
+    let file = file.get()?;
+    let access = manner.on(file, data, true)?;
     let moved =
         if manner.is_collective { file.access_together(access) } else { file.access(access) };
     status
@@ -57,6 +68,7 @@ pub fn file_access<A: Abi>(
         .and(moved.map(drop))
 }
 
+#[inline(always)]
 pub fn file_access_at<A: Abi>(
     manner: Manner,
     file: Handle<A, File>,
@@ -74,7 +86,8 @@ pub fn file_start<A: Abi>(
     request: OutHandle<A, Request>,
 ) -> Result<()> {
     request.set_null()?;
-    let (file, access) = (file.get()?, manner.of(data)?);
+    let file = file.get()?;
+    let access = manner.on(file, data, false)?;
     let started =
         if manner.is_collective { file.start_together(access) } else { file.start(access) };
     request.set_request(started?)
@@ -91,7 +104,8 @@ pub fn file_start_at<A: Abi>(
 }
 
 pub fn file_begin<A: Abi>(manner: Manner, file: Handle<A, File>, data: Data<A>) -> Result<()> {
-    file.get()?.begin(manner.of(data)?)
+    let file = file.get()?;
+    file.begin(manner.on(file, data, false)?)
 }
 
 pub fn file_begin_at<A: Abi>(
