@@ -32,11 +32,12 @@ pub struct Regions {
 }
 
 pub fn check_mapped(bytes: NonNull<[u8]>, rule: &str) {
-    // SAFETY: neither call touches memory, and `MS_ASYNC` writes nothing out.
+    // SAFETY: neither call touches memory, and `MADV_NORMAL` is what memory starts with. valgrind
+    // would take `msync` for a read.
     let is_mapped = unsafe {
         let before = bytes.addr().get() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
         let page = bytes.as_ptr().cast::<u8>().wrapping_sub(before);
-        libc::msync(page.cast(), before + bytes.len(), libc::MS_ASYNC) == 0
+        libc::madvise(page.cast(), before + bytes.len(), libc::MADV_NORMAL) == 0
     };
     demand!(is_mapped, rule, "the {} registered bytes at {bytes:p} are not mapped", bytes.len());
 }
