@@ -5,6 +5,7 @@
 pub(crate) mod abi;
 mod choice;
 pub(crate) mod endpoint;
+mod knocks;
 pub(crate) mod library;
 pub(crate) mod memory;
 pub(crate) mod nic;
@@ -129,7 +130,7 @@ impl Fabric {
             offer.use_virtual_addresses();
         }
         let dialect = offer.dialect();
-        let endpoint = shielded(|| Endpoint::open(offer, 0));
+        let endpoint = shielded(|| Endpoint::open(offer, 0)).map(Endpoint::with_knocks);
         let endpoint = endpoint.map_err(|error| Error(format!("{error} ({description})")))?;
         let address = [&dialect, endpoint.name()].concat();
         let nic: Box<dyn Nic> =

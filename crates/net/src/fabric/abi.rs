@@ -42,7 +42,7 @@ constants! {
         FI_MSG = 1 << 1, FI_RMA = 1 << 2, FI_TAGGED = 1 << 3, FI_ATOMIC = 1 << 4,
         FI_READ = 1 << 8, FI_WRITE = 1 << 9, FI_RECV = 1 << 10, FI_SEND = 1 << 11,
         FI_REMOTE_READ = 1 << 12, FI_REMOTE_WRITE = 1 << 13, FI_TRIGGER = 1 << 20,
-        FI_DELIVERY_COMPLETE = 1 << 28,
+        FI_REMOTE_CQ_DATA = 1 << 17, FI_DELIVERY_COMPLETE = 1 << 28,
         FI_DIRECTED_RECV = 1 << 59, FI_SELECTIVE_COMPLETION = 1 << 59,
         FI_ORDER_SAS = 1 << 8, FI_CONTEXT = 1 << 59, FI_CONTEXT2 = 1 << 52,
         FI_ADDR_UNSPEC = u64::MAX, FI_KEY_NOTAVAIL = u64::MAX,
@@ -151,12 +151,16 @@ structures! {
         rma: *const fi_ops_rma, tagged: Unused, atomic: *const fi_ops_atomic,
     }
     fi_ops_cm { size: usize, setname: Unused, getname: op!(*mut fid, Any, *mut usize => c_int) }
+    fi_msg {
+        msg_iov: *const fi_ioc, desc: *mut Any, iov_count: usize, addr: u64,
+        context: *mut fi_context2, data: u64,
+    }
     fi_ops_msg {
         size: usize,
         recv: op!(*mut fid_ep, Any, usize, Any, u64, *mut fi_context2 => isize),
         recvv: Unused, recvmsg: Unused,
         send: op!(*mut fid_ep, Any, usize, Any, u64, *mut fi_context2 => isize),
-        sendv: Unused, sendmsg: Unused,
+        sendv: Unused, sendmsg: op!(*mut fid_ep, *const fi_msg, u64 => isize),
         inject: op!(*mut fid_ep, Any, usize, u64 => isize),
     }
     fi_ops_rma {

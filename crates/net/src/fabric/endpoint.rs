@@ -6,6 +6,7 @@ use std::os::fd::RawFd;
 use std::ptr::{NonNull, null_mut};
 
 use super::abi::*;
+use super::knocks::Knocks;
 use super::library::{check, failure};
 use super::nic::{Nic, Reaped, Region, Rules, Taken, Transfer};
 use super::offer::Offer;
@@ -80,6 +81,7 @@ pub struct Endpoint {
     offer: Offer,
     wait: Option<RawFd>,
     name: Vec<u8>,
+    knocks: Option<Knocks>,
 }
 
 impl Endpoint {
@@ -97,7 +99,7 @@ impl Endpoint {
             let mut kind = fi_wait_attr { wait_obj: FI_WAIT_FD, flags: 0 };
             let open_set =
                 || Object::open("fi_wait_open", |it| call!(fabric, ops.wait_open(&mut kind, it)));
-            let wait_set = offer.lacks_trywait().then(open_set).transpose()?;
+            let wait_set = offer.is_early_tcp().then(open_set).transpose()?;
             let (queue, wait) = open_queue(&domain, wait_set.as_ref(), offer.rules())?;
             let ep = Object::open("fi_endpoint", |it| call!(domain, ops.endpoint(info, it, none)))?;
             ep.bind(&peers, 0)?;
@@ -111,6 +113,7 @@ impl Endpoint {
             Ok(Self {
                 ep,
                 is_open: true,
+                knocks: None,
                 queue,
                 wait_set,
                 peers,
@@ -121,6 +124,12 @@ impl Endpoint {
                 name,
             })
         }
+    }
+
+    /// Has it knock if its provider needs that. Each knock takes one of the peer's receives.
+    pub fn with_knocks(mut self) -> Self {
+        self.knocks = self.offer.is_early_tcp().then(Knocks::default);
+        self
     }
 
     pub fn name(&self) -> &[u8] {
@@ -139,12 +148,32 @@ impl Endpoint {
         }
     }
 
+    /// Whether frames may go to this peer yet.
+    #[inline]
+    fn admit(&mut self, addr: u64) -> Taken {
+        let Some(knocks) = &mut self.knocks else { return Ok(true) };
+        knocks.admit(addr, |context| {
+            let (msg_iov, desc) = (std::ptr::null(), null_mut());
+            let knock = fi_msg { msg_iov, desc, iov_count: 0, addr, context, data: 0 };
+            let flags = FI_DELIVERY_COMPLETE | FI_REMOTE_CQ_DATA;
+            // SAFETY: there are no bytes, and this provider only hands a context back.
+            taken("fi_sendmsg", unsafe { call!(self.ep, msg.sendmsg(&knock, flags)) })
+        })
+    }
+
     #[cold]
     fn reap_failure(&mut self) -> Reaped {
         // SAFETY: zero is a valid entry. The second is room for what later versions append.
         unsafe {
             let mut entries: [fi_cq_err_entry; 2] = zeroed();
             match call!(self.queue, ops.readerr(entries.as_mut_ptr(), 0)) {
+                1.. if self
+                    .knocks
+                    .as_mut()
+                    .is_some_and(|it| it.end(entries[0].op_context, false)) =>
+                {
+                    Reaped::Done(0)
+                }
                 1.. => {
                     let entry = &entries[0];
                     Reaped::Failed(entry.op_context, failure("transfer", entry.err as isize))
@@ -252,12 +281,18 @@ impl Nic for Endpoint {
     }
 
     fn inject(&mut self, to: u64, bytes: &[u8]) -> Taken {
+        if !self.admit(to)? {
+            return Ok(false);
+        }
         let start = bytes.as_ptr().cast_mut().cast();
         // SAFETY: the call only reads the bytes, and is done with them when it returns.
         taken("fi_inject", unsafe { call!(self.ep, msg.inject(start, bytes.len(), to)) })
     }
 
     unsafe fn send(&mut self, to: u64, transfer: Transfer) -> Taken {
+        if !self.admit(to)? {
+            return Ok(false);
+        }
         let Transfer { bytes, descriptor, context } = transfer;
         let (start, len) = (bytes.as_ptr().cast(), bytes.len());
         // SAFETY: the caller's promise.
@@ -283,7 +318,10 @@ impl Nic for Endpoint {
     fn reap(&mut self, entries: &mut [fi_cq_msg_entry]) -> Reaped {
         // SAFETY: the queue has this format.
         match unsafe { call!(self.queue, ops.read(entries.as_mut_ptr(), entries.len())) } {
-            count @ 0.. => Reaped::Done(count as usize),
+            count @ 0.. => {
+                let done = &mut entries[..count as usize];
+                Reaped::Done(self.knocks.as_mut().map_or(done.len(), |knocks| knocks.sift(done)))
+            }
             code => match -code as c_int {
                 FI_EAGAIN | FI_EINTR => Reaped::Done(0),
                 FI_EAVAIL => self.reap_failure(),

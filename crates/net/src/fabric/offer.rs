@@ -122,8 +122,8 @@ impl Offer {
     }
 
     /// The first versions of the native TCP provider do nothing in `fi_trywait`, so that their
-    /// descriptor stays readable for ever.
-    pub fn lacks_trywait(&self) -> bool {
+    /// descriptor stays readable for ever. They also need [knocks](super::knocks).
+    pub fn is_early_tcp(&self) -> bool {
         let [provider, ..] = self.names();
         self.library.is_first_generation() && ["net", "tcp"].contains(&provider.as_str())
     }
