@@ -815,6 +815,28 @@ running!(MPI_Status_set_elements_c(status: *mut <A as Abi>::Status, datatype: H,
 running!(MPI_Status_set_elements_x(status: *mut <A as Abi>::Status, datatype: H, count: i64), Blame::Process, (Role::Other, []),
     status::status_set_elements_x::<A>(OutStatus::new("status", status)?, Handle::<A, object::Datatype>::new("datatype", datatype), count));
 
+// Fault tolerance
+running!(MPIX_Comm_ack_failed(comm: H, num_to_ack: i32, num_acked: *mut i32), Blame::Comm(comm), (Role::Other, []),
+    communicator::recovery::comm_ack_failed::<A>(Handle::<A, object::Comm>::new("comm", comm), Length::new("num_to_ack", num_to_ack), Out::new("num_acked", num_acked)?));
+running!(MPIX_Comm_agree(comm: H, flag: *mut i32), Blame::Comm(comm), (Role::Other, []),
+    communicator::recovery::comm_agree::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("flag", flag)?));
+running!(MPIX_Comm_failure_ack(comm: H), Blame::Comm(comm), (Role::Other, []),
+    communicator::recovery::comm_failure_ack::<A>(Handle::<A, object::Comm>::new("comm", comm)));
+running!(MPIX_Comm_failure_get_acked(comm: H, failedgrp: *mut H), Blame::Comm(comm), (Role::Make(Object::Group), [Other Object]),
+    communicator::recovery::comm_failure_get_acked::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Group>::new("failedgrp", failedgrp)?));
+running!(MPIX_Comm_get_failed(comm: H, failedgrp: *mut H), Blame::Comm(comm), (Role::Make(Object::Group), [Other Object]),
+    communicator::recovery::comm_get_failed::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Group>::new("failedgrp", failedgrp)?));
+running!(MPIX_Comm_iagree(comm: H, flag: *mut i32, request: *mut H), Blame::Comm(comm), (Role::Other, [Other Other NewRequest]),
+    communicator::recovery::comm_iagree::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("flag", flag)?, OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPIX_Comm_is_revoked(comm: H, flag: *mut i32), Blame::Comm(comm), (Role::Other, []),
+    communicator::recovery::comm_is_revoked::<A>(Handle::<A, object::Comm>::new("comm", comm), Out::new("flag", flag)?));
+running!(MPIX_Comm_ishrink(comm: H, newcomm: *mut H, request: *mut H), Blame::Comm(comm), (Role::Make(Object::Comm), [Other Object NewRequest]),
+    communicator::recovery::comm_ishrink::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?, OutHandle::<A, object::Request>::new("request", request)?));
+running!(MPIX_Comm_revoke(comm: H), Blame::Comm(comm), (Role::Other, []),
+    communicator::recovery::comm_revoke::<A>(Handle::<A, object::Comm>::new("comm", comm)));
+running!(MPIX_Comm_shrink(comm: H, newcomm: *mut H), Blame::Comm(comm), (Role::Make(Object::Comm), [Other Object]),
+    communicator::recovery::comm_shrink::<A>(Handle::<A, object::Comm>::new("comm", comm), OutHandle::<A, object::Comm>::new("newcomm", newcomm)?));
+
 // Files
 running!(MPI_File_close(fh: *mut Pointer), Blame::NoFile, (Role::Free(Object::File), [Object]),
     file::file_close::<A>(OutFile::new("fh", fh)?));

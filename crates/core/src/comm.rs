@@ -8,10 +8,12 @@ mod inter;
 mod multiplex;
 mod name;
 mod party;
+mod recovery;
 mod streams;
 mod summit;
 
 use std::ops::Deref;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use flint_plan::Sides;
@@ -27,6 +29,7 @@ pub use self::multiplex::StreamIndices;
 pub(crate) use self::name::label;
 use self::name::{Name, Supply};
 use self::party::Party;
+pub use self::recovery::Agreed;
 use self::streams::Streams;
 use crate::collective::Membership;
 use crate::{Context, ContextId, Face, Group, Likeness, Result, Runtime, Topology};
@@ -45,6 +48,8 @@ pub struct Comm {
     deputy: OnceLock<Arc<Comm>>,
     supply: Mutex<Supply>,
     hints: Mutex<Hints>,
+    /// How many have begun here.
+    agreements: AtomicU64,
     /// Present if some members are of another job.
     hold: Option<Hold>,
 }
@@ -88,6 +93,7 @@ impl Comm {
             topology: None,
             supply: Supply::of(name).into(),
             hints: Mutex::default(),
+            agreements: 0.into(),
         }
     }
 

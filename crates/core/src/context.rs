@@ -2,8 +2,8 @@
 #![forbid(unsafe_code)]
 
 use std::any::Any;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
 use flint_transport::port;
@@ -105,6 +105,8 @@ pub(crate) struct Origin {
     pub stream: Option<Stream>,
     pub face: OnceLock<Face>,
     send_buffer: OnceLock<SendBuffer>,
+    /// Whether the death of any member ends all its messages.
+    pub is_joint: AtomicBool,
 }
 
 /// Where a context's messages leave from, and where they go.
@@ -211,8 +213,12 @@ impl Context {
 
 impl Origin {
     fn owned(group: Group, rank: u32, lane: &'static Lane, stream: Option<Stream>) -> OwnedOrigin {
-        let (face, send_buffer) = Default::default();
-        OwnedOrigin::new(Self { group, rank, lane, stream, face, send_buffer })
+        let (face, send_buffer, is_joint) = Default::default();
+        OwnedOrigin::new(Self { group, rank, lane, stream, face, send_buffer, is_joint })
+    }
+
+    pub fn group(&self) -> &Group {
+        &self.group
     }
 
     /// An origin for the same member on another lane.

@@ -3,16 +3,19 @@
 //! All of a lane's state is behind one biased lock. [`outbound`] and [`inbound`] are the two halves
 //! of the protocols, whose records [`wire`] defines.
 
+mod agreements;
 mod burst;
 mod census;
 mod channel;
 mod counted;
 mod device;
 mod far;
+mod faults;
 mod inbound;
 mod lifecycle;
 mod lost;
 mod matching;
+mod notices;
 mod operation;
 mod outbound;
 mod pull;
@@ -26,14 +29,18 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use flint_os::{BiasedGuard, BiasedLock, LaneBell};
 use flint_transport::{Endpoint, Pool};
 
+use self::agreements::Agreements;
+pub(crate) use self::agreements::Verdict;
 use self::channel::Channels;
 pub use self::channel::Pace;
 pub(crate) use self::channel::Terms;
 pub(crate) use self::counted::{OwnedOrigin, SharedOrigin};
 use self::device::Traffic;
 use self::far::FarFlow;
+use self::faults::Faults;
 use self::inbound::Inflow;
 use self::matching::Queue;
+use self::notices::Notices;
 pub(crate) use self::operation::{Extra, Owner, Phase, Role, Task};
 use self::outbound::Outflow;
 pub(crate) use self::outbound::fragment;
@@ -91,6 +98,9 @@ pub(crate) struct LaneState {
     channels: Channels,
     /// Present on the one lane that serves windows.
     pub windows: Option<Box<crate::window::Exchange>>,
+    faults: Option<Box<Faults>>,
+    notices: Notices,
+    agreements: Agreements,
     /// Wraps to zero now and then, so that quick receives do not starve everything else.
     shortcuts: u8,
     /// How many polls have moved something that a waiter may not have seen.
@@ -130,10 +140,10 @@ impl Flow {
 }
 
 impl Lane {
-    pub fn open(runtime: &'static Runtime, index: usize) -> Self {
+    pub fn open(runtime: &'static Runtime, index: usize, dead: &[u32]) -> Self {
         let signs: &Signs = Box::leak(Box::default());
         let bell = runtime.doorbell().lane(index);
-        let state = LaneState {
+        let mut state = LaneState {
             endpoint: Endpoint::open(&runtime.arena, index),
             slots: Slots::new(runtime, index),
             posted: Queue::default(),
@@ -143,12 +153,16 @@ impl Lane {
             collectives: Engine::new(runtime.job_size()),
             channels: Channels::default(),
             windows: None,
+            faults: None,
+            notices: Notices::default(),
+            agreements: Agreements::default(),
             shortcuts: 0,
             moves_aside: 0,
             credit_window: credit_window(runtime.job_size()),
             runtime,
             signs,
         };
+        dead.iter().for_each(|&process| _ = state.note_death(process));
         // Records may be waiting already.
         bell.stir();
         Self {

@@ -1,11 +1,11 @@
-//! Ends a job on several hosts when a rank or a link is lost.
+//! Ends a job on several hosts when a link is lost, or a rank that it cannot do without.
 //!
 //! Each rank has a lifeline to the next, so every rank and every host is watched. It has one more
 //! to each host that it writes to, since two hosts can lose each other alone.
 #![forbid(unsafe_code)]
 
 use std::error::Error;
-use std::io::Write;
+use std::io::{self, Write};
 use std::net::{IpAddr, ToSocketAddrs};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
@@ -13,10 +13,11 @@ use std::time::Duration;
 use flint_net::{Lifelines, News, Peer};
 use flint_os::process;
 
-use crate::Runtime;
 use crate::membership::MEMBERSHIP;
+use crate::network::card_key;
 use crate::runtime::locked;
 use crate::settings::{LINK_TIMEOUT, Setting};
+use crate::{Runtime, fault};
 
 /// Time for the launcher to end the job, as it knows better why a rank has gone.
 const GRACE: Duration = Duration::from_secs(2);
@@ -66,9 +67,21 @@ pub(crate) fn follow(rank: u32, mut published: Vec<u8>) -> Vec<u8> {
     card
 }
 
+/// Starts a line on which the end of a far rank shows, even if that is past.
+pub(crate) fn watch_closely(rank: u32) -> io::Result<()> {
+    let published = locked(&MEMBERSHIP).launcher().get_bytes(&card_key(rank), rank);
+    let published = String::from_utf8_lossy(&published.map_err(io::Error::other)?).into_owned();
+    let address = published.lines().next().filter(|address| !address.is_empty());
+    let lacking = || format!("it needs an IP address on every host, and a {}", LINK_TIMEOUT.name);
+    let (lines, address) = LINES.get().zip(address).ok_or_else(|| io::Error::other(lacking()))?;
+    lines.watch_closely(rank, address);
+    Ok(())
+}
+
 /// Call this when the process exits with MPI closed.
 pub(crate) fn say_goodbye() {
-    LINES.get().inspect(|lines| lines.say_goodbye());
+    // A rank that is still in its last agreement must not wait for this one.
+    LINES.get().filter(|_| !fault::is_tolerated()).inspect(|lines| lines.say_goodbye());
 }
 
 fn limit() -> Result<Duration, String> {
@@ -85,6 +98,13 @@ fn keep(lines: &Lifelines, own: u32, limit: Duration) {
     loop {
         let (Peer { rank, host }, cause) = match lines.next_news() {
             _ if is_done() => continue,
+            News::Vanished(peer) if fault::is_tolerated() => {
+                fault::learn_of_death(peer.rank);
+                continue;
+            }
+            News::Unreachable(peer, cause) if fault::is_tolerated() => {
+                (peer, format!("whose death would go unnoticed without TCP: {cause}"))
+            }
             News::Vanished(peer) => {
                 std::thread::sleep(GRACE);
                 (peer, "which has ended without MPI_Finalize".to_owned())

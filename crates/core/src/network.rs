@@ -64,21 +64,31 @@ impl Runtime {
         to: impl Fn(u32) -> bool,
         is_leaving: bool,
     ) -> Result<()> {
-        let Some(network) = self.arena.network() else { return Ok(()) };
-        let deadline = is_leaving.then(|| Instant::now() + FAREWELL_LIMIT);
+        if self.confirm_within(to, is_leaving.then_some(FAREWELL_LIMIT)) {
+            return Ok(());
+        }
+        Err(other_error(format!(
+            "a process on another host has not answered for {} s, and may lack messages from this \
+             one",
+            FAREWELL_LIMIT.as_secs()
+        )))
+    }
+
+    /// The same, where a limit means that this process is leaving. Says whether all have answered.
+    pub(crate) fn confirm_within(
+        &'static self,
+        to: impl Fn(u32) -> bool,
+        limit: Option<Duration>,
+    ) -> bool {
+        let Some(network) = self.arena.network() else { return true };
+        let deadline = limit.map(|limit| Instant::now() + limit);
         self.wait_until(|| {
             // Answering what arrives meanwhile may send more.
-            network.seek_confirmation(&to, is_leaving);
+            network.seek_confirmation(&to, limit.is_some());
             if network.is_confirmed(&to) {
-                return Some(Ok(()));
+                return Some(true);
             }
-            deadline.filter(|&deadline| Instant::now() > deadline).map(|_| {
-                Err(other_error(format!(
-                    "a process on another host has not answered for {} s, and may lack messages \
-                     from this one",
-                    FAREWELL_LIMIT.as_secs()
-                )))
-            })
+            deadline.filter(|&deadline| Instant::now() > deadline).map(|_| false)
         })
     }
 

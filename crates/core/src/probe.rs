@@ -17,15 +17,15 @@ impl Context {
     /// Waits for a message that a receive with these arguments would match.
     pub fn probe(&self, from: Rank, tag: Tag) -> Result<Status> {
         let pattern = self.pattern(from, tag)?;
-        Ok(self.lane.look_or_await(Awaited::Probe(self, from, pattern), |state| {
-            self.look(state, from, pattern)
-        }))
+        self.lane.look_or_await(Awaited::Probe(self, from, pattern), |state| {
+            self.look(state, from, pattern).transpose()
+        })
     }
 
     /// Looks once for such a message.
     pub fn iprobe(&self, from: Rank, tag: Tag) -> Result<Option<Status>> {
         let pattern = self.pattern(from, tag)?;
-        Ok(self.lane.test(|state| self.look(state, from, pattern)))
+        self.lane.test(|state| self.look(state, from, pattern).transpose()).transpose()
     }
 
     /// Like [`probe`](Self::probe), and takes the message. There is none from `MPI_PROC_NULL`.
@@ -47,14 +47,20 @@ impl Context {
         self.claim(&mut self.lane.lock(), from, self.pattern(from, tag)?)
     }
 
-    fn look(&self, state: &mut LaneState, from: Rank, pattern: Envelope) -> Option<Status> {
-        if from == Rank::NULL {
-            return Some(Status::FROM_NULL);
-        }
-        state.probe(pattern).map(|(message, bytes)| self.origin.status(from, message, bytes))
+    fn look(&self, state: &mut LaneState, from: Rank, pattern: Envelope) -> Result<Option<Status>> {
+        state.look_unless_hopeless((pattern, &self.origin), |state| {
+            if from == Rank::NULL {
+                return Ok(Some(Status::FROM_NULL));
+            }
+            Ok(state.probe(pattern).map(|(message, len)| self.origin.status(from, message, len)))
+        })
     }
 
     fn claim(&self, state: &mut LaneState, from: Rank, pattern: Envelope) -> Result<Option<Claim>> {
+        state.look_unless_hopeless((pattern, &self.origin), |state| self.take(state, from, pattern))
+    }
+
+    fn take(&self, state: &mut LaneState, from: Rank, pattern: Envelope) -> Result<Option<Claim>> {
         if from == Rank::NULL {
             return Ok(Some((None, Status::FROM_NULL)));
         }

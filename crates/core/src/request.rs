@@ -91,7 +91,7 @@ impl Request {
     pub(crate) fn hold(self) -> Result<Held> {
         let (lane, slot) = Slot::locate(self.0).ok_or_else(stale)?;
         let state = lane.lock();
-        self.state_in(&state, slot)?;
+        self.state_in(&state, slot).or_else(complete_if_suspended)?;
         Ok(Held { lane, state, slot })
     }
 
@@ -104,6 +104,7 @@ impl Request {
             Phase::Vacant | Phase::Claimed => Err(stale()),
             _ if matches!(operation.owner, Owner::Call | Owner::Nobody) => Err(stale()),
             Phase::Inactive => Ok(State::Inactive),
+            Phase::Suspended => Err(state.suspension(slot)),
             _ => Ok(if state.is_complete(slot) { State::Complete } else { State::Pending }),
         }
     }
@@ -169,7 +170,7 @@ impl Request {
     #[inline]
     pub fn state(self) -> Result<State> {
         let (lane, slot) = Slot::locate(self.0).ok_or_else(stale)?;
-        self.state_in(&lane.lock(), slot)
+        self.state_in(&lane.lock(), slot).or_else(complete_if_suspended)
     }
 
     /// What [`wait`](Self::wait) would give, unless the request is pending. Makes no progress, and
@@ -260,6 +261,12 @@ impl Finished {
     fn stale() -> Self {
         Self::staying(Err(stale()), Activity::None)
     }
+}
+
+/// A wait for a suspended receive returns at once too, with this error.
+#[cold]
+fn complete_if_suspended(error: Error) -> Result<State> {
+    if error.class() == ErrorClass::ProcFailedPending { Ok(State::Complete) } else { Err(error) }
 }
 
 #[cold]

@@ -18,7 +18,7 @@ use crate::progress::Progress;
 use crate::service::Service;
 use crate::stall::{Office, Policy, Stage};
 use crate::wait::{Patrol, Yielders};
-use crate::{Error, ErrorClass, Result, SendBuffer, bootstrap, launch, settings};
+use crate::{Error, ErrorClass, Result, SendBuffer, bootstrap, fault, launch, settings};
 
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();
 /// Opened on first use, and never closed. Apart from the runtime, so that start-up touches one page.
@@ -83,8 +83,12 @@ impl Runtime {
     /// process alone. Call it once.
     pub fn start(level: ThreadLevel) -> Result<&'static Self> {
         let (runtime, duty) = Self::enter(level)?;
+        fault::configure(runtime.job_size())?;
         if runtime.job_size() > 1 {
             runtime.meet_once(duty)?;
+        }
+        if fault::is_tolerated() {
+            runtime.start_vigil()?;
         }
         locked(&MEMBERSHIP).may_meet_all = runtime.spans_hosts();
         runtime.return_to(|_| true);
@@ -182,7 +186,9 @@ impl Runtime {
         let steps = [LaneState::has_sent_all_envelopes, LaneState::has_received_all];
         for (step, is_done) in (1..).zip(steps) {
             self.wait_until(|| self.lanes().all(|lane| is_done(&mut lane.lock())).then_some(()));
-            if self.spans_hosts() {
+            if fault::is_tolerated() {
+                self.meet_survivors(step)?;
+            } else if self.spans_hosts() {
                 self.meet_across_hosts()?;
             } else {
                 self.arena.start_leaving();
@@ -192,6 +198,9 @@ impl Runtime {
         // A channel's data may have left since this rank last looked, and now all of it is here.
         self.lanes().for_each(|lane| while lane.lock().poll_thoroughly() {});
         self.audit_collectives();
+        if fault::is_tolerated() {
+            self.end_vigil()?;
+        }
         let mut membership = locked(&MEMBERSHIP);
         self.arena.network().inspect(|network| network.note_meeting(membership.open == 1));
         membership.note_closing().map_err(other_error).and(drained)
@@ -266,9 +275,15 @@ impl Runtime {
     }
 
     pub(crate) fn lane(&'static self, index: usize) -> &'static Lane {
+        LANE_TABLE[index].get().map_or_else(|| self.open_lane(index), Box::as_ref)
+    }
+
+    #[cold]
+    fn open_lane(&'static self, index: usize) -> &'static Lane {
+        let dead = fault::dead();
         LANE_TABLE[index].get_or_init(|| {
             self.lanes_in_reach.fetch_max(index + 1, Relaxed);
-            Box::new(Lane::open(self, index))
+            Box::new(Lane::open(self, index, &dead))
         })
     }
 

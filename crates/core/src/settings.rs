@@ -95,6 +95,12 @@ pub fn fabric_wishes() -> Result<flint_net::Wishes> {
     })
 }
 
+pub(crate) const FAULT_TOLERANCE: Setting = Setting {
+    name: "FLINT_FAULT_TOLERANCE",
+    default: "0",
+    description: "1 lets the other ranks go on when one dies; the same on all ranks",
+};
+
 pub(crate) const GPU_DIRECT: Setting = Setting {
     name: "FLINT_GPU_DIRECT",
     default: "0",
@@ -207,6 +213,7 @@ pub const TABLE: &[Setting] = &[
     FABRIC_LIBRARY,
     FABRIC_PROVIDER,
     FABRIC_STRICT,
+    FAULT_TOLERANCE,
     GPU_DIRECT,
     GPU_IPC,
     GPU_KERNELS,

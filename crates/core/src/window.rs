@@ -75,7 +75,7 @@ struct Site {
     /// Also holds the memory that the window has allocated.
     controls: Controls,
     /// Present on the host's first member.
-    _block: Option<Block<'static>>,
+    block: Option<Block<'static>>,
     own: Part,
     /// Present in a dynamic window.
     attached: Option<Attached>,
@@ -203,8 +203,10 @@ impl Window {
         if self.flavor == Flavor::Dynamic {
             return Err(Error::new(ErrorClass::RmaFlavor, "the window is dynamic"));
         }
-        let visible =
-            |it: &Member| Part { size: if it.is_direct { it.part.size } else { 0 }, ..it.part };
+        let visible = |it: &Member| Part {
+            size: if it.part.address != 0 { it.part.size } else { 0 },
+            ..it.part
+        };
         if rank != Rank::NULL {
             return self.member(rank).map(visible);
         }
@@ -219,8 +221,12 @@ impl Window {
         if self.number.is_some() { self.serve_once() } else { self.serve_now_and_then() }
     }
 
-    /// Fails if an epoch other than a fence's is open.
+    /// Fails if an epoch other than a fence's is open, unless a death has ended the window.
     pub fn require_no_epoch(&self) -> Result<()> {
+        self.check_epochs().or_else(|error| self.require_living().map_or(Ok(()), |()| Err(error)))
+    }
+
+    fn check_epochs(&self) -> Result<()> {
         let epochs = self.epochs.lock();
         self.require_no_access(&epochs)?;
         if epochs.is_posted {
@@ -230,10 +236,12 @@ impl Window {
     }
 
     /// Returns once no member can access this one any more. Every member calls this, and later calls
-    /// do nothing.
+    /// do nothing. After a member's death it waits for nobody.
     pub fn close(&self) -> Result<()> {
         self.require_no_epoch()?;
-        if self.is_closed.swap(true, Relaxed) { Ok(()) } else { self.fence(false) }
+        let outcome = if self.is_closed.swap(true, Relaxed) { Ok(()) } else { self.fence(false) };
+        self.await_transfers();
+        outcome.or_else(|it| if it.class() == ErrorClass::ProcFailed { Ok(()) } else { Err(it) })
     }
 
     #[inline(always)]
@@ -273,7 +281,17 @@ impl Window {
 
 impl Drop for Window {
     fn drop(&mut self) {
+        self.await_transfers();
         self.number.into_iter().for_each(|number| exchange::leave(&self.site, number));
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        // After a death no barrier has shown that the others are done with their parts of the block.
+        if crate::fault::dead().iter().any(|&process| self.comm.group().contains(process)) {
+            std::mem::forget(self.block.take());
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod collectives;
 mod messages;
+mod recovery;
 mod reductions;
 #[cfg(feature = "serde")]
 mod serialized;
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 
 use flint_core::{self as core, PeerLeader, Runtime};
 
+pub use self::recovery::Agreement;
 pub use self::topology::{Axis, Grid};
 use crate::address::checked_rank;
 use crate::guard::guarded;

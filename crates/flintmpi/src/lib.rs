@@ -64,7 +64,7 @@ mod world;
 pub use address::{Any, Destination, Root, Source, Status, Tag, Tags};
 #[doc(inline)]
 pub use call::{Block, Call};
-pub use comm::{Axis, Comm, Grid, Serial, Shared};
+pub use comm::{Agreement, Axis, Comm, Grid, Serial, Shared};
 pub use data::{Data, DataMut, InPlace, Input};
 pub use error::{Error, ErrorClass, Result};
 pub use flintmpi_derive::Plain;

@@ -141,7 +141,7 @@ impl<T: Plain> Window<T> {
 
         impl Drop for Unwinding<'_> {
             fn drop(&mut self) {
-                guarded(|| (0..self.0.size()).for_each(|rank| self.0.free_buffers(rank)));
+                guarded(|| (0..self.0.size()).for_each(|rank| _ = self.0.free_buffers(rank)));
             }
         }
 

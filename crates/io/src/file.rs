@@ -160,6 +160,7 @@ impl File {
 
 impl Open {
     async fn new(team: Team, name: &Path, mode: Mode, info: &Info) -> Result<Self> {
+        team.0.share_fate();
         same(&team, "amode", mode.check().map(|()| mode.code())).await?;
         let host = team.0.group().processes().position(|process| runtime().is_near(process));
         let hosts = team.gather([host.expect("a rank is near itself") as u64]).await?;
@@ -199,7 +200,7 @@ impl Open {
 
     /// Does a blocking collective call, after the nonblocking ones that started before it.
     fn in_turn<T>(&self, work: impl Future<Output = T>) -> T {
-        block_on(&self.team.0, self.turns.take(self.turns.next(), work))
+        block_on(&self.team.0, self.turns.take(&self.team.0, self.turns.next(), work))
     }
 
     async fn drain(&self) {

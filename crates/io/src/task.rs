@@ -77,10 +77,12 @@ impl Turns {
         self.issued.fetch_add(1, Relaxed)
     }
 
-    pub async fn take<T>(&self, turn: u64, work: impl Future<Output = T>) -> T {
+    pub async fn take<T>(&self, comm: &Comm, turn: u64, work: impl Future<Output = T>) -> T {
         // Pairs with the store below, on whichever thread ran the turn before.
         until(|| (self.ended.load(Acquire) == turn).then_some(())).await;
         let value = work.await;
+        // Work that a death has cut short may have left a transfer that uses the caller's buffer.
+        until(|| (!comm.is_winding_down()).then_some(())).await;
         self.ended.store(turn + 1, Release);
         value
     }

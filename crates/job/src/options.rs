@@ -9,9 +9,13 @@ use anyhow::{Context, Result};
 
 use crate::{Policy, Tag};
 
+const FAULT_TOLERANCE: &str = "FLINT_FAULT_TOLERANCE";
+
 /// A job.
 #[derive(Default)]
 pub struct Options {
+    /// Whether a rank that the job outlives still gives it its exit code, as under Hydra.
+    pub counts_lost_ranks: bool,
     /// In the order of their ranks.
     pub programs: Vec<Program>,
     /// Holds where a program's own says nothing.
@@ -40,6 +44,18 @@ impl Options {
     pub fn for_guest() -> Options {
         let voice = Voice { name: "Flint", mark: "" };
         Options { has_guest: true, timeout: Some(Duration::ZERO), voice, ..Options::default() }
+    }
+
+    /// Whether the ranks are given the setting that lets the job outlive some of them.
+    pub fn is_fault_tolerant(&self) -> bool {
+        let given = self.surroundings.variables.iter().rfind(|(name, _)| name == FAULT_TOLERANCE);
+        let value = given.map(|(_, value)| value.clone());
+        value.or_else(|| std::env::var_os(FAULT_TOLERANCE)).is_some_and(|value| value == "1")
+    }
+
+    /// Gives them that setting.
+    pub fn tolerate_faults(&mut self) {
+        self.surroundings.variables.push((FAULT_TOLERANCE.into(), "1".into()));
     }
 
     /// How long the job may run.

@@ -56,8 +56,8 @@ struct Job {
     poller: Poller,
     /// Why all worlds are ending.
     failure: Option<Failure>,
-    /// Whether some world has failed alone.
-    has_lost_a_world: bool,
+    /// Whether some world or rank has failed alone.
+    has_had_a_loss: bool,
     ends_guest: bool,
     /// The first non-zero code of a rank that exited after `MPI_Finalize`, or of such a world.
     exit_code: u8,
@@ -108,7 +108,7 @@ fn supervise(launcher: Rc<Launcher>, input: Stdio, guest: Option<Guest>) -> Resu
         job.handle_timers();
         job.worlds.retain(|_, world| world.ranks.iter().any(|rank| rank.running));
     }
-    if job.failure.is_some() || job.has_lost_a_world {
+    if job.failure.is_some() || job.has_had_a_loss {
         descendants::kill_all(&[]);
     }
     // Only output is left. Its reader may be slow, so signals now end this process itself.
@@ -154,7 +154,7 @@ impl Job {
             output,
             poller,
             failure: None,
-            has_lost_a_world: false,
+            has_had_a_loss: false,
             ends_guest: false,
             exit_code: 0,
             first_interrupt: None,
@@ -202,9 +202,32 @@ impl Job {
         if spawner.is_some() {
             return self.answer_spawner(number, Err(failure.message.unwrap_or_default()));
         }
-        self.has_lost_a_world = true;
+        self.has_had_a_loss = true;
         self.note_exit_code(failure.exit_code);
         failure.report(self.launcher.options.voice).inspect(|line| _ = self.output.say(line));
+    }
+
+    /// Ends a dead rank's world, unless that is fault tolerant and has a survivor.
+    fn lose_rank(&mut self, place: Place, failure: Failure) {
+        let is_ending = self.failure.is_some();
+        let world = self.world(place.world);
+        if std::mem::replace(&mut world.ranks[place.rank].is_lost, true) {
+            return;
+        }
+        let goes_on = world.server.is_dispensable(place.rank)
+            && world.ranks.iter().any(|rank| !rank.is_lost)
+            && !(is_ending || world.has_failed);
+        match &failure.message {
+            Some(message) if goes_on => {
+                self.has_had_a_loss = true;
+                if self.launcher.options.counts_lost_ranks {
+                    self.note_exit_code(failure.exit_code);
+                }
+                let voice = self.launcher.options.voice;
+                _ = self.output.say(&voice.say(format_args!("{message}; the job goes on")));
+            }
+            _ => self.fail_world(place.world, failure),
+        }
     }
 
     /// The worlds that are joined to this one by spawns that no disconnect has followed.
@@ -262,7 +285,7 @@ impl Job {
         world.ranks[place.rank].running = false;
         match world.judge_exit(place.rank, status, output_is_closed) {
             Ok(code) => self.note_exit_code(code),
-            Err(failure) => self.fail_world(place.world, failure),
+            Err(failure) => self.lose_rank(place, failure),
         }
         self.world(place.world).server.handle_exit(place.rank);
         self.handle_events(place.world, None);
@@ -305,7 +328,7 @@ impl Job {
                 match self.world(number).check_wrapped(rank) {
                     Ok(true) => self.check_wrapped_at = Some(Instant::now() + WRAPPED_CHECK),
                     Ok(false) => {}
-                    Err(failure) => self.fail_world(number, failure),
+                    Err(failure) => self.lose_rank(Place { world: number, rank }, failure),
                 }
             }
         }

@@ -48,6 +48,8 @@ pub struct Rank {
     /// The process that joined the job, if `pid` is only its wrapper.
     pub wrapped: Option<Pid>,
     wrapped_gone: bool,
+    /// Whether it has died, and the job has gone on.
+    pub is_lost: bool,
 }
 
 pub struct World {
@@ -111,7 +113,8 @@ impl World {
     fn add(&mut self, pid: Pid, socket: UnixStream, poller: &Poller) -> Result<()> {
         let added = poller.add(&socket, Place { world: self.number, rank: self.ranks.len() }.key());
         let socket = Some(socket);
-        self.ranks.push(Rank { pid, running: true, socket, wrapped: None, wrapped_gone: false });
+        let (wrapped, wrapped_gone, is_lost) = (None, false, false);
+        self.ranks.push(Rank { pid, running: true, socket, wrapped, wrapped_gone, is_lost });
         Ok(added?)
     }
 

@@ -66,6 +66,8 @@ struct Call {
     peer: Peer,
     address: SocketAddr,
     since: Instant,
+    /// Whether it is news that nobody is there.
+    is_vital: bool,
 }
 
 impl Lifelines {
@@ -87,10 +89,19 @@ impl Lifelines {
 
     /// Starts a line to a rank, without waiting. Both ends watch it.
     pub fn watch(&self, rank: u32, address: &str) {
+        self.call(rank, address, false);
+    }
+
+    /// Like [`watch`](Self::watch). A rank that has ended already has [vanished](News::Vanished) too.
+    pub fn watch_closely(&self, rank: u32, address: &str) {
+        self.call(rank, address, true);
+    }
+
+    fn call(&self, rank: u32, address: &str, is_vital: bool) {
         let (address, host) = address.split_once(' ').unwrap_or_default();
         if let Ok(address) = address.parse() {
             let peer = Peer { rank, host: host.into() };
-            self.dial(&mut self.lock(), Call { peer, address, since: Instant::now() });
+            self.dial(&mut self.lock(), Call { peer, address, since: Instant::now(), is_vital });
         }
     }
 

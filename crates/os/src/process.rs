@@ -99,6 +99,18 @@ pub fn is_library_thread() -> bool {
     IS_LIBRARY_THREAD.get()
 }
 
+/// Ignores `SIGUSR1`, unless the application has a handler for it.
+pub fn survive_user_signal() {
+    // SAFETY: zero is a valid `sigaction`, and no handler is installed.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGUSR1, std::ptr::null(), &mut action);
+        if action.sa_sigaction == libc::SIG_DFL {
+            libc::signal(libc::SIGUSR1, libc::SIG_IGN);
+        }
+    }
+}
+
 /// Starts a thread that never handles the application's signals.
 pub fn spawn_without_signals(
     name: &str,

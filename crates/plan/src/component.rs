@@ -45,6 +45,10 @@ pub struct Offer {
 pub enum Fault {
     /// A call ended with an error on this rank.
     Failed(Collective),
+    /// The member with this rank of the layout has died. No collective succeeds any more.
+    Died(u32),
+    /// A member has revoked the communicator, with the same effect.
+    Revoked,
 }
 
 /// A component's part in one communicator. It must not communicate: the call would wait for ever.

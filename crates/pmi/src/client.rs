@@ -205,6 +205,17 @@ impl Client {
         Ok(())
     }
 
+    /// Tells Flint's launcher whether the job goes on if this rank dies.
+    pub fn set_dispensable(&mut self, is_dispensable: bool) -> Result<(), Error> {
+        if self.is_flint()
+            && let Link::Pmi1(it) = self.link()?
+        {
+            let request = format!("{} value={}", wire::DISPENSABLE, u8::from(is_dispensable));
+            it.ask(&request, wire::DISPENSABLE)?;
+        }
+        Ok(())
+    }
+
     /// Asks the launcher to end the job, and returns when the caller should `_exit(code)`.
     ///
     /// Flint's mpiexec shows the `message` of the first rank that aborts, after that rank's

@@ -9,6 +9,8 @@ pub const MAX_LINE_LEN: usize = 16 << 10;
 pub const FLINT_SERVER: &str = "flint";
 /// The request with which a rank takes its `finalize` back, for Flint's server.
 pub const RESUME: &str = "flint_resume";
+/// The request that says whether the job can go on without its sender.
+pub const DISPENSABLE: &str = "flint_dispensable";
 /// Text in an `abort` for Flint's server to show, in hex.
 pub const ABORT_TEXT: &str = "flint_text";
 

@@ -69,8 +69,10 @@ struct Process {
     place: [AtomicU32; Unit::ALL.len()],
     /// Rises once `place` is written.
     is_placed: AtomicU32,
-    /// Its PID namespace while others may depend on it, and else 0.
-    presence: AtomicU64,
+    /// Its PID namespace, or 0 if that is not known.
+    namespace: AtomicU64,
+    /// 1 while others may depend on it.
+    presence: AtomicU32,
 }
 
 /// The inboxes of one lane lie together, so that unused lanes cost no pages.
@@ -173,6 +175,7 @@ impl Arena {
         for (word, value) in arena.process(rank).identity.iter().zip([pid, token_address, token]) {
             word.store(value, Relaxed);
         }
+        arena.process(rank).namespace.store(life::namespace(), Release);
         for cpu in cpus::allowed() {
             arena.job().cpus[cpu / 64].fetch_or(1 << (cpu % 64), Relaxed);
         }
@@ -272,17 +275,32 @@ impl Arena {
 
     /// Says whether other processes may depend on this one from now on.
     pub fn set_present(&self, is_present: bool) {
-        let namespace = if is_present { life::namespace() } else { 0 };
-        self.process(self.rank).presence.store(namespace, Release);
+        self.process(self.rank).presence.store(is_present.into(), Release);
+    }
+
+    /// The process id of a rank that has joined, if it is in this PID namespace.
+    pub fn pid_of(&self, rank: u32) -> Option<u64> {
+        let [own, theirs] = [self.rank, rank].map(|it| self.process(it).namespace.load(Acquire));
+        (own != 0 && own == theirs).then(|| self.identity(rank).pid)
+    }
+
+    /// Passes this rank off as another process.
+    #[cfg(all(test, not(loom)))]
+    pub(crate) fn pretend_to_be(&self, pid: u32) {
+        self.process(self.rank).identity[0].store(pid.into(), Relaxed);
+    }
+
+    /// Whether a rank is known to have ended. It costs system calls.
+    pub(crate) fn has_ended(&self, rank: u32) -> bool {
+        self.pid_of(rank).is_some_and(life::has_ended)
     }
 
     /// A rank of this PID namespace that has ended while it was present. Each costs system calls.
     pub fn find_dead(&self) -> Option<u32> {
-        let namespace = life::namespace();
-        let is_present = |rank| self.process(rank).presence.load(Acquire) == namespace;
-        (0..self.job_size()).filter(|&rank| namespace != 0 && self.has(rank)).find(|&rank| {
+        let is_present = |rank| self.process(rank).presence.load(Acquire) != 0;
+        (0..self.job_size()).filter(|&rank| self.has(rank)).find(|&rank| {
             // It may have left in good order meanwhile.
-            is_present(rank) && life::has_ended(self.identity(rank).pid) && is_present(rank)
+            is_present(rank) && self.has_ended(rank) && is_present(rank)
         })
     }
 

@@ -9,7 +9,7 @@ use crate::arena::{Arena, HAS_MAIL};
 use crate::link::Link;
 use crate::network::Mail;
 use crate::pool::Pool;
-use crate::port::PROCESSES;
+use crate::port::{self, PROCESSES};
 use crate::ring::Control;
 use crate::ticket::Tickets;
 
@@ -41,6 +41,8 @@ pub struct Peers<S> {
     known: Known<S>,
     watched: Vec<u32>,
     unwatched: Vec<u32>,
+    /// The processes whose records are no longer read.
+    buried: Vec<u32>,
     polls_to_sweep: u32,
     /// Not zero when there may be news beside the watched links: the inbox itself, until the lane
     /// has a far link, and must poll the network each time.
@@ -88,6 +90,7 @@ impl<S: Default> Endpoint<S> {
             known: Known { twins: Vec::new(), others: FxHashMap::default() },
             watched: Vec::new(),
             unwatched: Vec::new(),
+            buried: Vec::new(),
             polls_to_sweep: POLLS_PER_SWEEP,
             signal: arena.inbox(arena.rank(), lane),
             inbox: arena.inbox(arena.rank(), lane),
@@ -109,6 +112,27 @@ impl<S: Default> Peers<S> {
     /// Every peer with which there has been traffic.
     pub fn all(&self) -> impl Iterator<Item = &Peer<S>> {
         self.known.twins.iter().flatten().chain(self.known.others.values()).map(Box::as_ref)
+    }
+
+    /// The ports of all those peers.
+    pub fn ports(&self) -> impl Iterator<Item = u32> {
+        let twins = (0..).zip(&self.known.twins).filter(|(_, twin)| twin.is_some());
+        twins.map(|(port, _)| port).chain(self.known.others.keys().copied())
+    }
+
+    /// Stops polling the links of a process that has died, for good, and gives their ports. Call it
+    /// between polls.
+    pub fn bury(&mut self, process: u32) -> Vec<u32> {
+        self.buried.push(process);
+        self.watched.retain(|&port| port::process(port) != process);
+        self.unwatched.retain(|&port| port::process(port) != process);
+        let ports = Vec::from_iter(self.ports().filter(|&port| port::process(port) == process));
+        ports.iter().for_each(|&port| self.get(port).link.write_off_chunks());
+        ports
+    }
+
+    fn is_buried(&self, port: u32) -> bool {
+        self.buried.contains(&port::process(port))
     }
 
     /// The peer, linked on first use.
@@ -172,14 +196,18 @@ impl<S: Default> Peers<S> {
 
     fn watch(&mut self, port: u32) {
         self.unwatched.retain(|&other| other != port);
-        self.watched.push(port);
+        if !self.is_buried(port) {
+            self.watched.push(port);
+        }
     }
 
     fn fetch_mail(&mut self, has_mail: bool) {
         let mut mail = std::mem::take(&mut self.mail);
-        self.arena.network().expect("it has brought mail").fetch(self.lane, has_mail, &mut mail);
+        let network = self.arena.network().expect("it has brought mail");
+        network.fetch(self.lane, has_mail, &mut mail);
         for item in mail.drain(..) {
             match item {
+                Mail::Frame { port, parcel } if self.is_buried(port) => network.recycle(parcel),
                 Mail::Frame { port, parcel } => {
                     if self.get(port).link.receive(parcel) {
                         self.watch(port);

@@ -240,6 +240,12 @@ impl Link {
         consumed.each_ref().map(|count| count.load(Relaxed)) != self.chunks_sent
     }
 
+    /// Counts all chunks as read, for a peer that has died with them.
+    pub(crate) fn write_off_chunks(&self) {
+        let consumed = &self.outbound.control.returns.0.chunks;
+        consumed.iter().zip(self.chunks_sent).for_each(|(count, sent)| count.store(sent, Relaxed));
+    }
+
     /// The place for the next record, which must then be published with `outbound_flags`.
     #[inline(always)]
     fn reserve(&mut self, len: usize) -> Option<Place> {

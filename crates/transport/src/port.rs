@@ -28,7 +28,7 @@ pub fn process(port: u32) -> u32 {
 }
 
 /// The lane behind a port of lane `from`.
-pub(crate) fn lane(from: usize, port: u32) -> usize {
+pub fn lane(from: usize, port: u32) -> usize {
     from ^ (port >> PROCESS_BITS) as usize
 }
 

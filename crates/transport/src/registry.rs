@@ -12,13 +12,19 @@ use crate::stock::{Share, Size};
 const BUCKETS: usize = 4096;
 /// Bodies come in a power of two of parts.
 const CLASSES: usize = 33;
+/// After so many attempts at the lock, a waiter asks whether its holder is alive.
+const ATTEMPTS_PER_DOUBT: u32 = 1100;
 
 /// Names a board among all that a host ever has.
 pub type BoardKey = [u64; 3];
 
 /// Everything here and in the entries is guarded by `lock`.
+///
+/// Its holder may die at any instruction, and the next one goes on from there. So each change takes
+/// effect in one releasing store, before which it can only leak. Entries of the dead are never freed.
 #[repr(C, align(128))]
 pub(crate) struct Registry {
+    /// One more than its holder's rank, or 0.
     lock: AtomicU32,
     body_bytes: AtomicU64,
     /// For each size of chunk, the writers that have a grant.
@@ -56,11 +62,19 @@ pub(crate) fn body_budget(ranks: u32) -> usize {
     (32 << 20) + ranks as usize * (16 << 20)
 }
 
-impl Registry {
-    fn locked<T>(&self, work: impl FnOnce(&Self) -> T) -> T {
-        (0..).take_while(|_| self.lock.swap(1, Acquire) != 0).for_each(back_off);
-        let result = work(self);
-        self.lock.store(0, Release);
+impl Arena {
+    fn with_registry<T>(&self, work: impl FnOnce(&Registry) -> T) -> T {
+        let (registry, mut from, mut attempt) = (self.registry(), 0, 0u32);
+        while let Err(holder) =
+            registry.lock.compare_exchange(from, self.rank() + 1, Acquire, Relaxed)
+        {
+            back_off(attempt);
+            attempt = attempt.wrapping_add(1);
+            let is_in_doubt = holder != 0 && attempt.is_multiple_of(ATTEMPTS_PER_DOUBT);
+            from = if is_in_doubt && self.has_ended(holder - 1) { holder } else { 0 };
+        }
+        let result = work(registry);
+        registry.lock.store(0, Release);
         result
     }
 }
@@ -73,13 +87,13 @@ impl Entry {
             (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
         let bucket = (key.into_iter().fold(0, mix) >> 32) as usize % BUCKETS;
-        arena.registry().locked(|registry| {
+        arena.with_registry(|registry| {
             let mut link = &registry.buckets[bucket];
             let entry = loop {
                 let entry = Self { arena, offset: link.load(Relaxed) as usize };
                 if entry.offset == 0 {
                     let entry = Self::make(arena, key, members, part);
-                    link.store(entry.offset as u64, Relaxed);
+                    link.store(entry.offset as u64, Release);
                     break entry;
                 }
                 if entry.head().key.each_ref().map(|word| word.load(Relaxed)) == key {
@@ -88,7 +102,7 @@ impl Entry {
                 link = &entry.head().next;
             };
             if entry.head().to_come.fetch_sub(1, Relaxed) == 1 {
-                link.store(entry.head().next.load(Relaxed), Relaxed);
+                link.store(entry.head().next.load(Relaxed), Release);
             }
             entry
         })
@@ -131,7 +145,7 @@ impl Entry {
 
     /// Whether the host's stock has chunks of this size set aside for the board's `writers`.
     pub fn has_grant(&self, size: Size, writers: u32) -> bool {
-        self.arena.registry().locked(|registry| {
+        self.arena.with_registry(|registry| {
             let (grant, all) =
                 (&self.head().grants[size as usize], &registry.writers[size as usize]);
             if grant.load(Relaxed) == 0 {
@@ -139,7 +153,7 @@ impl Entry {
                     Share::board_writers(size, self.arena.ranks()) as u64 - all.load(Relaxed);
                 let granted = if u64::from(writers) <= free { writers } else { 0 };
                 all.fetch_add(granted.into(), Relaxed);
-                grant.store(granted + 1, Relaxed);
+                grant.store(granted + 1, Release);
             }
             grant.load(Relaxed) > 1
         })
@@ -148,17 +162,42 @@ impl Entry {
     /// Ends this hold, which must not be used again. The last member runs `clear`, which makes the
     /// body zero again.
     pub fn leave(&self, clear: impl FnOnce()) {
-        let (head, registry) = (self.head(), self.arena.registry());
-        if registry.locked(|_| head.to_leave.fetch_sub(1, Relaxed)) > 1 {
+        let head = self.head();
+        if self.arena.with_registry(|_| head.to_leave.fetch_sub(1, Relaxed)) > 1 {
             return;
         }
         clear();
-        registry.locked(|registry| {
+        self.arena.with_registry(|registry| {
             for (grant, all) in head.grants.iter().zip(&registry.writers) {
                 all.fetch_sub(grant.swap(0, Relaxed).saturating_sub(1).into(), Relaxed);
             }
             let free = &registry.free[head.class.load(Relaxed) as usize];
-            head.next.store(free.swap(self.offset as u64, Relaxed), Relaxed);
+            head.next.store(free.load(Relaxed), Relaxed);
+            free.store(self.offset as u64, Release);
         });
+    }
+}
+
+#[cfg(all(test, not(loom)))]
+mod tests {
+    use std::os::fd::AsFd;
+    use std::process::Command;
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_lock_passes_on_when_its_holder_dies_and_no_sooner() {
+        let (own, file) = Arena::create(0, 2).unwrap();
+        let mut holder = Command::new("sleep").arg("60").spawn().unwrap();
+        Arena::join(file.as_fd(), 1, 2).unwrap().pretend_to_be(holder.id());
+        own.registry().lock.store(2, Relaxed);
+        let (sender, receiver) = std::sync::mpsc::channel();
+        std::thread::spawn(move || sender.send(own.with_registry(|it| it.lock.load(Relaxed))));
+        let early = receiver.recv_timeout(Duration::from_millis(300));
+        holder.kill().unwrap();
+        holder.wait().unwrap();
+        assert!(early.is_err());
+        assert_eq!(receiver.recv_timeout(Duration::from_secs(30)), Ok(1));
     }
 }

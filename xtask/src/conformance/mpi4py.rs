@@ -20,6 +20,9 @@ pub const RANKS: [usize; 3] = [1, 2, 5];
 
 const SOURCE_SHA256: &str = "56860286dc45f20e8821e93cb06669e30462348bf866f685553fa4b712d58d02";
 const DRIVER: &str = "xtask/src/conformance/mpi4py_driver.py";
+/// mpi4py does not look for these in a library that it does not know.
+const EXTENSIONS: &str = "ERR_REVOKED ERR_PROC_FAILED ERR_PROC_FAILED_PENDING Comm_revoke \
+    Comm_is_revoked Comm_agree Comm_iagree Comm_shrink Comm_ishrink Comm_get_failed Comm_ack_failed";
 /// For all of a file's jobs together. The driver also limits each test.
 const FILE_SECONDS: u64 = 300;
 
@@ -166,11 +169,13 @@ fn compile(flint: &Flint, tests: &Path) -> Result<PathBuf> {
     let home = workspace::cache()?.join("suites/mpi4py-abi");
     let header = flint.prefix.join("include/mpi_abi/mpi.h");
     let digest = workspace::output(Command::new("sha256sum").stdin(fs::File::open(header)?))?;
-    let contents = [format!("mpi4py=={MPI4PY_VERSION}"), digest.trim().to_owned()];
+    let defines = EXTENSIONS.split_whitespace().map(|name| format!(" -DPyMPI_HAVE_MPIX_{name}"));
+    let flags = format!("-O0 -g0{}", String::from_iter(defines));
+    let contents = [format!("mpi4py=={MPI4PY_VERSION}"), digest.trim().to_owned(), flags.clone()];
     peers::provide(&home, &contents, || {
         peers::create_python_environment(&home, &[format!("numpy=={NUMPY_VERSION}")])?;
         let mut pip = Command::new(home.join("bin/pip"));
-        pip.env("MPICC", flint.prefix.join("bin/mpicc_abi")).env("CFLAGS", "-O0 -g0");
+        pip.env("MPICC", flint.prefix.join("bin/mpicc_abi")).env("CFLAGS", &flags);
         pip.args(["install", "--quiet", "--no-cache-dir"]);
         workspace::run(pip.arg(tests.join(format!("../../mpi4py-{MPI4PY_VERSION}.tar.gz"))))
     })?;

@@ -31,6 +31,7 @@ const FOLDERS: &[&str] = &[
     "errors/session",
     "errors/spawn",
     "errors/topo",
+    "ft",
     "group",
     "impls/mpich/coll",
     "impls/mpich/comm",

@@ -113,7 +113,9 @@ impl Test {
                 lines.contains(&"No Errors") && !job.output.contains("returns error")
             }
             (Expectation::ExitCode, Some(1..TIMED_OUT)) => lines.is_empty(),
-            (Expectation::Survivors, Some(1..TIMED_OUT)) => lines.contains(&"No Errors"),
+            (Expectation::Survivors, Some(1..TIMED_OUT)) => {
+                lines.contains(&"No Errors") || lines.contains(&"No errors")
+            }
             (Expectation::Fatal, Some(1..TIMED_OUT)) => missing_call(&job.output).is_none(),
             (Expectation::TimeOut, Some(TIMED_OUT)) => true,
             _ => false,

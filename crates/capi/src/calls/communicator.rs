@@ -5,3 +5,4 @@ pub mod create;
 pub mod group;
 pub mod inter;
 pub mod query;
+pub mod recovery;

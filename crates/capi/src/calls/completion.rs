@@ -121,8 +121,14 @@ pub fn test<A: Abi>(
     status: OutStatus<A>,
 ) -> Result<()> {
     let concluded = conclude(Completion::Test, request.handle(), &status, Request::test);
-    flag.set(concluded.is_some())?;
+    flag.set(concluded.as_ref().is_some_and(is_over))?;
     concluded.map_or(Ok(()), |concluded| settle(&request, concluded))
+}
+
+/// A wildcard receive that reports a death goes on.
+#[inline(always)]
+fn is_over((result, _): &(Result<()>, bool)) -> bool {
+    !result.as_ref().is_err_and(|error| error.class() == ErrorClass::ProcFailedPending)
 }
 
 pub fn request_get_status<A: Abi>(
@@ -135,7 +141,7 @@ pub fn request_get_status<A: Abi>(
         drop(request::test_all([Some(request)].into_iter()));
         request.peek()
     });
-    flag.set(concluded.is_some())?;
+    flag.set(concluded.as_ref().is_some_and(is_over))?;
     concluded.map_or(Ok(()), |(result, _)| result)
 }
 

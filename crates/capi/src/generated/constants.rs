@@ -247,6 +247,9 @@ pub trait Constants {
     const ERR_SESSION: i32;
     const ERR_ERRHANDLER: i32;
     const ERR_ABI: i32;
+    const MPIX_ERR_PROC_FAILED: i32;
+    const MPIX_ERR_PROC_FAILED_PENDING: i32;
+    const MPIX_ERR_REVOKED: i32;
     const MPIX_ERR_STREAM: i32;
     const T_ERR_CANNOT_INIT: i32;
     const T_ERR_NOT_ACCESSIBLE: i32;
@@ -441,6 +444,9 @@ impl Constants for crate::abi::Mpich {
         (75, "MPI_ERR_SESSION"),
         (80, "MPI_ERR_ERRHANDLER"),
         (81, "MPI_ERR_ABI"),
+        (101, "MPIX_ERR_PROC_FAILED"),
+        (102, "MPIX_ERR_PROC_FAILED_PENDING"),
+        (103, "MPIX_ERR_REVOKED"),
         (106, "MPIX_ERR_STREAM"),
         (61, "MPI_T_ERR_CANNOT_INIT"),
         (79, "MPI_T_ERR_NOT_ACCESSIBLE"),
@@ -703,6 +709,9 @@ impl Constants for crate::abi::Mpich {
     const ERR_SESSION: i32 = 75;
     const ERR_ERRHANDLER: i32 = 80;
     const ERR_ABI: i32 = 81;
+    const MPIX_ERR_PROC_FAILED: i32 = 101;
+    const MPIX_ERR_PROC_FAILED_PENDING: i32 = 102;
+    const MPIX_ERR_REVOKED: i32 = 103;
     const MPIX_ERR_STREAM: i32 = 106;
     const T_ERR_CANNOT_INIT: i32 = 61;
     const T_ERR_NOT_ACCESSIBLE: i32 = 79;
@@ -893,6 +902,9 @@ impl Constants for crate::abi::Standard {
         (60, "MPI_ERR_SESSION"),
         (61, "MPI_ERR_ERRHANDLER"),
         (62, "MPI_ERR_ABI"),
+        (101, "MPIX_ERR_PROC_FAILED"),
+        (102, "MPIX_ERR_PROC_FAILED_PENDING"),
+        (103, "MPIX_ERR_REVOKED"),
         (106, "MPIX_ERR_STREAM"),
         (1001, "MPI_T_ERR_CANNOT_INIT"),
         (1002, "MPI_T_ERR_NOT_ACCESSIBLE"),
@@ -1155,6 +1167,9 @@ impl Constants for crate::abi::Standard {
     const ERR_SESSION: i32 = 60;
     const ERR_ERRHANDLER: i32 = 61;
     const ERR_ABI: i32 = 62;
+    const MPIX_ERR_PROC_FAILED: i32 = 101;
+    const MPIX_ERR_PROC_FAILED_PENDING: i32 = 102;
+    const MPIX_ERR_REVOKED: i32 = 103;
     const MPIX_ERR_STREAM: i32 = 106;
     const T_ERR_CANNOT_INIT: i32 = 1001;
     const T_ERR_NOT_ACCESSIBLE: i32 = 1002;

@@ -97,6 +97,7 @@ impl LaneState {
             let mut near = (0..team.charter.layout.size).filter(|&rank| team.is_near(rank));
             team.origin.session().is_none()
                 && !team.charter.spans_jobs
+                && team.broken_by.is_none()
                 && !near.any(|rank| office.record_of(team.process(rank)).has_failed())
         };
         let by_message = self.known_runs().find_map(|known| {

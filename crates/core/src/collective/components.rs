@@ -50,7 +50,7 @@ pub fn be_strict() {
     IS_STRICT.store(true, Relaxed);
 }
 
-pub(super) fn is_strict() -> bool {
+pub(crate) fn is_strict() -> bool {
     IS_STRICT.load(Relaxed)
 }
 

@@ -120,6 +120,11 @@ impl Edges {
         moved
     }
 
+    /// Lets go of the buffers of all transfers.
+    pub fn give_up(&mut self) {
+        self.busy.drain(..).for_each(|place| self.edges[place].transfers.clear());
+    }
+
     pub fn watch(&self) {
         self.busy.iter().for_each(|&place| self.edges[place].pipe.watch());
     }

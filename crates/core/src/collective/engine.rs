@@ -2,6 +2,8 @@
 #![forbid(unsafe_code)]
 #![allow(clippy::vec_box, reason = "runs move between lists")]
 
+mod broken;
+
 use std::mem::ManuallyDrop;
 
 use super::Arguments;
@@ -87,7 +89,7 @@ impl Engine {
         })
     }
 
-    pub(super) fn enrol(&mut self, team: Team) -> TeamId {
+    fn enrol(&mut self, team: Team) -> TeamId {
         self.teams_enrolled += 1;
         let index = self.vacant_teams.pop().unwrap_or_else(|| {
             self.teams.push(None);
@@ -247,7 +249,7 @@ impl LaneState {
         arguments: Arguments<'_>,
     ) -> Result<Slot> {
         let team = self.with_team(parent, |state, team| team.spin_off(state));
-        let id = self.collectives.enrol(team);
+        let id = self.enrol(team);
         let prepared: Result<_> = self.with_team(id, |state, team| {
             let mut run = Run::new();
             run.bind(
@@ -394,6 +396,7 @@ impl Lane {
             drop(state);
             run.call_back();
             let mut state = self.lock();
+            run.give_up_if_broken(state.collectives.teams[run.team.index].as_deref());
             state.collectives.active.push(run);
             state.poll_collectives();
         }

@@ -42,6 +42,11 @@ impl Pace {
         self.has_wrapped || self.sequence < self.since_checkpoint
     }
 
+    /// Makes the next run a checkpoint.
+    pub fn stop_next_run(&mut self) {
+        self.since_checkpoint = PERIOD - 1;
+    }
+
     pub fn end(self, state: &mut LaneState) {
         self.awaited.into_iter().for_each(|slot| state.abandon(slot));
     }

@@ -18,6 +18,7 @@ use super::shape::{self, Key, Shape};
 use super::summary::Summary;
 use super::team::{Team, TeamId};
 use super::{Arguments, Reducer, components};
+use crate::fault::Cause;
 use crate::lane::{LaneState, Slot};
 use crate::stall::Office;
 use crate::{ContextId, Error, ErrorClass, Result, Tag};
@@ -244,12 +245,34 @@ impl Run {
         }
         (self.work.next, self.work.tag) = (0, team.next_tag());
         if team.pace.is_at_checkpoint() {
-            match team.checkpoint(state, self.plan.steps()) {
-                Ok(debts) => self.work.transfers.debts = debts,
-                Err(error) => self.work.fail(error),
-            }
+            self.pass_checkpoint(state, team);
         }
         !(self.uses_board() && std::mem::replace(&mut team.is_board_busy, true))
+    }
+
+    /// Every run of a broken team comes here, so that the others need no test for that.
+    #[cold]
+    fn pass_checkpoint(&mut self, state: &mut LaneState, team: &mut Team) {
+        if let Some(cause) = team.broken_by {
+            team.pace.stop_next_run();
+            return self.give_up(cause);
+        }
+        match team.checkpoint(state, self.plan.steps()) {
+            Ok(debts) => self.work.transfers.debts = debts,
+            Err(error) => self.work.fail(error),
+        }
+    }
+
+    /// Skips all further steps. The run fails once its messages have ended.
+    pub(super) fn give_up(&mut self, cause: Cause) {
+        (self.work.failure, self.work.next) = (Some(cause.into()), self.code.instructions.len());
+        self.work.transfers.give_up();
+        // The network card may never be done with its copy of the data.
+        std::mem::forget(self.offloaded.take());
+    }
+
+    pub(super) fn give_up_if_broken(&mut self, team: Option<&Team>) {
+        team.and_then(|team| team.broken_by).into_iter().for_each(|cause| self.give_up(cause));
     }
 
     #[inline(always)]
@@ -294,7 +317,8 @@ impl Run {
     /// only be spoilt.
     #[inline(never)]
     fn next_window(&mut self, team: &mut Team) -> Progress {
-        if self.work.failure.is_some() && self.uses_board() && team.charter.layout.is_on_one_host {
+        let has_only_slots = self.uses_board() && team.charter.layout.is_on_one_host;
+        if self.work.failure.is_some() && (has_only_slots || team.broken_by.is_some()) {
             return Progress::Done;
         }
         self.write_window(team, self.plan.window() + 1);

@@ -13,6 +13,7 @@ use super::edges::Edges;
 use super::pace::Pace;
 use super::run::Run;
 use crate::envelope::Envelope;
+use crate::fault::Cause;
 use crate::lane::{Lane, LaneState, Role, SharedOrigin, Task};
 use crate::topology::Unit;
 use crate::{Buffer, Comm, Group, Rank, Tag};
@@ -60,6 +61,10 @@ pub(super) struct Team {
     pub waiting: VecDeque<Box<Run>>,
     pub is_board_busy: bool,
     pub edges: Option<Box<Edges>>,
+    /// Once it is set, every run fails.
+    pub broken_by: Option<Cause>,
+    /// How many deaths the modules have heard of.
+    pub deaths_reported: usize,
 }
 
 impl Comm {
@@ -78,7 +83,7 @@ impl Comm {
         let charter = Charter { layout, table, context: context.id().0, ports, spans_jobs };
         let mut state = self.lane.lock();
         let origin = context.origin.share(&mut state.slots);
-        state.collectives.enrol(Team::new(charter.into(), origin, 0))
+        state.enrol(Team::new(charter.into(), origin, 0))
     }
 
     fn layout(&self, spans_jobs: bool) -> Layout {
@@ -138,6 +143,8 @@ impl Team {
             waiting: VecDeque::new(),
             is_board_busy: false,
             edges: (own_tag != 0).then(Box::default),
+            broken_by: None,
+            deaths_reported: 0,
         }
     }
 
@@ -232,7 +239,12 @@ impl Team {
 
     pub fn disband(self, state: &mut LaneState) {
         self.pace.end(state);
-        self.edges.into_iter().for_each(|edges| edges.close(state.pool()));
+        if self.broken_by.is_some() {
+            // Nobody knows who has the chunks of rounds that were given up, so these stay taken.
+            std::mem::forget((self.seat, self.edges));
+        } else {
+            self.edges.into_iter().for_each(|edges| edges.close(state.pool()));
+        }
         self.origin.release(&mut state.slots);
     }
 }

@@ -102,6 +102,7 @@ impl Comm {
     pub fn create_group(&self, group: &Group, tag: Tag) -> Result<Option<Self>> {
         self.require_intra()?;
         self.require_subgroup(group)?;
+        self.require_unrevoked()?;
         Self::meet(self.runtime(), group, Label::Tagged(self.id(), tag))
     }
 

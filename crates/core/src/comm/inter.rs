@@ -7,6 +7,9 @@ use super::summit::Summit;
 use super::{Comm, Inter, Name, Party, Sides};
 use crate::{Error, ErrorClass, Group, Result, Runtime, Tag};
 
+/// In place of a leader's offer, when a fault has kept its own group from meeting.
+const NO_OFFER: [u64; 1] = [0];
+
 /// How one group's leader finds the other's.
 pub struct PeerLeader<'a> {
     /// A communicator in which the leaders can address each other.
@@ -112,9 +115,9 @@ impl Comm {
         find_peer: impl FnOnce() -> Result<(u32, Label<'a>)>,
     ) -> Result<Self> {
         leading(&local.0, leader)?;
-        let (mut other, mut _ties) = (None, None);
+        let (mut other, mut _ties, mut find_peer) = (None, None, Some(find_peer));
         let verdict = party.confer(leader, Vec::new(), |_| {
-            let (peer, label) = find_peer()?;
+            let (peer, label) = find_peer.take().expect("a party decides once")()?;
             let (name, peer) = (Name::propose(runtime)?.encode(), Group::consecutive(peer, 1));
             require_disjoint(&local.0, &peer)?;
             let mut offer = Vec::new();
@@ -125,12 +128,23 @@ impl Comm {
             }
             let answer =
                 other.insert(Party::meeting(runtime, peer, 0, label)).exchange(0, &offer)?;
+            if answer == NO_OFFER {
+                let message = "the remote group has lost a member, or its communicator is revoked";
+                return Err(Error::new(ErrorClass::ProcFailed, message));
+            }
             Ok(if offer.is_empty() || answer.is_empty() {
                 Vec::new()
             } else {
                 [&name[..], &answer].concat()
             })
-        })?;
+        });
+        if verdict.is_err()
+            && let Some(Ok((peer, label))) = find_peer.filter(|_| local.1 == leader).map(|it| it())
+        {
+            // The other leader may be dead too.
+            _ = Party::meeting(runtime, Group::consecutive(peer, 1), 0, label).tell(0, &NO_OFFER);
+        }
+        let verdict = verdict?;
         if verdict.is_empty() {
             let (name, remote, leads) = Summit { party, leader, other }.found(runtime, &local.0)?;
             return Ok(Self::between(runtime, name, local, remote, leads));

@@ -95,6 +95,16 @@ impl Supply {
         }
     }
 
+    /// A name for a child that no process has proposed before.
+    pub fn propose(&self, runtime: &Runtime) -> Result<Name> {
+        let Some(family) = &self.family else { return Name::propose(runtime) };
+        Ok(Name::first_of(ContextId::numbered(family.fresh_numbers(1)?), self.family()))
+    }
+
+    pub fn family(&self) -> Option<Arc<Family>> {
+        self.family.clone()
+    }
+
     /// The next child's name, which takes `width` numbers. Its id is [`ContextId::UNNAMED`] if too
     /// few are at hand.
     pub fn take(&mut self, width: u64) -> Name {
@@ -124,6 +134,7 @@ impl Comm {
 
     /// Like [`next_name`](Self::next_name), with `width` consecutive numbers.
     pub(super) fn next_names(&self, width: u64) -> Result<Name> {
+        self.require_unrevoked()?;
         let mut supply = locked(&self.supply);
         let turn = if self.runtime().is_threaded() { TURN.fetch_add(1, Relaxed) } else { 0 };
         if !supply.has(width) {

@@ -17,6 +17,10 @@ use crate::{
 /// Collectives have the tags below this one.
 pub(super) const TAG: Tag = Tag(1 << 30);
 
+const DECIDED: u64 = 0;
+const FAILED: u64 = 1;
+const FAILED_BY_DEATH: u64 = 2;
+
 pub(super) type Words = Vec<u64>;
 
 /// Messages of meetings that have been received and not yet asked for, by sender and label.
@@ -75,20 +79,25 @@ impl<'a> Party<'a> {
         for child in children.clone() {
             words.extend(self.hear(rank_at(child))?);
         }
-        // A verdict ends in a word of its own, so an empty one means failure.
+        // A verdict's last word says how `decide` went.
         let mut failure = None;
         let mut verdict = if place == 0 {
-            let decided = decide(words).map(|verdict| [&verdict[..], &[0]].concat());
-            decided.map_err(|error| failure = Some(error)).unwrap_or_default()
+            let decided = decide(words).map(|verdict| [&verdict[..], &[DECIDED]].concat());
+            decided.unwrap_or_else(|error| {
+                let is_death = failure.insert(error).class() == ErrorClass::ProcFailed;
+                vec![if is_death { FAILED_BY_DEATH } else { FAILED }]
+            })
         } else {
             self.exchange(rank_at(place & (place - 1)), &words)?
         };
         children.rev().try_for_each(|child| self.tell(rank_at(child), &verdict))?;
-        if verdict.pop().is_none() {
-            let message = format!("the call failed on rank {root}, which leads it");
-            return Err(failure.unwrap_or_else(|| Error::new(ErrorClass::Other, message)));
-        }
-        Ok(verdict)
+        let class = match verdict.pop() {
+            Some(DECIDED) => return Ok(verdict),
+            Some(FAILED_BY_DEATH) => ErrorClass::ProcFailed,
+            _ => ErrorClass::Other,
+        };
+        let message = format!("the call failed on rank {root}, which leads it");
+        Err(failure.unwrap_or_else(|| Error::new(class, message)))
     }
 
     /// Sends words to a member, and returns the next ones from it. Both may send first.
@@ -103,7 +112,7 @@ impl<'a> Party<'a> {
         }
     }
 
-    fn tell(&self, to: u32, words: &[u64]) -> Result<()> {
+    pub fn tell(&self, to: u32, words: &[u64]) -> Result<()> {
         self.while_telling(to, words, || Ok(()))
     }
 

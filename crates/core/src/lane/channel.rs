@@ -11,6 +11,7 @@
 //! A number is used again only after both sides have closed, so no record finds a stranger.
 #![forbid(unsafe_code)]
 
+mod broken;
 mod direct;
 mod notes;
 mod receiving;
@@ -30,6 +31,7 @@ use super::operation::{Extra, Owner, Phase, Role, Task};
 use super::{LaneState, Slot, wire};
 use crate::device::direct::Card;
 use crate::envelope::Envelope;
+use crate::fault::Cause;
 use crate::{Result, Status, Tag};
 
 #[derive(Default)]
@@ -89,6 +91,8 @@ enum Far {
     Sought,
     Joined(u32),
     Closed(u32),
+    /// See [`broken`].
+    Broken(Cause),
     /// `MPI_PROC_NULL`.
     Null,
 }
@@ -148,6 +152,7 @@ impl LaneState {
         let request = &mut self.slots[slot];
         (request.status, request.position) = (status, number.into());
         request.extra = Some(Extra::Channel(number).into());
+        self.break_end_if_hopeless(number);
         Ok((slot, number))
     }
 
@@ -285,7 +290,10 @@ impl LaneState {
         let request = &mut self.slots[slot];
         match bytes {
             Some(bytes) => request.status.bytes = bytes,
-            None => request.mark_failed(),
+            None => match self.channels.ends[number as usize].far {
+                Far::Broken(cause) => request.mark_ended_by(cause),
+                _ => request.mark_failed(),
+            },
         }
         self.channels.active -= 1;
     }
@@ -356,6 +364,9 @@ impl LaneState {
             let offer =
                 Offer { sender: note.end, wants_credit, bytes, ticket, card: card.map(Box::new) };
             return self.handle_open(message, offer);
+        }
+        if matches!(self.end_mut(note.end).far, Far::Broken(_)) {
+            return;
         }
         if note.kind == Kind::Joined {
             self.offload_end(note.end, word(2));

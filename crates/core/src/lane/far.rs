@@ -59,7 +59,9 @@ impl FarFlow {
         if !far.make_room(Offer::LEN + carried) {
             return false;
         }
-        let run = run_of(buffer, offer.bytes).filter(|_| offer.bytes >= LEAST_READ);
+        // A read from a process that dies may never end, and would keep its receive's buffer.
+        let may_be_read = offer.bytes >= LEAST_READ && !crate::fault::is_tolerated();
+        let run = run_of(buffer, offer.bytes).filter(|_| may_be_read);
         // SAFETY: the send is active until an answer comes, which conceals the bytes.
         let location = run.and_then(|run| unsafe { far.expose(run) });
         *offer = Offer { address: None, export: None, location, ..*offer };
@@ -169,6 +171,8 @@ impl LaneState {
         let (far, flow) = self.far(process);
         flow.made.remove(&header.word).flatten().into_iter().for_each(|it| far.conceal(it));
         match header.kind {
+            // A fault has withdrawn it.
+            wire::WITHDRAWN if self.slots[slot].has_failed() => {}
             wire::WITHDRAWN => {
                 self.slots[slot].status = Status { cancelled: true, ..Status::EMPTY }
             }
@@ -194,7 +198,7 @@ impl LaneState {
             wire::NOTES => self.channels.admit_notes(process, record.payload()),
             wire::PIECE => self.channels.admit_data(process, header.word),
             wire::WITHDRAW => false,
-            kind => kind <= wire::CONCEALED,
+            kind => kind <= wire::NOTICE,
         };
         if is_ordinary {
             return false;

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use flint_transport::{Incoming, Peer, Peers, Piece};
+use flint_transport::{Incoming, Peer, Peers, Piece, Pool, port};
 
 use super::matching::Queue;
 use super::operation::{Owner, Phase};
@@ -12,6 +12,7 @@ use super::unexpected::{Arrival, unpack};
 use super::wire::{self, Offer};
 use super::{Flow, LaneState, Slot, Slots};
 use crate::envelope::Envelope;
+use crate::fault::Cause;
 use crate::{Buffer, Runtime};
 
 /// Records to take from one peer before turning to the next.
@@ -36,6 +37,13 @@ pub(super) struct Inflow {
 impl Inflow {
     pub fn awaits_data(&self) -> bool {
         self.awaited.len() + self.reads > 0
+    }
+
+    /// Gives up on a peer that has died, and gives the receives whose data will never come.
+    pub fn end(&mut self, pool: &mut Pool) -> Vec<Slot> {
+        let Assembly { receive, early, .. } = std::mem::take(&mut self.assembly);
+        early.into_iter().for_each(|piece| pool.release(piece));
+        self.awaited.drain(..).map(|awaited| awaited.receive).chain(receive).collect()
     }
 }
 
@@ -222,6 +230,7 @@ impl LaneState {
             wire::NOTES => return self.handle_notes(process),
             wire::PIECE => return self.handle_piece(process),
             wire::LOST => return self.handle_lost(process),
+            wire::NOTICE => return self.handle_notice(process),
             _ => {}
         }
         let (record, _) = oldest(&mut self.endpoint.peers, process);
@@ -314,14 +323,19 @@ impl LaneState {
     #[inline(always)]
     pub(super) fn start_receive(&mut self, slot: Slot, pattern: Envelope) {
         if self.unexpected.is_empty() || !self.receive_unexpected(slot, pattern) {
-            self.slots[slot].phase = Phase::Posted;
-            self.slots[slot].position = self.posted.push(pattern, slot);
+            self.post(slot, pattern);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn post(&mut self, slot: Slot, pattern: Envelope) {
+        self.slots[slot].phase = Phase::Posted;
+        self.slots[slot].position = self.posted.push(pattern, slot);
     }
 
     /// Takes a receive out of the posted queue, if it is still there.
     pub(super) fn withdraw_receive(&mut self, slot: Slot) -> bool {
-        let is_posted = self.slots[slot].phase == Phase::Posted;
+        let is_posted = matches!(self.slots[slot].phase, Phase::Posted | Phase::Suspended);
         if is_posted {
             self.posted.remove(self.posted.find_serial(self.slots[slot].position));
         }
@@ -330,6 +344,9 @@ impl LaneState {
 
     /// Answers an offer that `slot` has taken, with `carried` bytes already stored.
     pub(super) fn answer(&mut self, slot: Slot, process: u32, offer: &Offer, carried: usize) {
+        if self.is_dead(process) {
+            return self.fail_receive(slot, Cause::Death(port::process(process)));
+        }
         if self.is_far(process) && self.take_far_offer(slot, process, offer) {
             return;
         }

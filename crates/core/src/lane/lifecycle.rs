@@ -112,7 +112,8 @@ impl LaneState {
         match role {
             Role::Receive if has_peer => self.start_receive(slot, envelope),
             Role::Receive => {
-                (operation.phase, operation.status) = (Phase::Complete, Status::FROM_NULL)
+                (operation.phase, operation.status) = (Phase::Complete, Status::FROM_NULL);
+                self.refuse_if_hopeless(slot);
             }
             Role::Collective => self.restart_collective(slot),
             Role::Channel => self.restart_channel(slot),
@@ -120,6 +121,8 @@ impl LaneState {
                 (operation.phase, operation.status) = (Phase::Complete, Status::EMPTY);
                 if has_peer && mode != SendMode::Buffered {
                     self.start_send(slot);
+                } else {
+                    self.refuse_if_hopeless(slot);
                 }
             }
         }
@@ -190,7 +193,13 @@ impl LaneState {
 
     /// The result of a complete operation, which stays as it is.
     pub fn outcome(&self, slot: Slot) -> Result<Status> {
-        self.slots[self.parts(slot).next().unwrap_or(slot)].outcome()
+        let of_name = match self.slots[slot].extra.as_deref() {
+            Some(Extra::Naming(naming)) => &naming.parts[..],
+            _ => &[],
+        };
+        let mut parts = self.parts(slot).chain(of_name.iter().copied());
+        let failed = parts.find(|&part| self.slots[part].has_failed());
+        self.slots[failed.or(self.parts(slot).next()).unwrap_or(slot)].outcome()
     }
 
     /// The result of a complete operation, which ends, or becomes inactive if it is persistent.
@@ -235,9 +244,9 @@ impl LaneState {
     }
 
     pub fn is_under_way_in(&self, slot: Slot, origin: &SharedOrigin) -> bool {
-        use Phase::{Matched, Offered, Posted, Queued, Streaming};
+        use Phase::{Matched, Offered, Posted, Queued, Streaming, Suspended};
         let Operation { phase, origin: ref own, .. } = self.slots[slot];
-        matches!(phase, Queued | Streaming | Offered | Posted | Matched)
+        matches!(phase, Queued | Streaming | Offered | Posted | Suspended | Matched)
             && own.as_deref().is_some_and(|own| std::ptr::eq(own, &**origin))
     }
 

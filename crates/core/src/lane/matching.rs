@@ -10,6 +10,7 @@ use std::collections::hash_map;
 
 use rustc_hash::FxHashMap;
 
+use crate::Tag;
 use crate::envelope::Envelope;
 
 /// Queues up to this long are scanned.
@@ -27,7 +28,10 @@ pub(crate) struct Queue<T> {
     pushed: u64,
     /// Messages have an index for each kind of pattern. Patterns all go into the first.
     indexes: [Index; Envelope::KINDS],
+    /// Whether emptying it takes more than dropping the entries.
     is_indexed: bool,
+    /// Whether it keeps a hole, so as [not to look empty](Self::never_look_empty).
+    keeps_hole: bool,
     /// A bit for each kind of pattern in the first index.
     kinds_of_pattern: u8,
 }
@@ -55,6 +59,7 @@ impl<T> Default for Queue<T> {
             pushed: 0,
             indexes: Default::default(),
             is_indexed: false,
+            keeps_hole: false,
             kinds_of_pattern: 0,
         }
     }
@@ -166,6 +171,25 @@ impl<T> Queue<T> {
         self.drop_indexes();
     }
 
+    /// Takes out the entries that `is_wanted` picks, oldest first.
+    pub fn extract(
+        &mut self,
+        mut is_wanted: impl FnMut(Envelope, &T) -> bool,
+    ) -> Vec<(Envelope, T)> {
+        let take = |Entry { envelope, value, .. }: &mut Entry<T>| {
+            Some((*envelope, value.take_if(|value| is_wanted(*envelope, value))?))
+        };
+        let taken = self.entries.iter_mut().filter_map(take).collect();
+        self.retain(|_, _| true);
+        taken
+    }
+
+    /// Makes [`is_empty`](Self::is_empty) say no for good.
+    pub fn never_look_empty(&mut self) {
+        self.keeps_hole = true;
+        self.retain(|_, _| true);
+    }
+
     #[cold]
     fn make_room(&mut self) {
         if self.holes >= self.len() {
@@ -183,7 +207,12 @@ impl<T> Queue<T> {
             index.next.clear();
             index.next.shrink_to(capacity);
         }
-        (self.is_indexed, self.kinds_of_pattern) = (false, 0);
+        (self.is_indexed, self.kinds_of_pattern) = (self.keeps_hole, 0);
+        if self.keeps_hole && self.entries.is_empty() {
+            let envelope = Envelope { context: 0, process: Envelope::NO_PROCESS, tag: Tag::ANY };
+            self.entries.push(Entry { envelope, serial: self.pushed, value: None });
+            (self.front, self.holes) = (1, 1);
+        }
     }
 
     fn is_short(&self) -> bool {
@@ -259,7 +288,7 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
-    use crate::{ContextId, Tag};
+    use crate::ContextId;
 
     fn envelope() -> impl Strategy<Value = Envelope> {
         (0..2u64, 0..3u32, 0..3usize, 0..6).prop_map(|(number, process, stream, tag)| Envelope {
@@ -291,8 +320,11 @@ mod tests {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(200) })]
 
         #[test]
-        fn a_queue_agrees_with_a_plain_list(holds_patterns: bool, runs in runs()) {
+        fn a_queue_agrees_with_a_plain_list(holds_patterns: bool, keeps_hole: bool, runs in runs()) {
             let (mut queue, mut list) = (Queue::default(), Vec::<((Envelope, usize), u64)>::new());
+            if keeps_hole {
+                queue.never_look_empty();
+            }
             for (action, steps) in runs {
                 for (message, wildcards) in steps {
                     let pattern = message.widened(wildcards);
@@ -314,6 +346,7 @@ mod tests {
                     let expected = expected.map(|place| list.remove(place)).map(|((like, kind), serial)| (like.widened(kind), serial));
                     prop_assert_eq!(found.map(|place| queue.remove(place)), expected);
                     prop_assert_eq!(queue.len(), list.len());
+                    prop_assert_eq!(queue.is_empty(), list.is_empty() && !keeps_hole);
                 }
             }
         }

@@ -14,9 +14,14 @@ use crate::context::Origin;
 use crate::device::Images;
 use crate::enqueue::Enqueued;
 use crate::envelope::Envelope;
+use crate::fault::Cause;
 use crate::request::Generalised;
 use crate::session::Unfinished;
 use crate::{Buffer, Error, Rank, Result, SendMode, Status, Tag};
+
+/// In place of a status's bytes. The tag then is the process that has died.
+const ENDED_BY_DEATH: usize = usize::MAX - 1;
+const ENDED_BY_REVOCATION: usize = usize::MAX - 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -31,6 +36,8 @@ pub(crate) enum Phase {
     Offered,
     /// A receive in the posted queue.
     Posted,
+    /// The same from any source, while a death is not acknowledged. A wait fails, and leaves it so.
+    Suspended,
     /// Matched, with data still to move.
     Matched,
     /// Not a request, but a message that a matched probe has taken.
@@ -148,7 +155,7 @@ impl Operation {
     }
 
     #[inline(always)]
-    fn origin(&self) -> &Origin {
+    pub(super) fn origin(&self) -> &Origin {
         self.origin.as_ref().expect("an unfinished operation has its origin")
     }
 
@@ -185,6 +192,30 @@ impl Operation {
         self.status.bytes = usize::MAX;
     }
 
+    /// Marks an operation that a fault has ended.
+    pub fn mark_ended_by(&mut self, cause: Cause) {
+        (self.status.bytes, self.status.tag) = match cause {
+            Cause::Death(process) => (ENDED_BY_DEATH, Tag(process as i32)),
+            Cause::Revocation => (ENDED_BY_REVOCATION, Tag::ANY),
+        };
+    }
+
+    fn fault(&self) -> Option<Error> {
+        let process = self.status.tag.0 as u32;
+        match self.status.bytes {
+            ENDED_BY_REVOCATION => Some(Cause::Revocation.into()),
+            ENDED_BY_DEATH => {
+                let rank = self.origin().group().rank_of(process);
+                let source = rank.map_or(Rank::ANY, |rank| Rank(rank as i32));
+                Some(
+                    Error::from(Cause::Death(process))
+                        .with_status(Status { source, ..Status::EMPTY }),
+                )
+            }
+            _ => None,
+        }
+    }
+
     /// The result of a complete operation.
     #[inline(always)]
     pub fn outcome(&self) -> Result<Status> {
@@ -193,7 +224,8 @@ impl Operation {
 
     #[cold]
     fn failure(&self) -> Error {
-        if let Some(error) = self.buffer.device().and_then(|data| data.transit().reported()) {
+        let of_device = || self.buffer.device().and_then(|data| data.transit().reported());
+        if let Some(error) = self.fault().or_else(of_device) {
             return error.with_origin(self.origin().face.get());
         }
         match self.extra.as_deref() {

@@ -48,6 +48,16 @@ impl Outflow {
         let waiting = self.backlog.len() + self.accepted.len() + self.replies.len();
         waiting + self.sending.len() > 0 || self.outbox.owes()
     }
+
+    pub fn close_shortcut(&mut self) {
+        self.is_clear = false;
+    }
+
+    /// Gives up on a peer that has died. Gives the sends that had more for it, and how many holds end.
+    pub fn end(&mut self) -> (Vec<Slot>, usize) {
+        let sends = self.backlog.drain(..).flatten().chain(self.accepted.drain(..)).collect();
+        (sends, self.replies.drain(..).count() + usize::from(self.outbox.discard()))
+    }
 }
 
 impl LaneState {
@@ -65,6 +75,9 @@ impl LaneState {
 
     /// Starts a standard or synchronous send.
     pub(super) fn start_send(&mut self, slot: Slot) {
+        if self.refuse_if_hopeless(slot) {
+            return;
+        }
         let operation = &mut self.slots[slot];
         let process = operation.envelope.process;
         let flow = &mut self.endpoint.peers.get(process).state;
@@ -116,7 +129,9 @@ impl LaneState {
 
     pub(super) fn send_reply(&mut self, process: u32, header: Header) {
         let Peer { link, state } = self.endpoint.peers.get(process);
-        if !(state.outbound.replies.is_empty() && try_reply(link, header)) {
+        if !(state.outbound.replies.is_empty() && try_reply(link, header)
+            || self.faults.as_ref().is_some_and(|faults| faults.is_dead(process)))
+        {
             state.outbound.replies.push_back(header);
             state.mark_busy(process, &mut self.busy);
             self.hold();
@@ -178,7 +193,8 @@ impl LaneState {
             flow.backlog_start += 1;
         }
         let Peer { link, state } = self.endpoint.peers.get(process);
-        state.outbound.is_clear = state.outbound.backlog.is_empty() && link.far().is_none();
+        state.outbound.is_clear =
+            state.outbound.backlog.is_empty() && link.far().is_none() && self.faults.is_none();
         moved
     }
 
@@ -286,7 +302,8 @@ fn clear_link(peers: &mut Peers<Flow>, process: u32) -> Option<&mut Link> {
 
 fn try_reply(link: &mut Link, header: Header) -> bool {
     // These ask for something, which should not wait for the peer's next call.
-    let is_request = matches!(header.kind, wire::ACCEPT | wire::WITHDRAW | wire::READ);
+    let is_request =
+        matches!(header.kind, wire::ACCEPT | wire::WITHDRAW | wire::READ | wire::NOTICE);
     let haste = if is_request { Haste::Urgent } else { Haste::Reply };
     link.far().into_iter().for_each(|far| far.hasten(haste));
     link.try_send(header, 0, |_| ())

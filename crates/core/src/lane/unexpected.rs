@@ -41,7 +41,7 @@ impl Arrival {
         Self::Inline { len, bytes }
     }
 
-    fn offer(&self) -> Option<&(Offer, Vec<u8>)> {
+    pub(super) fn offer(&self) -> Option<&(Offer, Vec<u8>)> {
         if let Self::Offered(offered) = self { Some(offered) } else { None }
     }
 
@@ -122,6 +122,10 @@ impl LaneState {
     /// Gives a receive the oldest message that it accepts, if there is one.
     #[inline(never)]
     pub(super) fn receive_unexpected(&mut self, slot: Slot, pattern: Envelope) -> bool {
+        if self.faults.is_some() {
+            self.start_wary_receive(slot, pattern);
+            return true;
+        }
         let claimed = self.claim(pattern);
         claimed.map(|(message, arrival)| self.deliver(slot, message, arrival)).is_some()
     }
@@ -153,6 +157,21 @@ impl LaneState {
             let Some(carried) = gone.map(|(_, data)| data.len()) else { return Some(place) };
             self.unexpected.remove(place);
             self.return_credit(message.process, carried);
+        }
+    }
+
+    /// Drops a message that has left the queue, and returns its credit.
+    pub(super) fn discard(&mut self, process: u32, arrival: Arrival) {
+        self.return_credit(
+            process,
+            arrival.offer().map_or(arrival.bytes(), |(_, data)| data.len()),
+        );
+        match arrival {
+            Arrival::Whole(piece) => self.endpoint.pool.release(piece),
+            Arrival::Parts(pieces) => {
+                pieces.into_iter().for_each(|it| self.endpoint.pool.release(it))
+            }
+            _ => {}
         }
     }
 

@@ -51,6 +51,8 @@ pub const LOST: u8 = 11;
 pub const READ: u8 = 12;
 /// `word` is the id of such an offer, whose bytes are no longer exposed.
 pub const CONCEALED: u8 = 13;
+/// `long` is a word of a notice about faults, of which `word` more follow.
+pub const NOTICE: u8 = 14;
 
 /// The sender could not read its buffer.
 pub const BROKEN: u32 = 1;

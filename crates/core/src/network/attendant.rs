@@ -32,6 +32,8 @@ const LONGEST_LISTEN: Duration = Duration::from_millis(250);
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 /// Time for the launcher to end the job, as it knows better why a rank has gone.
 const GRACE: Duration = Duration::from_secs(2);
+/// In a job that outlives its ranks, time for news of the death that explains a fault.
+const MOURNING: Duration = Duration::from_secs(20);
 
 /// The thread holds this while it works.
 static IS_ON_DUTY: Mutex<bool> = Mutex::new(true);
@@ -90,6 +92,7 @@ pub(super) fn start(runtime: &'static Runtime, network: &'static Network) -> io:
             pause: SHORTEST_PAUSE,
             gathered_at: None,
             gatherings: Vec::new(),
+            fault_since: None,
         };
         process::spawn_without_signals("flint-net", move || attendant.run())?;
         *has_started = true;
@@ -107,6 +110,7 @@ struct Attendant {
     gathered_at: Option<Instant>,
     /// By lane: the gathering, and when it was first seen.
     gatherings: Vec<Option<(u32, Instant)>>,
+    fault_since: Option<Instant>,
 }
 
 impl Attendant {
@@ -127,8 +131,17 @@ impl Attendant {
         self.send_overdue();
         let (limit, rests) = if is_attended { (NAP, Vec::new()) } else { self.stand_in() };
         self.polls = self.network.polls();
-        self.network.fault().into_iter().for_each(|fault| self.report(fault));
+        self.lasting_fault().into_iter().for_each(|fault| self.report(fault));
         (if self.must_tick() { limit.min(TICK) } else { limit }, rests)
+    }
+
+    /// The network's fault, unless a death may yet turn out to be its cause.
+    fn lasting_fault(&mut self) -> Option<Fault> {
+        let fault = self.network.fault();
+        self.fault_since = fault.as_ref().map(|_| self.fault_since.unwrap_or_else(Instant::now));
+        let is_of_job = |it: &Fault| it.process.is_none_or(|it| it < self.runtime.job_size());
+        let is_fresh = self.fault_since.is_some_and(|since| since.elapsed() < MOURNING);
+        fault.filter(|it| !(crate::fault::is_tolerated() && is_of_job(it) && is_fresh))
     }
 
     fn must_tick(&mut self) -> bool {

@@ -218,7 +218,7 @@ impl Window {
         match member.map(area) {
             Some(target) => self.access_directly(member, (target, area.bytes), &access),
             None if self.site.attached.is_some() && self.access_attached(rank, area, &access) => {}
-            None => self.send(rank.0 as u32, area, access),
+            None => return self.send(rank.0 as u32, area, access),
         }
         Ok(())
     }
@@ -290,7 +290,7 @@ impl Window {
             images.push((bytes, image, is_written.then_some(device)));
         }
         self.access_slowly(rank, area, access)?;
-        self.free_buffers(rank.0 as u32);
+        self.free_buffers(rank.0 as u32)?;
         images
             .iter()
             .try_for_each(|(_, image, device)| device.iter().try_for_each(|it| image.copy_to(it)))

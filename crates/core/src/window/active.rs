@@ -60,7 +60,7 @@ impl Window {
             let awaited = Awaited::Post(self.process(rank));
             self.await_word(Interest::Lane(self.site.comm.lane), awaited, || {
                 posts.has_reached(count)
-            });
+            })?;
             Epoch::Started.enter(&member.epoch);
         }
         Ok(())
@@ -92,20 +92,21 @@ impl Window {
     pub fn wait(&self) -> Result<()> {
         let (count, completions) =
             (self.awaited_completions()?, &self.site.controls.own().completions);
-        self.await_word(Interest::Lane(self.site.comm.lane), Awaited::Completions, || {
-            completions.has_reached(count)
-        });
+        let outcome =
+            self.await_word(Interest::Lane(self.site.comm.lane), Awaited::Completions, || {
+                completions.has_reached(count)
+            });
         self.epochs.lock().is_posted = false;
-        Ok(())
+        outcome
     }
 
     /// Does what [`wait`](Self::wait) does if that would not block, and says whether it did.
     pub fn test(&self) -> Result<bool> {
         let (count, completions) =
             (self.awaited_completions()?, &self.site.controls.own().completions);
-        let is_over =
-            self.site.comm.lane.test_unlocked(|| completions.has_reached(count).then_some(()));
-        Ok(is_over.inspect(|()| self.epochs.lock().is_posted = false).is_some())
+        let outcome =
+            self.site.comm.lane.test_unlocked(|| self.look(completions.has_reached(count)));
+        outcome.inspect(|_| self.epochs.lock().is_posted = false).transpose().map(|it| it.is_some())
     }
 
     fn awaited_completions(&self) -> Result<u32> {
@@ -143,15 +144,20 @@ impl Window {
         interest: Interest<'_>,
         awaited: Awaited<'_>,
         is_ready: impl Fn() -> bool,
-    ) {
+    ) -> Result<()> {
         let runtime = self.site.comm.lane.runtime;
         let spins = if self.number.is_some() { 0 } else { runtime.room().share(DIRECT_SPINS) };
         for _ in 0..=spins {
             if is_ready() {
-                return;
+                return Ok(());
             }
             std::hint::spin_loop();
         }
-        runtime.await_with(interest, &awaited, || is_ready().then_some(()));
+        runtime.await_with(interest, &awaited, || self.look(is_ready()))
+    }
+
+    /// How a wait for another member ends, if it does.
+    fn look(&self, is_ready: bool) -> Option<Result<()>> {
+        if is_ready { Some(Ok(())) } else { self.require_living().err().map(Err) }
     }
 }

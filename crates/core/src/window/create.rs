@@ -11,7 +11,7 @@ use super::attached::Attached;
 use super::control::{Controls, SPACING};
 use super::memory::View;
 use super::{Flavor, Member, Part, Site, Window, exchange, hints, memory};
-use crate::{Arguments, Blocks, Buffer, Collective, Comm, Error, ErrorClass, Info, Result};
+use crate::{Arguments, Blocks, Buffer, Collective, Comm, Error, ErrorClass, Info, Result, fault};
 
 /// In place of an offset, or of a window's number.
 const ABSENT: u64 = u64::MAX;
@@ -130,6 +130,7 @@ impl Window {
         let (runtime, rank) = (parent.lane.runtime, parent.rank());
         let needs_messages = !runtime.is_on_one_host(parent.group())
             || flavor == Flavor::Dynamic
+            || offers.len() > 1 && fault::is_tolerated()
             || offers.len() > 1 && !offers.iter().all(|offer| offer.is_mappable(flavor));
         let plan = Plan::new(parent, flavor, offers);
         let leader = plan.seats[0].0;
@@ -144,11 +145,13 @@ impl Window {
             None => parent.dup_without_streams()?,
         };
 
+        comm.share_fate();
+
         let mapped = map(parent, (flavor, address), offers, &plan, offsets[leader as usize]);
         let window = mapped.map_err(|it| no_memory(&plan, it)).map(|(members, controls, views)| {
             let own = members[rank as usize].part;
             let attached = (flavor == Flavor::Dynamic).then(Attached::default);
-            let site = Arc::new(Site { comm, controls, _block: block, own, attached });
+            let site = Arc::new(Site { comm, controls, block, own, attached });
             Self {
                 members,
                 epoch: 0.into(),
@@ -240,12 +243,15 @@ fn map(
             }
             Flavor::Created | Flavor::Dynamic => None,
         };
-        (member.seat, member.is_direct) = (Some(seat), address.is_some());
+        // A rank that may die must hold no lock in another's controls.
+        if rank == comm.rank() || !fault::is_tolerated() {
+            (member.seat, member.is_direct) = (Some(seat), address.is_some());
+        }
         member.part.address = address.unwrap_or(0);
     }
     let own_seat = members[comm.rank() as usize].seat.expect("a process is near itself");
     let controls = Controls::new(block, comm.size(), own_seat);
-    if plan.seats.len() < members.len() {
+    if members.iter().any(|member| member.seat.is_none()) {
         controls.own().epochs.expect_guests();
     }
     Ok((members, controls, views))

@@ -4,6 +4,7 @@
 //! serves other members, and so does a [`thread`] while the application computes. An [`origin`] writes
 //! accesses into batches ([`wire`]), and a [`target`] carries each origin's out in order.
 
+mod broken;
 mod deferred;
 mod mail;
 mod origin;
@@ -105,7 +106,8 @@ pub(super) fn enter(site: &Arc<Site>) -> u32 {
 pub(super) fn leave(site: &Site, number: u32) {
     let _dropped_unlocked = site.comm.lane.lock().with_exchange(|exchange, _| {
         exchange.busy.retain(|&(window, _)| window != number);
-        exchange.vacant.push(number);
+        // After a fault, batches for this window may still come.
+        exchange.vacant.extend((!crate::fault::has_happened()).then_some(number));
         exchange.windows[number as usize].take()
     });
 }
@@ -145,6 +147,7 @@ impl Exchange {
     fn handle(&mut self, state: &mut LaneState, batch: &[u8]) -> Option<()> {
         let Header { window, sender, rank, flags } = Header::decode(batch)?;
         let Entry { site, peers, .. } = self.windows.get_mut(window as usize)?.as_mut()?;
+        state.require_living(site.comm.group()).ok()?;
         let peer = peers.get_mut(rank as usize)?.get_or_insert_with(|| Peer::new(sender));
         let (mail, to) = (&mut self.mail, Address { site, rank, numbers: (sender, window) });
         if flags & wire::REPLY != 0 {

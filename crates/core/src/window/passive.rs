@@ -44,9 +44,11 @@ impl Window {
         await_deferred_lock();
         match member.seat {
             Some(_) => self.acquire(member, kind),
-            None => self.defer_lock(rank.0 as u32),
+            None => {
+                self.defer_lock(rank.0 as u32);
+                Ok(())
+            }
         }
-        Ok(())
     }
 
     /// Completes the accesses to a target, and ends its epoch.
@@ -83,7 +85,7 @@ impl Window {
         drop(epochs);
         if let Some(kind) = kind {
             await_deferred_lock();
-            self.members.iter().for_each(|member| self.acquire(member, kind));
+            self.members.iter().try_for_each(|member| self.acquire(member, kind))?;
         }
         Ok(())
     }
@@ -180,19 +182,20 @@ impl Window {
     }
 
     #[inline(always)]
-    fn acquire(&self, member: &Member, kind: LockKind) {
-        let Some(lock) = self.lock_of(member) else { return };
+    fn acquire(&self, member: &Member, kind: LockKind) -> Result<()> {
+        let Some(lock) = self.lock_of(member) else { return Ok(()) };
         let ticket = lock.ask(kind);
         if !lock.admits(ticket) {
-            self.await_lock(member, || lock.admits(ticket));
+            self.await_lock(member, || lock.admits(ticket))?;
         }
+        Ok(())
     }
 
     #[inline(never)]
-    fn await_lock(&self, member: &Member, is_admitted: impl Fn() -> bool) {
+    fn await_lock(&self, member: &Member, is_admitted: impl Fn() -> bool) -> Result<()> {
         let rank = self.members.element_offset(member).expect("it is this window's");
         let awaited = Awaited::Lock(self.process(rank as u32));
-        self.await_word(Interest::Unannounced(self.site.comm.lane), awaited, is_admitted);
+        self.await_word(Interest::Unannounced(self.site.comm.lane), awaited, is_admitted)
     }
 
     #[inline(always)]

@@ -181,7 +181,7 @@ impl<'epoch, T: Plain> Epoch<'epoch, '_, T> {
     /// An access that has failed holds no buffer.
     #[inline(always)]
     fn finish(&self, outcome: Result<()>, rank: usize) -> Result<()> {
-        outcome.map(|()| guarded(|| self.window.free_buffers(rank as u32)))
+        outcome.and_then(|()| Ok(guarded(|| self.window.free_buffers(rank as u32))?))
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ mod hostile;
 mod leaks;
 mod messages;
 mod queues;
+mod recovery;
 mod windows;
 
 use std::alloc::{GlobalAlloc, Layout, System};

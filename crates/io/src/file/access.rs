@@ -96,7 +96,8 @@ impl File {
         let (request, transfer) = (promise.request, open.plan_together(access));
         let (refusal, turn) = (transfer.as_ref().err().map(failure::copy), open.turns.next());
         detach(async move {
-            let outcome = open.turns.take(turn, open.run_together(direction, transfer)).await;
+            let work = open.run_together(direction, transfer);
+            let outcome = open.turns.take(&open.team.0, turn, work).await;
             promise.keep(open.blame(outcome));
         });
         // A refused access still takes part, so that the other ranks hear of it.

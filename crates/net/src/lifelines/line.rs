@@ -106,7 +106,7 @@ impl Line {
             let failure = self.refusal.map(Into::into).or(self.stream.take_error().ok().flatten());
             match failure {
                 // Its process has exited. If that was wrong, its older lines have told.
-                Some(cause) if is_from_live_host(&cause) => return Err(End::Harmless),
+                Some(cause) if is_from_live_host(&cause) => return Err(self.unanswered(cause)),
                 Some(cause) => return Err(End::NoConnection(cause)),
                 None if self.stream.peer_addr().is_err() => return Ok(()),
                 None => self.greet(own, word),
@@ -140,7 +140,21 @@ impl Line {
 
     /// A peer that exits before it has greeted could not say goodbye.
     fn vanished(&mut self) -> End {
-        self.peer.take().map_or(End::Harmless, |peer| End::News(News::Vanished(peer)))
+        match self.peer.take() {
+            Some(peer) => End::News(News::Vanished(peer)),
+            None => self.unanswered(ErrorKind::ConnectionReset.into()),
+        }
+    }
+
+    /// Only a refusal shows that a peer is gone: a live one hangs up when it has too many callers.
+    fn unanswered(&self, cause: io::Error) -> End {
+        match self.call.as_ref().filter(|call| call.is_vital) {
+            None => End::Harmless,
+            Some(call) if cause.kind() == ErrorKind::ConnectionRefused => {
+                End::News(News::Vanished(call.peer.clone()))
+            }
+            Some(_) => End::NoConnection(cause),
+        }
     }
 
     /// The answer has the key's complement, so that an echo is no peer.

@@ -59,6 +59,7 @@ struct Rank {
     /// How often it has joined: a script may run several MPI programs, one after another.
     run: u32,
     waiting: bool,
+    is_dispensable: bool,
     input: Vec<u8>,
     /// A spawn request of which some lines have come.
     spawn: Option<Box<text::Reader>>,
@@ -107,6 +108,11 @@ impl Server {
     /// How far `rank` has come.
     pub fn stage(&self, rank: usize) -> Stage {
         self.ranks[rank].stage
+    }
+
+    /// Whether `rank` has said, since it last joined, that the job can go on without it.
+    pub fn is_dispensable(&self, rank: usize) -> bool {
+        self.ranks[rank].is_dispensable
     }
 
     /// Takes bytes from `rank`'s socket, in pieces of any size.
@@ -163,7 +169,7 @@ impl Server {
                 return Some(());
             }
             wire::RESUME if stage == Stage::Finalized => {
-                self.ranks[rank].stage = Stage::Joined;
+                (self.ranks[rank].stage, self.ranks[rank].is_dispensable) = (Stage::Joined, false);
                 self.events.push_back((rank, Event::Joined));
                 format!("{} rc=0", wire::RESUME)
             }
@@ -193,6 +199,10 @@ impl Server {
                 self.ranks[rank].stage = Stage::Finalized;
                 "finalize_ack rc=0".into()
             }
+            wire::DISPENSABLE => {
+                self.ranks[rank].is_dispensable = field(line, "value")? == "1";
+                format!("{} rc=0", wire::DISPENSABLE)
+            }
             text::PART => {
                 self.events.push_back((rank, Event::Parted));
                 format!("{} rc=0", text::PART)
@@ -216,7 +226,7 @@ impl Server {
             let what = "started a second MPI program before the first had called MPI_Finalize";
             return self.events.push_back((rank, Event::Misbehaved(what.into())));
         }
-        state.stage = Stage::Joined;
+        (state.stage, state.is_dispensable) = (Stage::Joined, false);
         state.run += 1;
         let (name, run, appnum, size) = (&self.name, state.run, state.appnum, self.universe_size);
         let facts =

@@ -42,6 +42,8 @@ pub(super) struct Contact {
     pub traffic: [[u64; 2]; 2],
     /// The carrier has lost something for it, and so nothing more is sent.
     pub is_lost: bool,
+    /// It has died in a job that goes on, so its loss is no fault.
+    pub is_buried: bool,
     /// For a process of another job: how many connections make its loss a fault.
     pub ties: u32,
     /// The last sign that it has denied.

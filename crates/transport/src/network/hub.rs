@@ -117,7 +117,7 @@ impl Hub {
         contact.is_lost = true;
         contact.drop_waiting(&mut self.carriers);
         let is_needed = match process < network.job_size {
-            true => contact.is_owed(),
+            true => contact.is_owed() && !contact.is_buried,
             false => contact.ties > 0 && !contact.has_left(),
         };
         if is_needed || contact.reads > 0 {

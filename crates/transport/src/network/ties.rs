@@ -1,9 +1,10 @@
-//! Which processes of other jobs this one cannot do without. The loss of any other is no fault.
+//! Which processes this one cannot do without. The loss of any other is no fault.
 #![forbid(unsafe_code)]
 
 use flint_net::Error;
 
 use super::Network;
+use super::contact::Contact;
 
 impl Network {
     /// Until the matching [`untie`](Self::untie), it is a fault if the process ends with no farewell.
@@ -25,6 +26,19 @@ impl Network {
     /// Whether any tie is left.
     pub fn is_tied(&self, process: u32) -> bool {
         self.lock().contact(process).ties > 0
+    }
+
+    /// Gives up a rank of this job that has died, and forgets a fault that may concern it.
+    pub fn bury(&self, rank: u32) {
+        let mut hub = self.lock();
+        hub.contact(rank).is_buried = true;
+        hub.fault.take_if(|fault| fault.process.is_none_or(|process| process == rank));
+        hub.lose(self, rank, Error("the process has ended".into()));
+        // That fault may have hidden the loss of a living rank.
+        let is_missed = |it: &Contact| it.is_lost && it.is_owed() && !it.is_buried;
+        if let Some((&other, _)) = hub.contacts.iter().find(|(_, it)| is_missed(it)) {
+            hub.lose(self, other, Error("its connection has ended".into()));
+        }
     }
 
     /// Whether nothing reaches a process any more. A change rings the general bell, as for the next two.

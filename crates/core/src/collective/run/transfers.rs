@@ -20,8 +20,10 @@ pub(super) struct Transfers {
     counters: [u32; Counter::COUNT],
     /// For each counter, the transfers that have yet to raise it, oldest first.
     pending: [VecDeque<Transfer>; Counter::COUNT],
-    /// Receives that must be complete before the window ends.
+    /// Messages that must be complete before the window ends.
     pub debts: Vec<Slot>,
+    /// Those of them that were given up, with their stages.
+    given_up: Vec<Transfer>,
 }
 
 enum Transfer {
@@ -62,12 +64,22 @@ impl Transfers {
         self.debts.is_empty() || self.pay_debts(state)
     }
 
+    /// Makes debts of the messages that are under way.
+    pub fn give_up(&mut self) {
+        for transfer in self.pending.iter_mut().flat_map(|pending| pending.drain(..)) {
+            if let Transfer::Message { slot, .. } = transfer {
+                self.debts.push(slot);
+                self.given_up.push(transfer);
+            }
+        }
+    }
+
     #[cold]
     fn pay_debts(&mut self, state: &mut LaneState) -> bool {
         while let Some(slot) = self.debts.pop_if(|&mut slot| state.is_complete(slot)) {
             state.end(slot);
         }
-        self.debts.is_empty()
+        self.debts.is_empty().then(|| self.given_up.clear()).is_some()
     }
 }
 

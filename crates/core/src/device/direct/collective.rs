@@ -72,7 +72,7 @@ impl Comm {
             let call = Call { collective, rank, size, root, in_place, input, output, neighbours };
             Some((context, call.recipe()?, signature(&call, reducer.as_ref())?))
         });
-        Ok((self.agree(wish, reducer.as_ref())?, owned))
+        Ok((self.agree_on_path(wish, reducer.as_ref())?, owned))
     }
 
     fn neighbours(&self) -> Option<Neighbours> {
@@ -85,7 +85,7 @@ impl Comm {
         })
     }
 
-    fn agree(
+    fn agree_on_path(
         &self,
         wish: Option<(&'static Context, Recipe<'_>, u64)>,
         reducer: Option<&Reducer>,

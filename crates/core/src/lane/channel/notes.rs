@@ -156,6 +156,12 @@ impl Outbox {
         self.start < self.owed
     }
 
+    /// Drops all notes, and says whether that ends a hold.
+    pub fn discard(&mut self) -> bool {
+        (self.start, self.end, self.owed) = (0, 0, 0);
+        std::mem::take(&mut self.is_held)
+    }
+
     /// Appends a note, and gives the room for its body.
     #[inline(always)]
     pub(super) fn push(&mut self, kind: Kind, end: u32, mark: Mark, len: usize) -> &mut [u8] {

@@ -139,13 +139,19 @@ impl LaneState {
         }
         match far {
             Far::Null => self.complete_channel(number, Some(0)),
-            Far::Closed(_) if self.end_mut(number).is_active => self.complete_channel(number, None),
+            Far::Closed(_) | Far::Broken(_) if self.end_mut(number).is_active => {
+                self.complete_channel(number, None)
+            }
             _ => {}
         }
     }
 
     #[inline(never)]
     fn deliver_early(&mut self, number: u32) {
+        // It may be the rest of a message whose start has failed.
+        if matches!(self.end_mut(number).far, Far::Broken(_)) {
+            return;
+        }
         while let end @ End { is_active: true, .. } = &mut self.channels.ends[number as usize] {
             let buffer = &self.slots[end.request.expect("an active end is not freed")].buffer;
             let (peer, receiving) = (end.peer, end.receiving());
@@ -239,7 +245,11 @@ impl LaneState {
         if partition >= partitions.scattered.len() {
             return Err(outside(&(partition..partition + 1), partitions.scattered.len()));
         }
-        let has_come = !end.is_active || partitions.has_all_of(partition);
+        let has_come = match end.far {
+            _ if end.is_active => partitions.has_all_of(partition),
+            Far::Broken(cause) => return Err(cause.into()),
+            _ => true,
+        };
         match end.request.and_then(|slot| self.slots[slot].buffer.device()) {
             Some(data) if has_come => {
                 let start = partition * partitions.bytes_each;

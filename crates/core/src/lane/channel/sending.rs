@@ -76,6 +76,11 @@ impl Sending {
         self.gets_credit
     }
 
+    /// Keeps the present start from sending more, and from succeeding.
+    pub fn void_permit(&mut self) {
+        self.permit = None;
+    }
+
     pub fn has_data_to_send(&self) -> bool {
         !self.ready.is_empty()
     }
@@ -283,7 +288,8 @@ impl LaneState {
         let sending = self.end_mut(number).sending();
         let is_credited = sending.pace == Pace::Ready || sending.credit >= starts;
         let has_succeeded = far == Far::Null || is_credited && sending.permit.is_some();
-        if sending.unready == 0 && (has_succeeded || matches!(far, Far::Closed(_))) {
+        if sending.unready == 0 && (has_succeeded || matches!(far, Far::Closed(_) | Far::Broken(_)))
+        {
             self.complete_channel(number, has_succeeded.then_some(0));
         }
         true

@@ -64,7 +64,8 @@ fn await_any() -> Option<()> {
     });
     drop(state);
     site.comm.lane.look_or_wait(|state| {
-        peer(state, &site, name).is_none_or(|peer| peer.outbox.has_passed(mark)).then_some(())
+        let is_held = peer(state, &site, name).is_none_or(|peer| peer.outbox.has_passed(mark));
+        (is_held || state.require_living(site.comm.group()).is_err()).then_some(())
     });
     Some(())
 }

@@ -8,6 +8,7 @@ use flint_datatype::{Datatype, Predefined};
 use super::Address;
 use super::mail::{Mail, append, has_ended};
 use super::wire::{self, Action, Header, Order};
+use crate::fault::Cause;
 use crate::lane::{LaneState, Owner, Phase, Slot};
 use crate::window::area::{Area, pieces};
 use crate::window::update::Update;
@@ -269,6 +270,7 @@ impl Route<'_> {
 
     /// A request that is complete when all buffers are free, unless they are.
     pub fn request(&mut self) -> Result<Option<Request>> {
+        self.state.require_living(self.to.site.comm.group())?;
         if self.outbox.fetches.is_empty() && self.outbox.transfers.is_empty() {
             return Ok(None);
         }
@@ -293,6 +295,16 @@ impl Route<'_> {
             }
         }
         outbox.ended.replies += 1;
+        self.note_progress();
+    }
+
+    /// Drops what has not left, and expects no reply. Requests fail once their transfers have ended.
+    pub(super) fn give_up(&mut self, cause: Cause) {
+        let outbox = &mut *self.outbox;
+        outbox.batch.clear();
+        outbox.fetches.clear();
+        outbox.ended.replies = outbox.begun.replies;
+        outbox.requests.iter().for_each(|&(_, slot)| self.state.slots[slot].mark_ended_by(cause));
         self.note_progress();
     }
 

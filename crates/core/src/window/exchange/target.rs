@@ -41,6 +41,11 @@ enum Obstacle {
     Transfer(Slot),
     /// The operand of this order, and its room.
     Operand(Slot, Box<Order>, Vec<u8>),
+    /// The same of an order that has been given up.
+    Remnant {
+        receive: Slot,
+        _room: Vec<u8>,
+    },
 }
 
 /// A caller, with the means to serve it.
@@ -55,6 +60,18 @@ impl Caller {
     #[inline]
     pub fn is_held_up(&self) -> bool {
         self.obstacle.is_some()
+    }
+
+    /// Drops all orders. A transfer that is under way stays an obstacle until it has ended.
+    pub fn give_up(&mut self) {
+        self.backlog.clear();
+        self.obstacle = match self.obstacle.take() {
+            Some(Obstacle::Lock(_) | Obstacle::Gate(_)) => None,
+            Some(Obstacle::Operand(receive, _, _room)) => {
+                Some(Obstacle::Remnant { receive, _room })
+            }
+            other => other,
+        };
     }
 
     fn learn_type(&mut self, order: &Order, words: &[u8]) -> Option<()> {
@@ -126,7 +143,9 @@ impl Service<'_> {
         self.caller.obstacle.take_if(|obstacle| match obstacle {
             Obstacle::Lock(ticket) => lock.admits(*ticket),
             Obstacle::Gate(guest) => lock.admits_guest(guest),
-            Obstacle::Transfer(slot) | Obstacle::Operand(slot, ..) => has_ended(self.state, *slot),
+            Obstacle::Transfer(slot)
+            | Obstacle::Operand(slot, ..)
+            | Obstacle::Remnant { receive: slot, .. } => has_ended(self.state, *slot),
         })
     }
 

@@ -42,6 +42,17 @@ impl Kind {
             Kind::Prterun => "prterun",
         }
     }
+
+    /// The flags that make a rank's death end the job, or not.
+    fn on_death(self, goes_on: bool) -> &'static [&'static str] {
+        match (self, goes_on) {
+            (Kind::Srun, false) => &["--kill-on-bad-exit"],
+            (Kind::Srun, true) => &["--kill-on-bad-exit=0"],
+            (Kind::Hydra, true) => &["-disable-auto-cleanup"],
+            (Kind::Prterun, true) => &["--runtime-options", "recoverable"],
+            (_, false) => &[],
+        }
+    }
 }
 
 pub struct Launcher {
@@ -101,6 +112,7 @@ impl Launcher {
             Kind::Hydra => hydra(command, &hosts, &options.tag, choice),
             Kind::Prterun => prterun(command, &hosts, &options.tag, choice),
         }
+        command.args(self.kind.on_death(options.is_fault_tolerant()));
         command.args(["-n", &size.to_string()]);
         Ok(file)
     }
@@ -111,7 +123,7 @@ fn srun(command: &mut Command, hosts: &str, tag: &Tag, is_crowded: bool) {
     let mode = env::var("SLURM_MPI_TYPE").ok().filter(|mode| mode.starts_with("pmix"));
     command.arg(format!("--mpi={}", mode.as_deref().unwrap_or("pmi2")));
     command.env("SLURM_HOSTFILE", hosts).args(["--distribution=arbitrary", "--cpu-bind=none"]);
-    command.args(["--overlap", "--kill-on-bad-exit", "--export=ALL", "--input=0", "--chdir=/"]);
+    command.args(["--overlap", "--export=ALL", "--input=0", "--chdir=/"]);
     // It would remark that a cluster without binding cannot switch it off.
     command.arg("--quiet");
     command.args(is_crowded.then_some("--overcommit"));

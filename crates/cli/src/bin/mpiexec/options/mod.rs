@@ -116,6 +116,11 @@ impl Parser {
                 self.options.tag = Tag::RankAndStream;
             }
             "timeout" => self.options.timeout = Some(seconds(&self.text()?)?),
+            "fault-tolerance" => self.options.tolerate_faults(),
+            "disable-auto-cleanup" => {
+                self.options.tolerate_faults();
+                self.options.counts_lost_ranks = true;
+            }
 
             "check" => {
                 let kinds = self.attached.take().unwrap_or("1".into());
