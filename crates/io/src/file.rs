@@ -160,6 +160,7 @@ impl File {
 
 impl Open {
     async fn new(team: Team, name: &Path, mode: Result<Mode>, info: &Info) -> Result<Self> {
+        team.0.share_fate();
         let mode = mode.and_then(|mode| mode.check().map(|()| mode));
         let mode = same(&team, "amode", mode, Mode::code).await?;
         let host = team.0.group().processes().position(|process| runtime().is_near(process));
@@ -200,7 +201,7 @@ impl Open {
 
     /// Does a blocking collective call, after the nonblocking ones that started before it.
     fn in_turn<T>(&self, work: impl Future<Output = T>) -> T {
-        block_on(&self.team.0, self.turns.take(self.turns.next(), work))
+        block_on(&self.team.0, self.turns.take(&self.team.0, self.turns.next(), work))
     }
 
     async fn drain(&self) {
