@@ -60,7 +60,8 @@ impl Run<'_> {
         let update = Update::new(operation, element).ok().filter(Update::has_operand)?;
         let operand = self.bytes_of(origin)?;
         let old = match result {
-            Some(result) => Some(self.room_of(result, [operand])?),
+            // SAFETY: the buffer is this access's to write.
+            Some(result) => Some(unsafe { self.room_of(result, [operand]) }?),
             None => None,
         };
         self.window.rule(self.member).apply(update, (self.target, 0..self.bytes), operand, old);
@@ -71,7 +72,8 @@ impl Run<'_> {
     #[inline(always)]
     pub fn swap(&self, element: Predefined, [new, expected, result]: [&Buffer; 3]) -> Option<()> {
         let (new, expected) = (self.bytes_of(new)?, self.bytes_of(expected)?);
-        let old = self.room_of(result, [new, expected]).filter(|_| can_swap(element))?;
+        // SAFETY: the buffer is this access's to write.
+        let old = unsafe { self.room_of(result, [new, expected]) }.filter(|_| can_swap(element))?;
         self.window.rule(self.member).swap(self.target, new, expected, old);
         Some(())
     }
@@ -82,15 +84,19 @@ impl Run<'_> {
     }
 
     /// Programs that pass one buffer as operand and result are wrong, but common.
+    ///
+    /// # Safety
+    /// As for [`dense_room`], apart from the operands.
     #[inline(always)]
-    fn room_of<'a, const N: usize>(
+    #[allow(clippy::mut_from_ref, reason = "a buffer only points to its bytes")]
+    unsafe fn room_of<'a, const N: usize>(
         &self,
         result: &'a Buffer,
         operands: [&[u8]; N],
     ) -> Option<&'a mut [MaybeUninit<u8>]> {
         let address = result.dense_address().filter(|_| result.bytes() == self.bytes)?;
         let is_apart = operands.iter().all(|it| it.as_ptr() != address);
-        // SAFETY: the buffer is this access's to write.
+        // SAFETY: by the contract.
         if is_apart { unsafe { dense_room(result) } } else { None }
     }
 }
