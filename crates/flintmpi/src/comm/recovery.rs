@@ -26,7 +26,7 @@ impl<U> Comm<U> {
     ///         team.revoke();
     ///     }
     ///     assert_eq!(team.barrier().unwrap_err().class(), flintmpi::ErrorClass::Revoked);
-    ///     team.shrink()?.barrier()
+    ///     Ok(team.shrink()?.barrier()?)
     /// });
     /// ```
     pub fn revoke(&self) {
