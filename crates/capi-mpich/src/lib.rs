@@ -6,3 +6,6 @@
 #[path = "../generated/entries.rs"]
 mod entries;
 mod symbols;
+
+#[global_allocator]
+static ALLOCATOR: flint_capi::Allocator = flint_capi::allocator::<flint_capi::abi::Mpich>();

@@ -5,3 +5,6 @@
 #[rustfmt::skip]
 #[path = "../generated/entries.rs"]
 mod entries;
+
+#[global_allocator]
+static ALLOCATOR: flint_capi::Allocator = flint_capi::allocator::<flint_capi::abi::Standard>();

@@ -48,4 +48,6 @@ mod state;
 mod table;
 pub mod watch;
 
+pub use flint_os::heap::Allocator;
 pub use generated::Constants;
+pub use raise::allocator;

@@ -4,6 +4,7 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use flint_core::{Error, ErrorClass, Face, Runtime};
+use flint_os::heap::Allocator;
 
 use crate::abi::Abi;
 use crate::args::{Handle, InFile};
@@ -171,6 +172,16 @@ pub fn invoke<A: Abi>(handler: Errhandler, handle: Option<u32>, code: i32) -> i3
             abort(status.unwrap_or(1), &String::from_utf8_lossy(&message))
         }
     }
+}
+
+/// Ends the job for a lack of memory that no call can report.
+pub fn abort_for_memory<A: Abi>(cause: &str) -> ! {
+    abort(A::ERR_NO_MEM, cause)
+}
+
+/// The allocator of the library with this ABI.
+pub const fn allocator<A: Abi>() -> Allocator {
+    Allocator(abort_for_memory::<A>)
 }
 
 /// Ends the job with a message that says which rank did so.

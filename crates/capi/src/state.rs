@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU8, AtomicUsize};
 
 use flint_core::gpu::Sentry;
 use flint_core::{Error, ErrorClass, Result, Runtime};
+use flint_os::heap;
+use flint_os::limits::OUT_OF_MEMORY;
 
 use crate::abi::Abi;
 use crate::object::{Comm, Info};
@@ -54,8 +56,12 @@ pub fn open<A: Abi, T>(start: impl FnOnce() -> Result<T>) -> Result<T> {
     FIRST.call_once(|| {
         // The library has its own copy of the standard library, so a Rust application keeps its hook.
         std::panic::set_hook(Box::new(|panic| {
-            raise::abort(A::ERR_INTERN, &format!("internal error: {panic}"))
+            match panic.payload_as_str().filter(|text| text.starts_with(OUT_OF_MEMORY)) {
+                Some(message) => raise::abort_for_memory::<A>(message),
+                None => raise::abort(A::ERR_INTERN, &format!("internal error: {panic}")),
+            }
         }));
+        heap::set_aside();
         Info::environment();
     });
     let started = start()?;

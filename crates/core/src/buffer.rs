@@ -326,11 +326,7 @@ pub(crate) struct Snapshot(Vec<MaybeUninit<u8>>);
 
 impl Snapshot {
     pub fn of(buffer: &Buffer) -> crate::Result<Self> {
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(buffer.bytes).map_err(|_| {
-            let message = format!("no memory for a copy of {} bytes", buffer.bytes);
-            crate::Error::new(crate::ErrorClass::NoMem, message)
-        })?;
+        let mut bytes = crate::room_for(buffer.bytes, "a copy")?;
         bytes.resize(buffer.bytes, MaybeUninit::uninit());
         buffer.read(0, &mut bytes);
         Ok(Self(bytes))

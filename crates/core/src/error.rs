@@ -3,6 +3,8 @@
 
 use std::fmt;
 
+use flint_os::{heap, limits};
+
 use crate::{Face, Status};
 
 /// The result of a call that can fail.
@@ -93,7 +95,7 @@ impl Error {
     /// An error whose message is a lower-case phrase without the call's name.
     #[cold]
     pub fn new(class: ErrorClass, message: impl Into<String>) -> Self {
-        let message = message.into();
+        let message = limits::name_in(message.into());
         Self(Box::new(Details {
             class,
             message,
@@ -102,6 +104,13 @@ impl Error {
             among_several: false,
             callback_code: None,
         }))
+    }
+
+    /// A refusal of memory, with the limit behind it.
+    #[cold]
+    pub fn no_memory(bytes: usize, purpose: &str) -> Self {
+        let message = format!("no memory for {bytes} bytes of {purpose}; {}", limits::on_memory());
+        Self::new(ErrorClass::NoMem, message)
     }
 
     /// The failure of one of the application's callbacks, which returned `code`.
@@ -163,6 +172,11 @@ impl Error {
     pub fn origin(&self) -> Option<&Face> {
         self.0.origin.as_ref()
     }
+}
+
+/// An empty vector with room for `len` items, or an error that says what it was for.
+pub fn room_for<T>(len: usize, purpose: &str) -> Result<Vec<T>> {
+    heap::room_for(len).ok_or_else(|| Error::no_memory(len.saturating_mul(size_of::<T>()), purpose))
 }
 
 impl fmt::Display for Error {

@@ -57,7 +57,7 @@ pub use device::{Gate, allocate_gpu_memory, free_gpu_memory, supports_cuda, uses
 pub use dynamic::{Program, Tally};
 pub use enqueue::Waits;
 pub use envelope::{Rank, SendMode, Status, Tag};
-pub use error::{Error, ErrorClass, Result};
+pub use error::{Error, ErrorClass, Result, room_for};
 pub use flint_gpu as gpu;
 pub use group::{Group, Likeness, RankRange};
 pub use host_function::HostFunction;

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod attendant;
+mod jam;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

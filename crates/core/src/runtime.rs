@@ -236,6 +236,7 @@ impl Runtime {
     /// Ends the whole job, and has `message` shown once. Works before [`start`](Self::start) too.
     pub fn abort(code: i32, message: &str) -> ! {
         process::flush_c_streams();
+        let message = &flint_os::limits::name_in(message.into());
         // The lock may be this very thread's, after a panic.
         match MEMBERSHIP.try_lock().as_deref_mut() {
             Ok(Membership { launcher: Some(launcher), .. }) => launcher.abort(code, message),

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
-use flint_core::{Error, ErrorClass, Result};
+use flint_core::{Result, room_for};
 
 /// The most bytes and buffers that the process keeps between calls.
 const KEPT_BYTES: usize = 16 << 20;
@@ -30,10 +30,7 @@ impl Scratch {
             return Ok(Self { room: spare.remove(index), len });
         }
         drop(spare);
-        let mut room = Vec::new();
-        room.try_reserve_exact(size).map_err(|_| {
-            Error::new(ErrorClass::NoMem, format!("no memory to stage {len} bytes of a file"))
-        })?;
+        let mut room = room_for(size, "a file's data")?;
         room.resize(size, 0);
         Ok(Self { room, len })
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use flint_os::limits;
 use rustix::process::Signal;
 
 use crate::Voice;
@@ -21,7 +22,11 @@ impl Failure {
     }
 
     pub fn killed(who: &str, signal: i32) -> Failure {
-        Failure::new(signal_exit_code(signal), format!("{who} was killed by {}", describe(signal)))
+        let limit = (signal == Signal::KILL.as_raw()).then(limits::behind_kills).flatten();
+        let guess = limit.map(|it| format!(", perhaps for want of memory: {it}"));
+        let message =
+            format!("{who} was killed by {}{}", describe(signal), guess.unwrap_or_default());
+        Failure::new(signal_exit_code(signal), message)
     }
 
     pub fn aborted(who: &str, code: i32, message: Option<String>) -> Failure {

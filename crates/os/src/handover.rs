@@ -149,7 +149,9 @@ fn take(address: &SocketAddr) -> io::Result<Door> {
         }
         _ => None,
     });
-    door.ok_or_else(|| io::Error::other("no descriptor arrived: ulimit -n is reached"))
+    door.ok_or_else(|| {
+        io::Error::other(format!("no descriptor arrived; {}", crate::limits::on_files()))
+    })
 }
 
 #[cfg(all(test, not(loom)))]

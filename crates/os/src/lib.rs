@@ -1,13 +1,16 @@
 //! Shared segments, waiting, cross-process copy, and CPU limits and topology on Linux.
 
 mod biased;
+mod control_group;
 pub mod cpu_list;
 pub mod cpus;
 mod doorbell;
 pub mod handover;
 pub mod hardware;
+pub mod heap;
 mod latch;
 pub mod life;
+pub mod limits;
 pub mod memory;
 pub mod process;
 mod relay;

@@ -132,6 +132,7 @@ pub fn spawn_without_signals(
         let thread = std::thread::Builder::new().name(name.into()).stack_size(STACK).spawn(body);
         libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), std::ptr::null_mut());
         thread
+            .map_err(|cause| io::Error::other(format!("{cause}; {}", crate::limits::on_threads())))
     }
 }
 

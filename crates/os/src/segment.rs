@@ -7,12 +7,13 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::AtomicU64;
 
-use rustix::fs::{MemfdFlags, ftruncate, memfd_create};
-use rustix::io::{pread, pwrite};
+use rustix::fs::{FallocateFlags, MemfdFlags, fallocate, ftruncate, memfd_create};
+use rustix::io::{Errno, pread, pwrite, retry_on_intr};
 use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap, munmap};
 use rustix::process::{Resource, getrlimit};
 
 pub use self::annex::{Block, Mapping, page_size};
+use crate::limits::IS_ACCOUNTING_STRICT;
 
 /// A type that processes can share in place.
 ///
@@ -25,6 +26,7 @@ pub struct Segment {
     base: NonNull<u8>,
     len: usize,
     file: OwnedFd,
+    needs_backing: bool,
 }
 
 /// What the file holds in front of the segment.
@@ -71,12 +73,40 @@ impl Segment {
             base: NonNull::new(base.cast()).expect("mmap does not pick address 0"),
             len,
             file,
+            needs_backing: *IS_ACCOUNTING_STRICT,
         })
     }
 
     fn header(&self) -> &Header {
         // SAFETY: it is mapped in front of the segment, and `len` never changes.
         unsafe { self.base.sub(Self::HEADER).cast().as_ref() }
+    }
+
+    /// Whether bytes must be [backed](Self::back) before their first use.
+    #[inline]
+    pub fn needs_backing(&self) -> bool {
+        self.needs_backing
+    }
+
+    /// Behaves as on a host that needs backing, for tests.
+    pub fn as_if_strict(mut self) -> Self {
+        self.needs_backing = true;
+        self
+    }
+
+    /// Makes sure that a use of these bytes cannot raise `SIGBUS`, as it could where the kernel
+    /// never overcommits. Elsewhere this does nothing.
+    pub fn back(&self, offset: usize, len: usize) -> io::Result<()> {
+        if !self.needs_backing || len == 0 {
+            return Ok(());
+        }
+        self.claim_pages((Self::HEADER + offset) as u64, len as u64)
+    }
+
+    fn claim_pages(&self, start: u64, len: u64) -> io::Result<()> {
+        let claimed = retry_on_intr(|| fallocate(&self.file, FallocateFlags::empty(), start, len));
+        // The file's only space is memory.
+        Ok(claimed.map_err(|cause| if cause == Errno::NOSPC { Errno::NOMEM } else { cause })?)
     }
 
     /// The size in bytes.

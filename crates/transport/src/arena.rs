@@ -9,6 +9,7 @@ use std::ptr::NonNull;
 use std::sync::OnceLock;
 
 use flint_os::hardware::Unit;
+use flint_os::limits::OUT_OF_MEMORY;
 use flint_os::process::{Identity, random_word};
 use flint_os::sync::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use flint_os::sync::{AtomicU32, AtomicU64, back_off};
@@ -156,9 +157,19 @@ impl Arena {
         let heap = TICKET_BYTES + count * (TICKET_BYTES_PER_RANK + rings) + body_budget(ranks);
         let len = regions(ranks)[1].end() + heap;
         let (segment, file) = Segment::create(len).map_err(|error| {
-            io::Error::other(format!("cannot reserve {} MB of address space for shared memory, which ulimit -v and ulimit -f must allow: {error}", len >> 20))
+            io::Error::other(format!(
+                "cannot reserve {} MB of address space for shared memory: {error}",
+                len >> 20
+            ))
         })?;
-        Ok((Self::enter(segment, rank, roster)?, file))
+        Ok((Self::found(segment, rank, roster)?, file))
+    }
+
+    /// Backs what is used with no further ado. Chunks and the heap are backed as they are taken.
+    fn found(segment: Segment, rank: u32, roster: Roster) -> io::Result<Self> {
+        segment.back(0, inbox_offset(roster.members, LANES, 0))?;
+        regions(roster.members).iter().try_for_each(|region| region.back_words(&segment))?;
+        Self::enter(segment, rank, roster)
     }
 
     /// Maps the arena that another rank made.
@@ -388,10 +399,11 @@ impl Arena {
         let offset = self.regions[1].end() + used;
         assert!(
             offset + len <= self.segment.size(),
-            "shared memory is used up: too many sends await a receive (the limit is 16 million, \
+            "{OUT_OF_MEMORY} to share: too many sends await a receive (the limit is 16 million, \
              plus a million for each rank), or streams talk to too many others (the limit is \
              {NARROW_LINKS_PER_RANK} pairs for each rank)"
         );
+        back_or_end(&self.segment, offset, len);
         offset
     }
 
@@ -424,6 +436,13 @@ impl Arena {
     }
 }
 
+/// For memory that a message under way cannot do without.
+pub(crate) fn back_or_end(segment: &Segment, offset: usize, len: usize) {
+    if let Err(cause) = segment.back(offset, len) {
+        panic!("{OUT_OF_MEMORY} to share: {cause}");
+    }
+}
+
 fn regions(ranks: u32) -> [Region; 2] {
     let small = Region::new(inbox_offset(ranks, LANES, 0), Size::Small, ranks);
     [small, Region::new(small.end(), Size::Large, ranks)]
@@ -436,4 +455,33 @@ fn inbox_offset(ranks: u32, lane: usize, rank: u32) -> usize {
 
 fn process_offset(rank: u32) -> usize {
     size_of::<Job>() + size_of::<Constants>() + rank as usize * size_of::<Process>()
+}
+
+#[cfg(all(test, not(loom)))]
+mod tests {
+    use std::fs::File;
+    use std::os::unix::fs::MetadataExt;
+
+    use super::*;
+
+    #[test]
+    fn a_strict_host_has_each_page_before_its_first_use() {
+        let (segment, file) = Segment::create(regions(2)[1].end() + (1 << 20)).unwrap();
+        let arena = Arena::found(segment.as_if_strict(), 0, 2.into()).unwrap();
+        let mut ranges = vec![(arena.bytes(arena.allocate(70_000), 70_000), 70_000)];
+        for size in Size::BOTH {
+            let (stock, mut batch, mut common) = (arena.stock(size), Vec::new(), Vec::new());
+            stock.take(100, &mut batch);
+            stock.take_common(&mut common);
+            ranges.extend(batch.iter().chain(&common).map(|&it| (stock.address(it), size.bytes())));
+        }
+        let file = File::from(file);
+        let blocks = || file.metadata().unwrap().blocks();
+        let before = blocks();
+        assert!(before * 512 < arena.segment.size() as u64 / 4, "the rest stays sparse");
+        // SAFETY: the bytes were just taken, and nobody else has the arena.
+        ranges.iter().for_each(|(start, len)| unsafe { start.write_bytes(1, *len) });
+        (0..LANES).for_each(|lane| arena.inbox(1, lane).store(1, Relaxed));
+        assert_eq!(blocks(), before);
+    }
 }

@@ -1,5 +1,6 @@
 //! All the chunks of a host, and the limits that keep their number in proportion to the ranks.
 
+use std::io;
 use std::ops::Range;
 use std::ptr::NonNull;
 
@@ -7,6 +8,7 @@ use flint_os::sync::AtomicU64;
 use flint_os::sync::Ordering::{Acquire, Relaxed, Release};
 use flint_os::{Segment, Shared};
 
+use crate::arena::back_or_end;
 use crate::port::furnished_lanes;
 
 /// The longest payload of a record.
@@ -83,6 +85,7 @@ unsafe impl Shared for Word {}
 /// lend from, and which may run out.
 #[derive(Clone, Copy)]
 pub(crate) struct Region {
+    /// Behind these lie as many again, whose bits say that a chunk has been backed.
     words: usize,
     word_count: usize,
     /// The first word of the commons.
@@ -99,8 +102,12 @@ impl Region {
         let lanes = ranks as usize * furnished_lanes(ranks);
         let commons = (lanes * (kept + in_flight + BATCH) + at_boards).div_ceil(64);
         let word_count = commons + (ranks as usize * COMMON_SHARES * in_flight).div_ceil(64);
-        let chunks = (start + word_count * size_of::<Word>()).next_multiple_of(SMALL_CHUNK);
+        let chunks = (start + 2 * word_count * size_of::<Word>()).next_multiple_of(SMALL_CHUNK);
         Self { words: start, word_count, commons, chunks, size }
+    }
+
+    pub fn back_words(self, segment: &Segment) -> io::Result<()> {
+        segment.back(self.words, self.chunks - self.words)
     }
 
     pub fn end(self) -> usize {
@@ -150,11 +157,24 @@ impl Stock<'_> {
                 wanted => {
                     // Pairs with the release in `give`.
                     let won = wanted & !self.word(index).fetch_or(wanted, Acquire);
+                    if self.segment.needs_backing() {
+                        self.back(index, won);
+                    }
                     batch.extend(bits(won).map(|bit| 64 * index + bit));
                 }
             }
         }
         batch.reverse();
+    }
+
+    /// Only a chunk's holder touches its bit, and the chunk's own hand-over orders that.
+    #[cold]
+    fn back(&self, index: usize, held: u64) {
+        let (backed, bytes) = (self.word(self.region.word_count + index), self.region.size.bytes());
+        for bit in bits(held & !backed.load(Relaxed)) {
+            back_or_end(self.segment, self.region.chunks + (64 * index + bit) * bytes, bytes);
+            backed.fetch_or(1 << bit, Relaxed);
+        }
     }
 
     pub fn give(&self, chunks: impl Iterator<Item = usize>) {

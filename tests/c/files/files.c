@@ -22,14 +22,6 @@ int fdatasync(int descriptor) {
     return -1;
 }
 
-void check_error(const char *file, int line, int code, int class, const char *text) {
-    char message[MPI_MAX_ERROR_STRING];
-    int length;
-    MPI_Error_string(code, message, &length);
-    if (class_of(code) != class || (on_flint && !strstr(message, text)))
-        fail_at(file, line, "got \"%s\", not class %d with \"%s\"", message, class, text);
-}
-
 MPI_File open_on(MPI_Comm comm, const char *name, int mode) {
     MPI_File file;
     CHECK_ERROR(MPI_File_open(comm, name, mode, MPI_INFO_NULL, &file), MPI_SUCCESS, "");

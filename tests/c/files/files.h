@@ -7,9 +7,6 @@
 enum { FRESH = MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE };
 
 #define OK(call) CHECK_CLASS(call, MPI_SUCCESS)
-/* The class of a call's result, and a part of its message on Flint. */
-#define CHECK_ERROR(call, class, text) check_error(__FILE__, __LINE__, call, class, text)
-void check_error(const char *file, int line, int code, int class, const char *text);
 
 MPI_File open_on(MPI_Comm comm, const char *name, int mode);
 void set_hint(MPI_File file, const char *key, const char *value);

@@ -254,19 +254,19 @@ CASE(bad_indices, RANKS(2)) {
     MPI_Request request;
 #define SEND(to, ...) MPIX_Stream_send(data, 2, MPI_INT, to, 0, __VA_ARGS__)
 #define RECV(from, ...) MPIX_Stream_recv(data, 1, MPI_INT, from, 0, __VA_ARGS__, &status)
-    check_error(SEND(peer, single, 0, 0), MPI_ERR_OTHER, "not a multiplex");
-    check_error(RECV(peer, single, 0, 0), MPI_ERR_OTHER, "not a multiplex");
-    check_error(SEND(peer, comm, 2, 0), MPI_ERR_OTHER, "source_stream_index is 2");
-    check_error(SEND(peer, comm, 0, 2), MPI_ERR_OTHER, "dest_stream_index is 2");
-    check_error(RECV(peer, comm, 2, 0), MPI_ERR_OTHER, "source_stream_index is 2");
-    check_error(RECV(peer, comm, 0, 2), MPI_ERR_OTHER, "dest_stream_index is 2");
-    check_error(SEND(peer, comm, ANY_INDEX, 0), MPI_ERR_ARG, "source_stream_index is -1");
-    check_error(SEND(peer, comm, 0, ANY_INDEX), MPI_ERR_ARG, "dest_stream_index is -1");
-    check_error(RECV(peer, comm, 0, ANY_INDEX), MPI_ERR_ARG, "dest_stream_index is -1");
-    check_error(RECV(peer, comm, -2, 0), MPI_ERR_ARG, "source_stream_index is -2");
-    check_error(SEND(2, comm, 0, 0), MPI_ERR_RANK, "dest is 2");
+    CHECK_ERROR(SEND(peer, single, 0, 0), MPI_ERR_OTHER, "not a multiplex");
+    CHECK_ERROR(RECV(peer, single, 0, 0), MPI_ERR_OTHER, "not a multiplex");
+    CHECK_ERROR(SEND(peer, comm, 2, 0), MPI_ERR_OTHER, "source_stream_index is 2");
+    CHECK_ERROR(SEND(peer, comm, 0, 2), MPI_ERR_OTHER, "dest_stream_index is 2");
+    CHECK_ERROR(RECV(peer, comm, 2, 0), MPI_ERR_OTHER, "source_stream_index is 2");
+    CHECK_ERROR(RECV(peer, comm, 0, 2), MPI_ERR_OTHER, "dest_stream_index is 2");
+    CHECK_ERROR(SEND(peer, comm, ANY_INDEX, 0), MPI_ERR_ARG, "source_stream_index is -1");
+    CHECK_ERROR(SEND(peer, comm, 0, ANY_INDEX), MPI_ERR_ARG, "dest_stream_index is -1");
+    CHECK_ERROR(RECV(peer, comm, 0, ANY_INDEX), MPI_ERR_ARG, "dest_stream_index is -1");
+    CHECK_ERROR(RECV(peer, comm, -2, 0), MPI_ERR_ARG, "source_stream_index is -2");
+    CHECK_ERROR(SEND(2, comm, 0, 0), MPI_ERR_RANK, "dest is 2");
     if (on_flint) {
-        check_error(RECV(MPI_ANY_SOURCE, comm, 2, 0), MPI_ERR_OTHER, "source_stream_index is 2");
+        CHECK_ERROR(RECV(MPI_ANY_SOURCE, comm, 2, 0), MPI_ERR_OTHER, "source_stream_index is 2");
         CHECK_EQ(SEND(MPI_PROC_NULL, comm, 1, 5), MPI_SUCCESS);
         for (int source = ANY_INDEX; source <= 2; source++) {
             CHECK_EQ(RECV(MPI_PROC_NULL, comm, source, 1), MPI_SUCCESS);
@@ -274,7 +274,7 @@ CASE(bad_indices, RANKS(2)) {
         }
         SEND(peer, comm, 1, 1);
         MPIX_Stream_irecv(data, 1, MPI_INT, peer, 0, comm, 1, 1, &request);
-        check_error(MPI_Wait(&request, &status), MPI_ERR_TRUNCATE, "8 bytes");
+        CHECK_ERROR(MPI_Wait(&request, &status), MPI_ERR_TRUNCATE, "8 bytes");
     }
     MPI_Comm_free(&single);
     free_all(comm);

@@ -45,31 +45,31 @@ CASE(hints_and_queries, RANKS(1)) {
 CASE(bad_arguments, RANKS(1)) {
     return_errors();
     MPIX_Stream stream = MPIX_STREAM_NULL;
-    check_error(MPIX_Stream_free(&stream), MPIX_ERR_STREAM, "stream is MPIX_STREAM_NULL");
-    check_error(MPIX_Comm_get_stream(WORLD, -1, &stream), MPI_ERR_ARG, "idx is -1");
+    CHECK_ERROR(MPIX_Stream_free(&stream), MPIX_ERR_STREAM, "stream is MPIX_STREAM_NULL");
+    CHECK_ERROR(MPIX_Comm_get_stream(WORLD, -1, &stream), MPI_ERR_ARG, "idx is -1");
     if (!on_flint) return;
-    check_error(MPIX_GPU_query_support(3, &(int){0}), MPI_ERR_ARG, "gpu_type is 3");
+    CHECK_ERROR(MPIX_GPU_query_support(3, &(int){0}), MPI_ERR_ARG, "gpu_type is 3");
 
     MPI_Comm comm;
     MPIX_Stream stale = stream = new_stream();
     MPIX_Stream_free(&stream);
     CHECK(stream == MPIX_STREAM_NULL);
-    check_error(MPIX_Stream_comm_create(WORLD, stale, &comm), MPIX_ERR_STREAM, "freed");
-    check_error(MPIX_Stream_comm_create_multiplex(WORLD, 1, &stale, &comm), MPIX_ERR_STREAM,
+    CHECK_ERROR(MPIX_Stream_comm_create(WORLD, stale, &comm), MPIX_ERR_STREAM, "freed");
+    CHECK_ERROR(MPIX_Stream_comm_create_multiplex(WORLD, 1, &stale, &comm), MPIX_ERR_STREAM,
                 "freed");
-    check_error(MPIX_Stream_free(&stale), MPIX_ERR_STREAM, "freed");
-    check_error(MPIX_Stream_comm_create_multiplex(WORLD, -1, &stream, &comm), MPI_ERR_ARG, "-1");
-    check_error(create_with_type("cudaStream_t", &stream), MPI_ERR_UNSUPPORTED_OPERATION, "cuda");
-    check_error(create_with_type("hipStream_t", &stream), MPI_ERR_UNSUPPORTED_OPERATION, "hip");
+    CHECK_ERROR(MPIX_Stream_free(&stale), MPIX_ERR_STREAM, "freed");
+    CHECK_ERROR(MPIX_Stream_comm_create_multiplex(WORLD, -1, &stream, &comm), MPI_ERR_ARG, "-1");
+    CHECK_ERROR(create_with_type("cudaStream_t", &stream), MPI_ERR_UNSUPPORTED_OPERATION, "cuda");
+    CHECK_ERROR(create_with_type("hipStream_t", &stream), MPI_ERR_UNSUPPORTED_OPERATION, "hip");
 
     MPI_Info info;
     MPI_Info_create(&info);
     void *bytes = guarded(MPI_MAX_INFO_VAL);
-    check_error(MPIX_Info_set_hex(info, "k", bytes, MPI_MAX_INFO_VAL), MPI_ERR_INFO_VALUE,
+    CHECK_ERROR(MPIX_Info_set_hex(info, "k", bytes, MPI_MAX_INFO_VAL), MPI_ERR_INFO_VALUE,
                 "exceeds");
-    check_error(MPIX_Info_set_hex(info, "k", bytes, -1), MPI_ERR_ARG, "value_size is -1");
-    check_error(MPIX_Info_set_hex(info, "k", NULL, 1), MPI_ERR_ARG, "value is NULL");
-    check_error(MPIX_Info_set_hex(info, "", bytes, 1), MPI_ERR_INFO_KEY, "key");
+    CHECK_ERROR(MPIX_Info_set_hex(info, "k", bytes, -1), MPI_ERR_ARG, "value_size is -1");
+    CHECK_ERROR(MPIX_Info_set_hex(info, "k", NULL, 1), MPI_ERR_ARG, "value is NULL");
+    CHECK_ERROR(MPIX_Info_set_hex(info, "", bytes, 1), MPI_ERR_INFO_KEY, "key");
     release(bytes);
     MPI_Info_free(&info);
 }
@@ -118,13 +118,13 @@ CASE(a_freed_stream_serves_its_communicators, RANKS(2), FLINT_ONLY("MPICH refuse
     MPI_Comm second = duplicate(first, false);
     MPI_Comm_free(&first);
     check_child(stream_comm(WORLD, stream_at(second, 0)), handle);
-    check_error(MPIX_Stream_free(&handle), MPIX_ERR_STREAM, "freed");
+    CHECK_ERROR(MPIX_Stream_free(&handle), MPIX_ERR_STREAM, "freed");
     check_child(second, handle);
-    check_error(MPIX_Stream_comm_create(WORLD, handle, &first), MPIX_ERR_STREAM, "freed");
+    CHECK_ERROR(MPIX_Stream_comm_create(WORLD, handle, &first), MPIX_ERR_STREAM, "freed");
 }
 
 static void check_is_full(void) {
-    check_error(MPIX_Stream_create(MPI_INFO_NULL, &(MPIX_Stream){0}), MPI_ERR_NO_MEM, "2016");
+    CHECK_ERROR(MPIX_Stream_create(MPI_INFO_NULL, &(MPIX_Stream){0}), MPI_ERR_NO_MEM, "2016");
 }
 
 CASE(a_stream_counts_until_its_last_request_ends, RANKS(2), FLINT_ONLY("the limit is Flint's")) {
@@ -152,7 +152,7 @@ CASE(a_stream_counts_until_its_last_request_ends, RANKS(2), FLINT_ONLY("the limi
 
     for (int i = STREAM_LIMIT; i <= INDEX_LIMIT; i++) streams[i] = MPIX_STREAM_NULL;
     int too_many = world_rank ? INDEX_LIMIT + 1 : 1;
-    check_error(MPIX_Stream_comm_create_multiplex(WORLD, too_many, streams, &comm), MPI_ERR_ARG,
+    CHECK_ERROR(MPIX_Stream_comm_create_multiplex(WORLD, too_many, streams, &comm), MPI_ERR_ARG,
                 "2047");
     comm = multiplex_comm(WORLD, INDEX_LIMIT, streams);
     int got = -1, last = INDEX_LIMIT - 1;

@@ -91,11 +91,3 @@ void check_works(MPI_Comm comm, size_t bytes) {
     MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, comm);
     CHECK_EQ(sum, size * (size - 1) / 2);
 }
-
-void check_error(int code, int class, const char *words) {
-    char text[MPI_MAX_ERROR_STRING];
-    int length;
-    MPI_Error_string(code, text, &length);
-    if (class_of(code) != class || (on_flint && !strstr(text, words)))
-        FAIL("\"%s\" is not of class %d, with \"%s\"", text, class, words);
-}

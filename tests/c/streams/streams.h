@@ -38,7 +38,5 @@ MPI_Comm duplicate(MPI_Comm parent, bool without_waiting);
 
 /* Passes a payload round the ranks of an intracommunicator, and adds them up. */
 void check_works(MPI_Comm comm, size_t bytes);
-/* Fails unless the code has this class, and its text holds `words`. */
-void check_error(int code, int class, const char *words);
 
 #endif

@@ -63,6 +63,14 @@ int class_of(int error_code) {
     return class;
 }
 
+void check_error(const char *file, int line, int code, int class, const char *text) {
+    char message[MPI_MAX_ERROR_STRING];
+    int length;
+    MPI_Error_string(code, message, &length);
+    if (class_of(code) != class || (on_flint && !strstr(message, text)))
+        fail_at(file, line, "got \"%s\", not class %d with \"%s\"", message, class, text);
+}
+
 void return_errors(void) {
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);

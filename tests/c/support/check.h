@@ -66,6 +66,8 @@ void skip(const char *tool);
 #define CHECK_EQ(got, want) check_equal(__FILE__, __LINE__, #got, got, want)
 /* The error class of a call's result; needs MPI_ERRORS_RETURN. */
 #define CHECK_CLASS(call, want) check_equal(__FILE__, __LINE__, #call, class_of(call), want)
+/* The same, and on Flint a part of its message. */
+#define CHECK_ERROR(call, class, text) check_error(__FILE__, __LINE__, call, class, text)
 #define CHECK_STATUS(status, source, tag, bytes)                                                   \
     check_status(__FILE__, __LINE__, status, source, tag, bytes)
 
@@ -75,6 +77,7 @@ __attribute__((format(printf, 3, 4), noreturn)) void fail_at(const char *file, i
 void check_equal(const char *file, int line, const char *text, long long got, long long want);
 void check_status(const char *file, int line, const MPI_Status *status, int source, int tag,
                   size_t bytes);
+void check_error(const char *file, int line, int code, int class, const char *text);
 int class_of(int error_code);
 /* Sets MPI_ERRORS_RETURN on MPI_COMM_WORLD and MPI_COMM_SELF. */
 void return_errors(void);

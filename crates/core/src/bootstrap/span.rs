@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 use flint_net::Wishes;
+use flint_os::limits;
 use flint_pmi::Client;
 use flint_transport::{Medium, Secret, WIRE_VERSION, check_wire_version};
 
@@ -16,6 +17,10 @@ use crate::network::card_key;
 use crate::{Runtime, lifelines, settings};
 
 const SUMMARY_KEY: &str = "flint-job";
+/// Over TCP: a connection each way while both ends dial, and a lifeline each way.
+const FILES_PER_PEER: u64 = 4;
+/// Up to this size, the usual limit of 1,024 files is left as it is.
+const SMALL_JOB: u32 = 32;
 
 fn report_key(rank: u32) -> String {
     format!("flint-host-{rank}")
@@ -57,6 +62,9 @@ impl Runtime {
         let mut hosts = placement.hosts.clone();
         strays.into_iter().for_each(|(rank, lowest)| hosts[rank as usize] = lowest);
         self.hosts.get_or_init(|| hosts.into());
+        if self.job_size() > SMALL_JOB {
+            limits::allow_more_files(FILES_PER_PEER * u64::from(self.job_size()));
+        }
         let fabric = fabric::open(launcher, &wishes)?;
         let lifeline = lifelines::open(rank, fabric.ip(), secret.key)?;
         let network = self.open_network_with(secret)?;

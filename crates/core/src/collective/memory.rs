@@ -5,7 +5,7 @@ use std::slice;
 
 use flint_os::memory::Store;
 
-use crate::{Buffer, Error, ErrorClass, Result};
+use crate::{Buffer, Result, room_for};
 
 /// Some of the packed bytes of a buffer.
 #[derive(Clone)]
@@ -137,7 +137,7 @@ impl Scratch {
     #[cold]
     fn grow(&mut self, bytes: usize) -> Result<()> {
         self.0 = Vec::new();
-        self.0.try_reserve_exact(bytes.div_ceil(Self::ALIGN)).map_err(|_| no_memory(bytes))?;
+        self.0 = room_for(bytes.div_ceil(Self::ALIGN), "scratch space")?;
         if super::components::is_strict() {
             self.0.resize_with(self.0.capacity(), || Line { _bytes: [MaybeUninit::new(0); _] });
         }
@@ -150,14 +150,10 @@ impl Scratch {
     }
 }
 
-#[cold]
-pub(super) fn no_memory(bytes: usize) -> Error {
-    Error::new(ErrorClass::NoMem, format!("no memory for {bytes} bytes of scratch space"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ErrorClass;
 
     #[test]
     fn only_small_scratch_is_kept() {

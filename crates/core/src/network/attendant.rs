@@ -17,6 +17,7 @@ use flint_os::process;
 use flint_transport::{Fault, Network};
 use rustix::event::{EventfdFlags, PollFd, PollFlags, eventfd, poll};
 
+use super::jam::Jam;
 use crate::Runtime;
 use crate::lane::Lane;
 use crate::runtime::locked;
@@ -93,6 +94,7 @@ pub(super) fn start(runtime: &'static Runtime, network: &'static Network) -> io:
             gathered_at: None,
             gatherings: Vec::new(),
             fault_since: None,
+            jam: Jam::default(),
         };
         process::spawn_without_signals("flint-net", move || attendant.run())?;
         *has_started = true;
@@ -111,6 +113,7 @@ struct Attendant {
     /// By lane: the gathering, and when it was first seen.
     gatherings: Vec<Option<(u32, Instant)>>,
     fault_since: Option<Instant>,
+    jam: Jam,
 }
 
 impl Attendant {
@@ -121,7 +124,13 @@ impl Attendant {
             let (limit, rests) =
                 if *is_on_duty { self.work() } else { (Duration::MAX, Vec::new()) };
             drop(is_on_duty);
-            self.wait(limit, &rests);
+            // There are rests only after a round that has moved nothing.
+            let was_empty = self.wait(limit, &rests);
+            let is_waiting = || self.runtime.lanes().any(|lane| lane.attention().has_waiter());
+            if let Some(limit) = self.jam.note(was_empty && is_waiting()) {
+                let cause = flint_net::Error(format!("a connection cannot come in; {limit}"));
+                self.report(Fault { process: None, cause });
+            }
         }
     }
 
@@ -193,9 +202,10 @@ impl Attendant {
         (limit, rests)
     }
 
-    fn wait(&self, limit: Duration, rests: &[Rest]) {
+    /// Says whether a carrier has ended the wait.
+    fn wait(&self, limit: Duration, rests: &[Rest]) -> bool {
         if limit.is_zero() {
-            return;
+            return false;
         }
         let files = rests.iter().filter_map(Rest::descriptor);
         let files = std::iter::once(self.bell.as_fd()).chain(files);
@@ -206,6 +216,7 @@ impl Attendant {
         if !watched[0].revents().is_empty() {
             _ = rustix::io::read(self.bell, &mut [0; 8]);
         }
+        watched[1..].iter().any(|it| !it.revents().is_empty())
     }
 
     fn report(&self, Fault { process, cause }: Fault) {

@@ -271,13 +271,7 @@ impl Window {
             _ => area.bytes,
         };
         for (buffer, is_written) in access.buffers().filter(|it| it.0.is_on_device()) {
-            let mut bytes = Vec::<u8>::new();
-            bytes.try_reserve_exact(buffer.bytes()).map_err(|_| {
-                Error::new(
-                    ErrorClass::NoMem,
-                    format!("no memory for a copy of {} bytes", buffer.bytes()),
-                )
-            })?;
+            let mut bytes = crate::room_for::<u8>(buffer.bytes(), "a copy")?;
             // SAFETY: the room is kept below until the access is complete.
             let image = unsafe { Buffer::contiguous(bytes.as_mut_ptr(), buffer.bytes()) };
             if !is_written || buffer.bytes() > fetched {

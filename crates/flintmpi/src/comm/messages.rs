@@ -180,12 +180,5 @@ fn take<T: Plain>((message, found): (Option<Message>, core::Status)) -> Result<T
 
 /// An empty vector with room for a length that a peer has named.
 pub(super) fn room_for<T>(len: usize) -> Result<Vec<T>> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(len).map_err(|_| {
-        Error::new(
-            ErrorClass::NoMem,
-            format!("no memory for {len} items of {} bytes", size_of::<T>()),
-        )
-    })?;
-    Ok(items)
+    Ok(flint_core::room_for(len, "received items")?)
 }

@@ -5,6 +5,8 @@ use std::mem::{transmute_copy, zeroed};
 use std::ptr::{null, null_mut};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use flint_os::limits;
+
 use super::abi::{Any, fi_fabric_attr, fi_info, fid_fabric};
 use crate::Error;
 
@@ -122,7 +124,9 @@ pub fn failure(call: &str, code: isize) -> Error {
         Some(Ok(library)) => unsafe { text((library.strerror)(code)) },
         _ => format!("error {code}"),
     };
-    Error(format!("libfabric's {call} failed: {cause}"))
+    // Providers report a lack of descriptors under several codes.
+    let limit = limits::on_files_if_fewer_left(4).map(|limit| format!("; {limit}"));
+    Error(format!("libfabric's {call} failed: {cause}{}", limit.unwrap_or_default()))
 }
 
 /// Turns a call's negative result into an error.

@@ -3,10 +3,10 @@
 
 use std::os::fd::OwnedFd;
 
+use flint_os::limits::allow_more_files;
 use flint_os::process::is_same_user;
 use rustix::io::{Errno, Result};
 use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 const FLAGS: SocketFlags = SocketFlags::CLOEXEC.union(SocketFlags::NONBLOCK);
 /// Room for several frames on their way. The kernel may grant less.
@@ -53,11 +53,6 @@ fn address(name: u64) -> Result<SocketAddrUnix> {
 /// Each peer costs two descriptors, so the usual soft limit would stop a job at 500 workers.
 fn with_room(open: impl Fn() -> Result<OwnedFd>) -> Result<OwnedFd> {
     open().or_else(|cause| {
-        let limit = getrlimit(Resource::Nofile);
-        if cause != Errno::MFILE || limit.current == limit.maximum {
-            return Err(cause);
-        }
-        setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit })?;
-        open()
+        if cause == Errno::MFILE && allow_more_files(u64::MAX) { open() } else { Err(cause) }
     })
 }

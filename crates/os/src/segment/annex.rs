@@ -6,21 +6,16 @@
 use std::io;
 use std::os::fd::AsFd;
 use std::ptr;
-use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rustix::fs::{FallocateFlags, fallocate};
-use rustix::io::retry_on_intr;
+use rustix::io::{Errno, retry_on_intr};
 use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap, mmap_anonymous, munmap};
 
 use super::{Segment, Shared, check_file_size};
+use crate::limits::memory_and_swap;
 
 const ACCESS: ProtFlags = ProtFlags::READ.union(ProtFlags::WRITE);
-
-/// Whether the kernel would answer a page that it cannot account for with `SIGBUS`.
-static IS_ACCOUNTING_STRICT: LazyLock<bool> = LazyLock::new(|| {
-    std::fs::read("/proc/sys/vm/overcommit_memory").is_ok_and(|mode| mode.starts_with(b"2"))
-});
 
 /// A reserved range of zero bytes.
 pub struct Block<'a> {
@@ -41,22 +36,12 @@ pub fn page_size() -> usize {
     unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
 }
 
-/// The most that the kernel grants one private allocation, unless it is told otherwise.
-fn memory_and_swap() -> u64 {
-    // SAFETY: the struct holds only integers, and the kernel fills it.
-    let system = unsafe {
-        let mut system: libc::sysinfo = std::mem::zeroed();
-        (libc::sysinfo(&mut system) == 0).then_some(system)
-    };
-    system.map_or(i64::MAX as u64, |it| (it.totalram + it.totalswap) * u64::from(it.mem_unit))
-}
-
 impl Segment {
     /// Reserves whole pages for `len` bytes. Like `malloc`, it refuses what the host cannot hold,
     /// and untouched pages cost nothing.
     pub fn reserve(&self, len: usize) -> io::Result<Block<'_>> {
         if len as u64 > memory_and_swap() {
-            return Err(io::Error::other("the host has less memory"));
+            return Err(Errno::NOMEM.into());
         }
         let len = len.max(1).next_multiple_of(page_size());
         let offset = self.len.next_multiple_of(Self::HEADER) as u64
@@ -66,8 +51,8 @@ impl Segment {
         check_file_size(end)?;
         let block = Block { segment: self, offset, len };
         // Unlike `ftruncate`, this never shortens a file that another process has just lengthened.
-        let backed = if *IS_ACCOUNTING_STRICT { len as u64 } else { 1 };
-        retry_on_intr(|| fallocate(&self.file, FallocateFlags::empty(), end - backed, backed))?;
+        let backed = if self.needs_backing { len as u64 } else { 1 };
+        self.claim_pages(end - backed, backed)?;
         Ok(block)
     }
 

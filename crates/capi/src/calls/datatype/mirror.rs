@@ -1,6 +1,6 @@
 //! A host copy of typed data that lies on a device, for conversions that only the CPU can make.
 
-use flint_core::{Buffer, Error, ErrorClass, Result};
+use flint_core::{Buffer, Result, room_for};
 
 use crate::object::Datatype;
 
@@ -18,10 +18,7 @@ impl Mirror {
         let first = datatype.true_lower_bound() as i128 + reach.min(0);
         let span =
             usize::try_from(datatype.true_extent() as i128 + reach.abs()).unwrap_or(usize::MAX);
-        let mut memory = Vec::<u8>::new();
-        memory.try_reserve_exact(span).map_err(|_| {
-            Error::new(ErrorClass::NoMem, format!("no memory for a host copy of {span} bytes"))
-        })?;
+        let mut memory = room_for::<u8>(span, "a host copy")?;
         let base = memory.as_mut_ptr().wrapping_offset(-first as isize);
         // SAFETY: the memory spans the items' true bounds, and the buffer goes with it.
         let buffer = unsafe { Buffer::typed(base, count, datatype) };

@@ -1,9 +1,9 @@
 //! Memory for the application.
 
-use flint_core::{ErrorClass, Result, window};
+use flint_core::{Error, Result, window};
 
 use crate::abi::Abi;
-use crate::args::{Address, Handle, Out, Size, invalid};
+use crate::args::{Address, Handle, Out, Size};
 use crate::entry::Pointer;
 use crate::object::Info;
 use crate::state::runtime;
@@ -19,8 +19,7 @@ pub fn alloc_mem<A: Abi>(size: i64, info: Handle<A, Info>, base: Out<Pointer>) -
     let mut memory = std::ptr::null_mut();
     // SAFETY: the alignment is a power of two, and a multiple of a pointer's size.
     if unsafe { libc::posix_memalign(&raw mut memory, alignment, bytes.max(1)) } != 0 {
-        let complaint = format_args!("and that much memory is not free at alignment {alignment}");
-        return Err(invalid(ErrorClass::NoMem, "size", size, complaint));
+        return Err(Error::no_memory(bytes, &format!("an allocation at alignment {alignment}")));
     }
     base.set(memory.cast())
 }

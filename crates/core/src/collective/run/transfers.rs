@@ -9,7 +9,7 @@ use flint_transport::CHUNK;
 use super::Work;
 use super::code::At;
 use crate::collective::edges::{Arrival, Passage};
-use crate::collective::memory::{Part, no_memory};
+use crate::collective::memory::Part;
 use crate::collective::shape::wrong_size;
 use crate::collective::team::Team;
 use crate::lane::{LaneState, Owner, Role, Slot};
@@ -231,8 +231,7 @@ impl Work {
 impl Stage {
     #[cold]
     fn of(part: Part, role: Role) -> Result<(Buffer, Option<Box<Self>>)> {
-        let mut memory = Vec::new();
-        memory.try_reserve_exact(part.len()).map_err(|_| no_memory(part.len()))?;
+        let mut memory = crate::room_for(part.len(), "scratch space")?;
         // SAFETY: the stage owns the memory, and stays with the transfer until that has finished.
         let buffer = unsafe { Buffer::contiguous(memory.as_mut_ptr(), part.len()) };
         let packed = Part::from(buffer.clone());

@@ -46,9 +46,7 @@ struct Partitions {
 
 /// A zero for each partition.
 pub(super) fn per_partition<T: Clone + Default>(count: usize) -> Result<Vec<T>> {
-    let mut zeros = Vec::new();
-    let no_memory = |_| Error::new(ErrorClass::NoMem, format!("no memory for {count} partitions"));
-    zeros.try_reserve_exact(count).map_err(no_memory)?;
+    let mut zeros = crate::room_for(count, "the partitions' states")?;
     zeros.resize(count, T::default());
     Ok(zeros)
 }
