@@ -42,8 +42,12 @@ fn every_kind_of_operation_fails_on_a_dead_rank() {
         ("collectives_fail", &[1]),
         ("agreements_name_new_deaths", &[1, 0]),
         ("intercommunicators_shrink", &[1]),
+        ("survivors_meet_under_the_tag_of_a_failed_meeting", &[1]),
+        ("survivors_connect", &[1]),
         ("channels_and_queues_fail", &[1]),
         ("windows_fail", &[1]),
+        ("an_epoch_that_has_lost_accesses_does_not_end_for_others", &[1]),
+        ("an_aggregated_write_fails", &[1]),
         ("finalize_outlasts_a_death", &[1]),
     ];
     for (case, victims) in cases {

@@ -28,6 +28,9 @@ impl ContextId {
     pub(crate) const SELF: Self = Self::numbered(1);
     /// Where processes with no common communicator agree on one.
     pub(crate) const MEETING: Self = Self::numbered(2);
+    /// Of windows' batches and of knocks at ports, which any process may send. It has no members whose
+    /// deaths could end it.
+    pub(crate) const MAIL: Self = Self(Self::MEETING.0 | 1);
     /// Of the notes of a [`Sideline`](crate::Sideline): stamped, though a meeting has no collectives.
     pub(crate) const SIDELINE: Self = Self(Self::MEETING.0 | 1 << 2 | 1);
     /// Of a duplicate that still waits for its id.

@@ -11,14 +11,14 @@ mod coverage;
 mod order;
 mod schedule;
 
-use flint_core::{Result, Runtime};
+use flint_core::{ErrorClass, Result, Runtime};
 
 pub use self::schedule::Placement;
 use self::schedule::{Outline, Schedule};
 use crate::Direction;
 use crate::hints::Hints;
 use crate::storage::Storage;
-use crate::task::both;
+use crate::task::{both, until};
 use crate::team::Team;
 use crate::transfer::{Part, Transfer};
 
@@ -70,6 +70,11 @@ impl Setting<'_> {
         };
         let asked = client::run(self.team, &schedule, part);
         let exchanged = both(asked, aggregator::run(self, &schedule, direction, part)).await;
+        if exchanged.as_ref().is_err_and(|error| error.class() == ErrorClass::ProcFailed) {
+            // The death ends the call on all ranks, but a transfer may still use the part's memory.
+            until(|| (!self.team.0.is_winding_down()).then_some(())).await;
+            return exchanged.map(|_| 0);
+        }
         // The other ranks would wait for ever, and messages may still use the application's memory.
         let (remote, own) = exchanged.unwrap_or_else(|error| {
             let path = &self.storage.path;

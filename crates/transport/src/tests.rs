@@ -131,6 +131,15 @@ fn a_ticket_is_taken_or_withdrawn_and_dies_when_retired() {
 }
 
 #[test]
+fn a_void_ticket_still_matches_and_allows_no_copy() {
+    let tickets = &mut job(2, 2)[0].tickets;
+    let (void, taken) = (tickets.issue(), tickets.issue());
+    assert!(void.void() && !void.withdraw());
+    assert!(void.is_offered() && void.take() && void.is_void() && void.start_turn().is_none());
+    assert!(taken.take() && !taken.void() && !taken.is_void());
+}
+
+#[test]
 fn chunks_that_flow_one_way_come_back_through_the_stock() {
     let mut endpoints = job(256, 2);
     let header = Header { kind: 0, word: 0, long: 0 };

@@ -1,9 +1,9 @@
 //! A word in shared memory on which a sender and a receiver settle who does what with an offer.
 //!
 //! ```text
-//! offered --withdraw--> (over)
-//!    | take
-//!  taken <--> copying, by either side, which moves the cursor on
+//! void <--void-- offered --withdraw--> (over)
+//!                   | take
+//!                 taken <--> copying, by either side, which moves the cursor on
 //! ```
 //! The word holds a serial number beside the state. It rises when the sender retires the ticket, so
 //! whatever the receiver tries after that fails.
@@ -19,7 +19,9 @@ const TAKEN: u64 = 1;
 const COPYING: u64 = 2;
 /// Copying, and the other side has asked for a turn.
 const CONTESTED: u64 = 3;
-const NEXT_SERIAL: u64 = 4;
+/// The offer keeps its place among the messages, but no data will come.
+const VOID: u64 = 4;
+const NEXT_SERIAL: u64 = 8;
 
 const TICKETS_PER_BATCH: usize = 256;
 
@@ -84,12 +86,23 @@ impl Tickets {
 impl Ticket {
     /// For the receiver: whether the offer still stands.
     pub fn is_offered(self) -> bool {
-        self.words.state.load(Relaxed) == self.serial + OFFERED
+        self.words.state.load(Relaxed) == self.serial + OFFERED || self.is_void()
     }
 
-    /// For the receiver: takes the offer, unless it has been withdrawn.
+    /// For the receiver: takes the offer, unless it has been withdrawn. A void one stays void.
     pub fn take(self) -> bool {
-        self.change(OFFERED, TAKEN)
+        self.change(OFFERED, TAKEN) || self.is_void()
+    }
+
+    /// For the receiver: whether the sender has given the offer up.
+    pub fn is_void(self) -> bool {
+        self.words.state.load(Relaxed) == self.serial + VOID
+    }
+
+    /// For the sender: gives the offer up, unless it has been taken. The receiver may look at any
+    /// later time, so a void ticket is never retired.
+    pub fn void(self) -> bool {
+        self.change(OFFERED, VOID)
     }
 
     /// For the sender: withdraws the offer, unless it has been taken.

@@ -191,7 +191,12 @@ static bool file(uint64_t seed) {
     int bytes = any_size(LARGE);
     MPI_File handle;
     int mode = MPI_MODE_CREATE | MPI_MODE_RDWR;
-    bool has_it = works(MPI_File_open(comm, "data", mode, MPI_INFO_NULL, &handle));
+    MPI_Info info;
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "romio_cb_write", roll(2) ? "enable" : "disable");
+    MPI_Info_set(info, "romio_cb_read", roll(2) ? "enable" : "disable");
+    bool has_it = works(MPI_File_open(comm, "data", mode, info, &handle));
+    MPI_Info_free(&info);
     fill(out, bytes, seed + rank);
     bool is_well =
         all_agree(has_it) &&

@@ -1,5 +1,6 @@
 /* What each kind of operation does when rank 1 of 4 dies, in a job that goes on. */
 #include <signal.h>
+#include <sys/mman.h>
 
 #include "faults.h"
 #include "stream-triggering.h"
@@ -145,6 +146,7 @@ CASE(collectives_fail, DRIVEN) {
     }
     CHECK_CLASS(MPI_Bcast(buffers[1], TINY, MPI_BYTE, 0, WORLD), FAILED);
     CHECK_CLASS(MPI_Comm_split(WORLD, 0, 0, &child), FAILED);
+    CHECK_CLASS(MPI_Comm_dup(WORLD, &child), FAILED);
     check_works(rest, SURVIVORS);
     shrink_and_check(WORLD, SURVIVORS);
 }
@@ -189,6 +191,43 @@ CASE(intercommunicators_shrink, DRIVEN) {
     MPI_Comm_remote_size(shrunk, &remote_size);
     CHECK(size_of(shrunk) == 1 + is_upper && remote_size == 2 - is_upper);
     OK(MPI_Intercomm_merge(shrunk, is_upper, &merged));
+    check_works(merged, SURVIVORS);
+}
+
+static void await_death(void) { CHECK_CLASS(MPI_Probe(VICTIM, 0, WORLD, MPI_STATUS_IGNORE), FAILED); }
+
+static MPI_Group group_of(int count, const int *ranks) {
+    MPI_Group world, group;
+    MPI_Comm_group(WORLD, &world);
+    MPI_Group_incl(world, count, ranks, &group);
+    MPI_Group_free(&world);
+    return group;
+}
+
+/* Rank 0 gives the first meeting up without reading what rank 2 has said in it. */
+CASE(survivors_meet_under_the_tag_of_a_failed_meeting, DRIVEN) {
+    MPI_Comm made;
+    return_errors();
+    victim_dies();
+    if (world_rank == 0) await_death();
+    CHECK_CLASS(MPI_Comm_create_group(WORLD, group_of(4, (int[]){0, 1, 2, 3}), 0, &made), FAILED);
+    OK(MPI_Comm_create_group(WORLD, group_of(SURVIVORS, (int[]){2, 0, 3}), 0, &made));
+    check_works(made, SURVIVORS);
+}
+
+CASE(survivors_connect, DRIVEN) {
+    char port[MPI_MAX_PORT_NAME];
+    MPI_Comm shrunk, side, both, merged;
+    setenv("FLINT_FABRIC_INTERFACE", "lo", false);
+    return_errors();
+    victim_dies();
+    OK(MPIX_Comm_shrink(WORLD, &shrunk));
+    OK(MPI_Comm_split(shrunk, world_rank > 0, 0, &side));
+    if (world_rank == 0) OK(MPI_Open_port(MPI_INFO_NULL, port));
+    OK(MPI_Bcast(port, sizeof port, MPI_CHAR, 0, shrunk));
+    OK((world_rank == 0 ? MPI_Comm_accept : MPI_Comm_connect)(port, MPI_INFO_NULL, 0, side, &both));
+    if (world_rank == 0) OK(MPI_Close_port(port));
+    OK(MPI_Intercomm_merge(both, world_rank > 0, &merged));
     check_works(merged, SURVIVORS);
 }
 
@@ -281,6 +320,59 @@ CASE(windows_fail, DRIVEN) {
         CHECK_PAYLOAD(memory, HUGE, world_rank);
         OK(MPI_Win_free(&win));
     }
+}
+
+/* Rank 0 watches the victim. The others stay outside MPI, and so have yet to hear of its death. */
+CASE(an_epoch_that_has_lost_accesses_does_not_end_for_others, DRIVEN) {
+    MPI_Win windows[2];
+    int *words[2], word = 0;
+    return_errors();
+    for (int i = 0; i < 2; i++) {
+        OK(MPI_Win_allocate(sizeof word, sizeof word, MPI_INFO_NULL, WORLD, &words[i], &windows[i]));
+        MPI_Win_set_errhandler(windows[i], MPI_ERRORS_RETURN);
+        *words[i] = 0;
+    }
+    OK(MPI_Barrier(WORLD));
+    if (world_rank == 2) OK(MPI_Win_post(group_of(1, (int[]){0}), 0, windows[0]));
+    if (world_rank == 0) {
+        OK(MPI_Win_start(group_of(1, (int[]){2}), 0, windows[0]));
+        OK(MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 3, 0, windows[1]));
+        OK(MPI_Put(&(int){1}, 1, MPI_INT, 3, 0, 1, MPI_INT, windows[1]));
+        OK(MPI_Win_flush(3, windows[1]));
+    }
+    OK(MPI_Barrier(WORLD));
+    victim_dies();
+    if (world_rank == 0) {
+        await_death(), sleep_ms(50);
+        CHECK_CLASS(MPI_Put(&(int){2}, 1, MPI_INT, 2, 0, 1, MPI_INT, windows[0]), FAILED);
+        CHECK_CLASS(MPI_Win_complete(windows[0]), FAILED);
+        CHECK_CLASS(MPI_Put(&(int){2}, 1, MPI_INT, 3, 0, 1, MPI_INT, windows[1]), FAILED);
+        CHECK_CLASS(MPI_Win_unlock(3, windows[1]), FAILED);
+        sleep_ms(50), announce("ended");
+    }
+    await("ended");
+    if (world_rank == 2) CHECK_CLASS(MPI_Win_wait(windows[0]), FAILED);
+    if (world_rank == 3) CHECK_CLASS(MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 3, 0, windows[1]), FAILED);
+    for (int i = 0; i < 2; i++) OK(MPI_Win_free(&windows[i]));
+}
+
+static void die(int signal) { (void)signal, raise(SIGKILL); }
+
+/* The victim dies on touching its data, when the ranks have begun to exchange theirs. */
+CASE(an_aggregated_write_fails, DRIVEN) {
+    char *out = mmap(NULL, HUGE, world_rank == VICTIM ? PROT_NONE : PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    MPI_File file;
+    MPI_Info info;
+    return_errors();
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "romio_cb_write", "enable");
+    OK(MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, info, &file));
+    OK(MPI_Barrier(WORLD));
+    if (world_rank == VICTIM) signal(SIGSEGV, die), sleep_ms(50);
+    CHECK_CLASS(MPI_File_write_at_all(file, world_rank * HUGE, out, HUGE, MPI_BYTE, MPI_STATUS_IGNORE), FAILED);
+    CHECK_EQ(munmap(out, HUGE), 0);
+    CHECK_CLASS(MPI_File_close(&file), FAILED);
+    shrink_and_check(WORLD, SURVIVORS);
 }
 
 CASE(finalize_outlasts_a_death, DRIVEN) {

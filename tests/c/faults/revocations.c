@@ -77,6 +77,70 @@ CASE(a_revocation_ends_every_wait, RANKS(2, 4), FLINT_ONLY("MPICH cannot revoke"
     release(buffer);
 }
 
+/* The receiver comes to both messages before the news, which lies behind them. */
+CASE(no_message_passes_for_one_that_a_revocation_has_ended, RANKS(2), FLINT_ONLY("MPICH cannot revoke")) {
+    for (int way = 0; way < 4; way++) {
+        note("way %d", way);
+        MPI_Comm comm = duplicate();
+        MPI_Request request;
+        MPI_Message message;
+        int bytes = way % 2 ? HUGE : TINY, code;
+        char *first = payload(bytes, 1), *second = payload(TINY, 2), *in = guarded(bytes);
+        check_works(comm, world_size);
+        if (world_rank == 0) {
+            await("ready-%d", way);
+            OK(MPI_Issend(first, bytes, MPI_BYTE, 1, 1, comm, &request));
+            OK(MPI_Send(second, TINY, MPI_BYTE, 1, 1, comm));
+            OK(MPIX_Comm_revoke(comm));
+            announce("revoked-%d", way);
+            CHECK_CLASS(MPI_Wait(&request, MPI_STATUS_IGNORE), REVOKED);
+        } else {
+            if (way < 2) OK(MPI_Irecv(in, bytes, MPI_BYTE, 0, 1, comm, &request));
+            announce("ready-%d", way), await("revoked-%d", way);
+            if (way < 2) code = MPI_Wait(&request, MPI_STATUS_IGNORE);
+            else if ((code = MPI_Mprobe(0, 1, comm, &message, MPI_STATUS_IGNORE)) == MPI_SUCCESS)
+                code = MPI_Mrecv(in, bytes, MPI_BYTE, &message, MPI_STATUS_IGNORE);
+            if (code == MPI_SUCCESS) CHECK_PAYLOAD(in, bytes, 1);
+            else CHECK_CLASS(code, REVOKED);
+        }
+        shrink_and_check(comm, world_size);
+        OK(MPI_Comm_free(&comm));
+        release(first), release(second), release(in);
+    }
+}
+
+CASE(a_revocation_ends_the_constructors_that_only_some_call, RANKS(4), FLINT_ONLY("MPICH cannot revoke")) {
+    for (int way = 0; way < 2; way++) {
+        MPI_Comm comm = duplicate(), side, child;
+        MPI_Group group;
+        OK(MPI_Comm_group(comm, &group));
+        OK(MPI_Comm_split(MPI_COMM_WORLD, world_rank / 2, 0, &side));
+        if (world_rank == 0) sleep_ms(20), OK(MPIX_Comm_revoke(comm));
+        else if (way == 0) CHECK_CLASS(MPI_Comm_create_group(comm, group, 0, &child), REVOKED);
+        else if (world_rank >= 2) CHECK_CLASS(MPI_Intercomm_create(side, 0, comm, 0, 0, &child), REVOKED);
+        shrink_and_check(comm, world_size);
+        MPI_Group_free(&group), MPI_Comm_free(&side), MPI_Comm_free(&comm);
+    }
+}
+
+CASE(an_intercommunicator_is_made_after_attempts_that_failed, RANKS(4), FLINT_ONLY("MPICH cannot revoke")) {
+    int is_upper = world_rank / 2, leader = is_upper ? 0 : 2;
+    return_errors();
+    /* A bit for each side that is revoked. */
+    for (int broken = 1; broken <= 3; broken++) {
+        MPI_Comm side, shrunk, both, merged;
+        OK(MPI_Comm_split(MPI_COMM_WORLD, is_upper, 0, &side));
+        OK(MPI_Barrier(MPI_COMM_WORLD));
+        if (broken >> is_upper & 1) OK(MPIX_Comm_revoke(side));
+        CHECK(MPI_Intercomm_create(side, 0, MPI_COMM_WORLD, leader, 0, &both) != MPI_SUCCESS);
+        OK(MPIX_Comm_shrink(side, &shrunk));
+        OK(MPI_Intercomm_create(shrunk, 0, MPI_COMM_WORLD, leader, 0, &both));
+        OK(MPI_Intercomm_merge(both, is_upper, &merged));
+        check_works(merged, world_size);
+        MPI_Comm_free(&merged), MPI_Comm_free(&both), MPI_Comm_free(&shrunk), MPI_Comm_free(&side);
+    }
+}
+
 CASE(a_revocation_reaches_every_stream, RANKS(3), FLINT_ONLY("MPICH cannot revoke")) {
     MPIX_Stream streams[2];
     MPI_Comm comm;

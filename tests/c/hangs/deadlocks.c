@@ -310,3 +310,16 @@ CASE(the_sender_has_closed_its_session, DRIVEN, OWN_INIT, ONE_HOST("there the pr
     MPI_Comm_free(&comm);
     MPI_Session_finalize(&session);
 }
+
+// ranks: 2
+// says: blocked in MPI_Recv
+// never: collective mismatch
+CASE(ranks_have_parted_ways_on_a_revoked_communicator, DRIVEN) {
+    return_errors();
+    MPI_Comm copy = named_copy("copy");
+    MPI_Barrier(WORLD);
+    MPIX_Comm_revoke(copy);
+    if (world_rank == 0) MPI_Barrier(copy);
+    else MPI_Bcast(&word, 1, MPI_INT, 0, copy);
+    receive_word(PEER, 0);
+}

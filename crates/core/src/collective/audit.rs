@@ -59,8 +59,10 @@ impl LaneState {
 
     /// The collectives under way and the latest finished ones, with the calls of their dissenters.
     pub fn collective_calls(&self, rank: u32) -> Vec<CollectiveCall> {
-        // Each job has its own numbers for the processes of others.
-        let mut runs = Vec::from_iter(self.known_runs().filter(|it| !it.team.charter.spans_jobs));
+        // Each job has its own numbers for the processes of others, and after a fault the ranks need
+        // not make the same calls.
+        let is_comparable = |team: &Team| !team.charter.spans_jobs && team.broken_by.is_none();
+        let mut runs = Vec::from_iter(self.known_runs().filter(|it| is_comparable(it.team)));
         runs.sort_by_key(|it| {
             (!it.is_pending, if it.is_pending { it.run.tag().0 } else { -it.run.tag().0 })
         });

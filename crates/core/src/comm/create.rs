@@ -103,7 +103,7 @@ impl Comm {
         self.require_intra()?;
         self.require_subgroup(group)?;
         self.require_unrevoked()?;
-        Self::meet(self.runtime(), group, Label::Tagged(self.id(), tag))
+        Self::meet(self.runtime(), group, Label::Tagged(self, tag))
     }
 
     /// A communicator of `group` that has no parent, or none if this process is not a member. Calls

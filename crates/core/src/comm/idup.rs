@@ -53,7 +53,7 @@ impl PendingName<'_> {
     /// Starts the agreement. Before the request is seen to be complete, `deliver` runs.
     /// It must only find the duplicate and call [`Comm::adopt`], since a lane is locked.
     pub fn start(self, deliver: impl FnOnce(ContextId) + Send + 'static) -> Result<Request> {
-        self.parent.require_unrevoked()?;
+        self.parent.require_whole()?;
         let context = self.parent.hidden();
         let (mut id, is_root) = (self.id, context.rank() == 0);
         let peers = match id {

@@ -39,7 +39,7 @@ impl Comm {
         Self::join(self.runtime(), &Party::within(self), local, leader, || {
             let PeerLeader { comm, rank, tag } = find_peer()?;
             // The hidden id keeps this apart from `create_group` on the same communicator.
-            Ok((leading(comm.group(), rank)?, Label::Tagged(comm.hidden.id(), tag)))
+            Ok((leading(comm.group(), rank)?, Label::Tagged(comm.hidden(), tag)))
         })
     }
 
@@ -142,7 +142,9 @@ impl Comm {
             && let Some(Ok((peer, label))) = find_peer.filter(|_| local.1 == leader).map(|it| it())
         {
             // The other leader may be dead too.
-            _ = Party::meeting(runtime, Group::consecutive(peer, 1), 0, label).tell(0, &NO_OFFER);
+            let other = Party::meeting(runtime, Group::consecutive(peer, 1), 0, label);
+            _ = other.tell(0, &NO_OFFER);
+            other.forgo(0);
         }
         let verdict = verdict?;
         if verdict.is_empty() {

@@ -134,7 +134,7 @@ impl Comm {
 
     /// Like [`next_name`](Self::next_name), with `width` consecutive numbers.
     pub(super) fn next_names(&self, width: u64) -> Result<Name> {
-        self.require_unrevoked()?;
+        self.require_whole()?;
         let mut supply = locked(&self.supply);
         let turn = if self.runtime().is_threaded() { TURN.fetch_add(1, Relaxed) } else { 0 };
         if !supply.has(width) {

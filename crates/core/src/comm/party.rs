@@ -5,7 +5,10 @@
 //! at once, so each message there carries its meeting's whole label.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::hash::Hasher;
 use std::sync::Mutex;
+
+use rustc_hash::FxHasher;
 
 use super::{Comm, family};
 use crate::runtime::locked;
@@ -20,17 +23,20 @@ pub(super) const TAG: Tag = Tag(1 << 30);
 const DECIDED: u64 = 0;
 const FAILED: u64 = 1;
 const FAILED_BY_DEATH: u64 = 2;
+const FAILED_BY_REVOCATION: u64 = 3;
 
 pub(super) type Words = Vec<u64>;
 
 /// Messages of meetings that have been received and not yet asked for, by sender and label.
 static MAILBOX: Mutex<BTreeMap<(u32, Words), VecDeque<Words>>> = Mutex::new(BTreeMap::new());
+/// The senders and labels of messages that nobody will ask for, and that a later meeting must skip.
+static FORGONE: Mutex<Vec<(u32, Words)>> = Mutex::new(Vec::new());
 
 /// Tells apart the meetings that the same processes may hold at the same time.
 #[derive(Clone, Copy)]
 pub(super) enum Label<'a> {
-    /// A parent communicator and a tag.
-    Tagged(ContextId, Tag),
+    /// A parent communicator, whose revocation ends the meeting, and a tag.
+    Tagged(&'a Context, Tag),
     Named(&'a [u8]),
     /// Of two roots that a port or a socket has brought together.
     Paired([u64; 2]),
@@ -39,7 +45,7 @@ pub(super) enum Label<'a> {
 /// Processes that take part in one constructor.
 pub(super) enum Party<'a> {
     Within(&'a Context),
-    Meeting(Context, Words),
+    Meeting { context: Context, label: Words, parent: Option<&'a Context> },
 }
 
 impl<'a> Party<'a> {
@@ -49,16 +55,28 @@ impl<'a> Party<'a> {
     }
 
     /// The members of `group`, in which this process has `rank`.
-    pub fn meeting(runtime: &'static Runtime, group: Group, rank: u32, label: Label<'_>) -> Self {
-        let label = match label {
+    pub fn meeting(runtime: &'static Runtime, group: Group, rank: u32, label: Label<'a>) -> Self {
+        let parent = if let Label::Tagged(parent, _) = label { Some(parent) } else { None };
+        let mut label = match label {
             // No string has these lengths.
-            Label::Tagged(parent, tag) => vec![u64::MAX, parent.0, tag.0 as u64],
+            Label::Tagged(parent, tag) => vec![u64::MAX, parent.id().0, tag.0 as u64],
             Label::Paired([first, second]) => vec![u64::MAX - 1, first, second],
             Label::Named(name) => pack(name),
         };
-        let lane =
-            runtime.lane(if runtime.has_strangers(&group) { family::LANES.start } else { 0 });
-        Self::Meeting(Context::new(ContextId::MEETING, group, rank, lane), label)
+        let has_strangers = runtime.has_strangers(&group);
+        // What a death has left unread must not reach a meeting of the survivors. A leader's group
+        // is only the other leader, and other jobs have other numbers for the members.
+        if !has_strangers && group.process(rank) == Some(runtime.process()) {
+            let mut roster = FxHasher::default();
+            group.processes().for_each(|process| roster.write_u32(process + 1));
+            label.push(roster.finish());
+        }
+        let lane = runtime.lane(if has_strangers { family::LANES.start } else { 0 });
+        Self::Meeting {
+            context: Context::new(ContextId::MEETING, group, rank, lane),
+            label,
+            parent,
+        }
     }
 
     /// Gives every member what `root` makes of all members' words, which it gets in rank order from
@@ -83,9 +101,10 @@ impl<'a> Party<'a> {
         let mut failure = None;
         let mut verdict = if place == 0 {
             let decided = decide(words).map(|verdict| [&verdict[..], &[DECIDED]].concat());
-            decided.unwrap_or_else(|error| {
-                let is_death = failure.insert(error).class() == ErrorClass::ProcFailed;
-                vec![if is_death { FAILED_BY_DEATH } else { FAILED }]
+            decided.unwrap_or_else(|error| match failure.insert(error).class() {
+                ErrorClass::ProcFailed => vec![FAILED_BY_DEATH],
+                ErrorClass::Revoked => vec![FAILED_BY_REVOCATION],
+                _ => vec![FAILED],
             })
         } else {
             self.exchange(rank_at(place & (place - 1)), &words)?
@@ -94,6 +113,7 @@ impl<'a> Party<'a> {
         let class = match verdict.pop() {
             Some(DECIDED) => return Ok(verdict),
             Some(FAILED_BY_DEATH) => ErrorClass::ProcFailed,
+            Some(FAILED_BY_REVOCATION) => ErrorClass::Revoked,
             _ => ErrorClass::Other,
         };
         let message = format!("the call failed on rank {root}, which leads it");
@@ -108,7 +128,7 @@ impl<'a> Party<'a> {
     fn context(&self) -> &Context {
         match self {
             Self::Within(context) => context,
-            Self::Meeting(context, _) => context,
+            Self::Meeting { context, .. } => context,
         }
     }
 
@@ -125,7 +145,7 @@ impl<'a> Party<'a> {
         let labelled;
         let words = match self {
             Self::Within(_) => words,
-            Self::Meeting(_, label) => {
+            Self::Meeting { label, .. } => {
                 labelled = [words, label, &[words.len() as u64]].concat();
                 &labelled
             }
@@ -137,12 +157,22 @@ impl<'a> Party<'a> {
         send.wait().outcome.and(result)
     }
 
+    /// Drops the next words from a member of a meeting, without waiting for them.
+    pub fn forgo(&self, from: u32) {
+        if let Self::Meeting { context, label, .. } = self {
+            locked(&FORGONE).extend(context.group().process(from).map(|it| (it, label.clone())));
+        }
+    }
+
     fn hear(&self, from: u32) -> Result<Words> {
         let (context, sender) = (self.context(), Rank(from as i32));
-        let Self::Meeting(_, label) = self else { return receive(context.mprobe(sender, TAG)?) };
+        let Self::Meeting { label, parent, .. } = self else {
+            return receive(context.mprobe(sender, TAG)?);
+        };
         let process = context.group().process(from).expect("members hear only from members");
         let wanted = (process, label.clone());
         let collect = || -> Result<Option<Words>> {
+            parent.map_or(Ok(()), Context::require_unrevoked)?;
             // Held from probe to filing, or the addressee could miss a message and go to sleep.
             let mut mailbox = locked(&MAILBOX);
             while !mailbox.contains_key(&wanted) {
@@ -159,7 +189,12 @@ impl<'a> Party<'a> {
             }
             Ok(words)
         };
-        context.lane.wait_unlocked_until(|| collect().transpose())
+        loop {
+            let words = context.lane.wait_unlocked_until(|| collect().transpose())?;
+            if locked(&FORGONE).extract_if(.., |it| *it == wanted).next().is_none() {
+                return Ok(words);
+            }
+        }
     }
 }
 

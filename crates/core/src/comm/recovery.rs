@@ -13,7 +13,7 @@ use crate::fault::consensus::Motion;
 use crate::fault::{self, Cause};
 use crate::lane::{LaneState, Owner, Phase, Role, Verdict};
 use crate::runtime::locked;
-use crate::{Buffer, Group, Rank, Request, Result, Runtime, Status, Tag};
+use crate::{Buffer, Context, Group, Rank, Request, Result, Runtime, Status, Tag};
 
 /// What an agreement has found. It is the same on all members of a group.
 #[must_use]
@@ -33,6 +33,14 @@ struct Roll {
     family: Option<std::sync::Arc<Family>>,
 }
 
+impl Context {
+    #[inline]
+    pub(super) fn require_unrevoked(&self) -> Result<()> {
+        let is_revoked = || self.lane.lock().faults().is_some_and(|it| it.is_revoked(self.id().0));
+        if fault::has_happened() && is_revoked() { Err(Cause::Revocation.into()) } else { Ok(()) }
+    }
+}
+
 impl Comm {
     /// Ends all pending and later communication here, on every member, with an error. Only the calls
     /// of this module go on working. One member is enough to call it, and it waits for none.
@@ -50,10 +58,15 @@ impl Comm {
         self.lane.test_unlocked(|| self.require_unrevoked().err()).is_some()
     }
 
+    /// For the constructors that send no message. After a fault the members need not have made the same
+    /// calls, so the ids at hand may differ.
     #[inline]
-    pub(super) fn require_unrevoked(&self) -> Result<()> {
-        let is_revoked = || self.lane.lock().faults().is_some_and(|it| it.is_revoked(self.id().0));
-        if fault::has_happened() && is_revoked() { Err(Cause::Revocation.into()) } else { Ok(()) }
+    pub(super) fn require_whole(&self) -> Result<()> {
+        if !fault::has_happened() {
+            return Ok(());
+        }
+        self.require_unrevoked()?;
+        self.lane.lock().require_living(self.hidden.group())
     }
 
     /// Makes progress once, and gives the members of either group that are known to have died. Later

@@ -33,7 +33,7 @@ pub(super) struct Door(Context);
 impl Door {
     pub fn new(runtime: &'static Runtime) -> Self {
         let (everyone, lane) = (Group::consecutive(0, PROCESSES), runtime.lane(FAMILY_LANES.start));
-        Self(Context::new(ContextId::MEETING.hidden(), everyone, runtime.process(), lane))
+        Self(Context::new(ContextId::MAIL, everyone, runtime.process(), lane))
     }
 
     pub fn tell(&self, process: u32, step: Step, number: u64, words: [u64; 2]) -> Result<()> {

@@ -205,11 +205,12 @@ impl LaneState {
         }
         record.consume(&mut self.endpoint.pool);
         let standing = &mut self.far(process).1.standing;
-        if header.kind == wire::WITHDRAW
-            && standing.get(&header.word).is_some_and(|ticket| ticket.withdraw())
-        {
+        let end = if header.long == wire::VOID { Ticket::void } else { Ticket::withdraw };
+        if header.kind == wire::WITHDRAW && standing.get(&header.word).copied().is_some_and(end) {
             let ticket = standing.remove(&header.word).expect("just seen");
-            self.endpoint.tickets.retire(ticket);
+            if !ticket.is_void() {
+                self.endpoint.tickets.retire(ticket);
+            }
             self.send_reply(process, Header { kind: wire::WITHDRAWN, ..header });
         }
         true

@@ -3,6 +3,9 @@
 //! An operation that has not matched ends at once. One that has matched a living peer runs to its
 //! end, so nobody reads a buffer that its owner has been given back.
 //!
+//! A sender may know of a fault before its receiver, whose next receive must not get a later message
+//! in the place of an offer that has ended. So the offer stays, *void*, and strands that receive.
+//!
 //! The shortcuts of small messages do not ask about faults. From its first fault on, a lane closes
 //! them instead: no link is clear, and the unexpected queue never looks empty.
 #![forbid(unsafe_code)]
@@ -10,11 +13,11 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use flint_transport::port;
+use flint_transport::{Header, port};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::operation::{Operation, Owner, Phase};
-use super::{LaneState, Slot};
+use super::{LaneState, Slot, wire};
 use crate::context::Origin;
 use crate::envelope::Envelope;
 use crate::fault::{self, Cause};
@@ -30,6 +33,8 @@ pub(crate) struct Faults {
     acknowledged: FxHashMap<u64, usize>,
     /// The hidden contexts on which a death has ended all collectives.
     pub(crate) silenced: FxHashSet<u64>,
+    /// The receives that have matched void offers, and wait for the news of why.
+    stranded: Vec<Slot>,
 }
 
 impl Faults {
@@ -59,13 +64,16 @@ impl Faults {
             return Some(Cause::Revocation);
         }
         let id = ContextId(context);
-        let is_joint = id.is_hidden() || id == ContextId::MEETING || origin.is_joint.load(Relaxed);
+        let is_joint = id.is_hidden() && id != ContextId::MAIL
+            || id == ContextId::MEETING
+            || origin.is_joint.load(Relaxed);
         is_joint.then(|| self.dead_in(origin.group()).next().map(Cause::Death)).flatten()
     }
 
     /// The death that may keep a peer or a wildcard from ever answering.
     pub(super) fn silence_of(&self, envelope: Envelope, origin: &Origin) -> Option<Cause> {
         let dead = match envelope.process {
+            Envelope::ANY_PROCESS if envelope.context == ContextId::MAIL.0 => None,
             Envelope::ANY_PROCESS => {
                 self.unacknowledged_in(envelope.context, origin.group()).next()
             }
@@ -201,8 +209,33 @@ impl LaneState {
         let Operation { phase, ticket, envelope, id, .. } = self.slots[slot];
         if phase == Phase::Offered && ticket.is_none() {
             self.recall_offer(envelope.process, id);
-        } else if self.withdraw_send(slot) {
+        } else if self.void_send(slot) {
             self.complete_send(slot);
+        }
+    }
+
+    /// Like [`withdraw_send`](Self::withdraw_send), but an offer keeps its place.
+    fn void_send(&mut self, slot: Slot) -> bool {
+        let Operation { phase, envelope, id, .. } = self.slots[slot];
+        // A meeting's message carries its label, and its receiver may be in another meeting by now.
+        if phase != Phase::Offered || envelope.context == ContextId::MEETING.0 {
+            return self.withdraw_send(slot);
+        }
+        if self.is_far(envelope.process) {
+            let request = Header { kind: wire::WITHDRAW, word: id, long: wire::VOID };
+            self.send_reply(envelope.process, request);
+            return false;
+        }
+        self.slots[slot].ticket.take_if(|ticket| ticket.void()).is_some()
+    }
+
+    /// Fails a receive that has matched a void offer, once this lane knows what its sender knew. If
+    /// it failed sooner, a collective or a window would go on from it.
+    #[cold]
+    pub(super) fn strand(&mut self, slot: Slot) {
+        match self.cause_for(slot) {
+            Some(cause) => self.fail_receive(slot, cause),
+            None => self.faults_mut().stranded.push(slot),
         }
     }
 
@@ -217,6 +250,7 @@ impl LaneState {
                 _ => {}
             }
         }
+        std::mem::take(&mut self.faults_mut().stranded).into_iter().for_each(|it| self.strand(it));
         self.break_channels();
         self.break_windows();
         self.discard_hopeless_messages();

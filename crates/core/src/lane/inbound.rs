@@ -347,6 +347,10 @@ impl LaneState {
         if self.is_dead(process) {
             return self.fail_receive(slot, Cause::Death(port::process(process)));
         }
+        if offer.is_void(&self.endpoint.tickets) {
+            self.return_credit(process, carried);
+            return self.strand(slot);
+        }
         if self.is_far(process) && self.take_far_offer(slot, process, offer) {
             return;
         }

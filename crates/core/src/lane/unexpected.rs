@@ -77,6 +77,10 @@ impl Offer {
         self.ticket.is_none_or(|name| tickets.find(name).is_offered())
     }
 
+    pub(super) fn is_void(&self, tickets: &Tickets) -> bool {
+        self.ticket.is_some_and(|name| tickets.find(name).is_void())
+    }
+
     /// Wins the race with a cancel, or loses it.
     pub(super) fn take(&self, tickets: &Tickets) -> bool {
         self.ticket.is_none_or(|name| tickets.find(name).take())

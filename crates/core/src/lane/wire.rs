@@ -41,7 +41,8 @@ pub const DONE: u8 = 6;
 pub const NOTES: u8 = 7;
 /// Data for the end of a channel whose number is `word`. `long` says where it lies.
 pub const PIECE: u8 = 8;
-/// `word` is the id of a send that was offered to a far peer, and is cancelled if not yet matched.
+/// `word` is the id of a send that was offered to a far peer, and is cancelled if not yet matched. If
+/// `long` is [`VOID`] the offer keeps its place.
 pub const WITHDRAW: u8 = 9;
 /// `word` is the id of such a send that was not matched.
 pub const WITHDRAWN: u8 = 10;
@@ -56,6 +57,8 @@ pub const NOTICE: u8 = 14;
 
 /// The sender could not read its buffer.
 pub const BROKEN: u32 = 1;
+/// A fault has ended the send.
+pub const VOID: u64 = 1;
 
 /// Up to here a send is eager whenever it has credit. This is above MPICH's limit, on which programs
 /// that send before they receive rely.

@@ -11,7 +11,7 @@ use super::exchange::{Ending, await_deferred_lock};
 use super::{Epoch, LockKind, Member, Window, out_of_order};
 use crate::stall::Awaited;
 use crate::wait::Interest;
-use crate::{Error, Rank, Result};
+use crate::{Error, ErrorClass, Rank, Result};
 
 impl Epoch {
     #[inline(always)]
@@ -70,7 +70,9 @@ impl Window {
         }
         let outcome =
             if member.is_direct { Ok(()) } else { self.settle(rank.0 as u32, Ending::Unlock) };
-        self.release(member, kind);
+        if !has_lost_accesses(&outcome) {
+            self.release(member, kind);
+        }
         self.serve_now_and_then();
         outcome
     }
@@ -100,7 +102,7 @@ impl Window {
         Epoch::None.enter(&self.epoch);
         drop(epochs);
         let outcome = self.settle_all(Ending::Unlock);
-        match kind {
+        match kind.filter(|_| !has_lost_accesses(&outcome)) {
             Some(_) => self.members.iter().for_each(|member| self.release(member, kind)),
             None => fence(SeqCst),
         }
@@ -222,6 +224,12 @@ impl Window {
     pub(super) fn serve_once(&self) {
         self.site.comm.lane.test_unlocked(|| None::<()>);
     }
+}
+
+/// Such an epoch keeps its locks, so that nobody who has yet to hear of the death sees half of it.
+#[inline(always)]
+fn has_lost_accesses(outcome: &Result<()>) -> bool {
+    outcome.as_ref().is_err_and(|error| error.class() == ErrorClass::ProcFailed)
 }
 
 #[cold]

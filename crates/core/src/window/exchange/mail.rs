@@ -37,7 +37,7 @@ impl Arrived {
 impl Mail {
     pub fn open(lane: &'static Lane) -> Result<Self> {
         let alone = Group::consecutive(lane.runtime.process(), 1);
-        let context = Context::new(ContextId::MEETING.hidden(), alone, 0, lane);
+        let context = Context::new(ContextId::MAIL, alone, 0, lane);
         let mut mail =
             Self { context, inbox: None, sending: Vec::new(), spare: Vec::new(), room: Vec::new() };
         let mut state = lane.lock();
@@ -89,8 +89,12 @@ impl Mail {
     /// Sends a batch, which may be empty, and leaves it so.
     #[inline]
     pub fn send(&mut self, state: &mut LaneState, to: Address<'_>, batch: &mut Vec<u8>, flags: u8) {
-        self.begin(batch);
         let (comm, (window, sender)) = (&to.site.comm, to.numbers);
+        // Accesses may have been dropped, and a peer that knows of no death must not see their epoch end.
+        if state.require_living(comm.group()).is_err() {
+            return batch.clear();
+        }
+        self.begin(batch);
         let header = Header { window, sender, rank: comm.rank(), flags };
         batch[..Header::LEN].copy_from_slice(header.encode().as_flattened());
         // SAFETY: the bytes have left when this returns, or else `sending` keeps them.
