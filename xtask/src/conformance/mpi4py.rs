@@ -1,6 +1,7 @@
 //! Runs the tests of mpi4py's source package over its stock wheel, or over a build of that source.
 
 use std::fs;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -15,8 +16,10 @@ use super::tally::Tally;
 use crate::peers::{self, MPI4PY_VERSION, NUMPY_VERSION};
 use crate::workspace;
 
-/// The job sizes that the known failures describe.
+/// The job sizes of a whole run.
 pub const RANKS: [usize; 3] = [1, 2, 5];
+/// The job sizes that the known failures describe.
+const DESCRIBED: RangeInclusive<usize> = 1..=5;
 
 const SOURCE_SHA256: &str = "56860286dc45f20e8821e93cb06669e30462348bf866f685553fa4b712d58d02";
 const DRIVER: &str = "xtask/src/conformance/mpi4py_driver.py";
@@ -139,7 +142,7 @@ impl Suite<'_> {
 
     fn record(&mut self, test: &str, ranks: usize, result: (Outcome, Duration)) -> Result<()> {
         let file = test.split('.').next().unwrap_or(test);
-        for other in RANKS.into_iter().filter(|&other| other != ranks) {
+        for other in DESCRIBED.filter(|&other| other != ranks) {
             self.tally.mention(format!("{test} {other}"));
             self.tally.mention(format!("{file} {other}"));
         }
