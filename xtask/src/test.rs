@@ -28,6 +28,9 @@ pub struct Args {
     /// Download MPICH, which checks the C tests themselves, and Open MPI, for its launcher
     #[arg(long)]
     install_peers: bool,
+    /// Run only the C cases, each under valgrind
+    #[arg(long)]
+    valgrind: bool,
     #[command(flatten)]
     across: Across,
     /// How to compile the libraries under test
@@ -50,6 +53,9 @@ pub fn run(args: &Args) -> Result<()> {
     let mut tests = cargo();
     tests.args(["test", "--workspace"]);
     tests.env("FLINT_TEST_PREFIX", &prefix).env("FLINT_TEST_SKIPS", &skips);
+    if args.valgrind {
+        tests.args(["--test", "cases"]).env("FLINT_TEST_VALGRIND", "1");
+    }
     tests.envs(mpich.as_ref().map(|prefix| ("FLINT_TEST_MPICH", prefix)));
     tests.envs(open_mpi.as_ref().map(|prefix| ("FLINT_TEST_OPENMPI", prefix)));
     if let Some(site) = &site {
@@ -66,7 +72,8 @@ pub fn run(args: &Args) -> Result<()> {
     models.env("RUSTFLAGS", "--cfg loom").env("CARGO_TARGET_DIR", target().join("loom"));
 
     let mut tally = Tally::default();
-    for mut command in [tests].into_iter().chain(site.is_none().then_some(models)) {
+    let models = (site.is_none() && !args.valgrind).then_some(models);
+    for mut command in [tests].into_iter().chain(models) {
         command.args(["--no-fail-fast", "--"]).args(&args.filter);
         tally.run(command.envs(args.long.then_some(("FLINT_TEST_LONG", "1"))))?;
     }

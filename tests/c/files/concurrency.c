@@ -125,12 +125,12 @@ CASE(threads_use_their_own_files_and_share_one, RANKS(2), THREADS(MPI_THREAD_MUL
 }
 
 CASE(a_writer_survives_a_file_that_shrinks, RANKS(2), FLINT_ONLY("the standard leaves it undefined")) {
-    enum { ROUNDS_OF_WRITES = 20 };
+    int rounds = long_run ? 20 : 5;
     MPI_File file = open_on(MPI_COMM_SELF, "data", MPI_MODE_CREATE | MPI_MODE_RDWR);
     char *data = payload(BYTES, 1), *got = guarded(BYTES);
     MPI_Request request;
     view_stripes(file, 3, 24, 40);
-    for (int round = 0; world_rank == 0 && round < ROUNDS_OF_WRITES; round++)
+    for (int round = 0; world_rank == 0 && round < rounds; round++)
         OK(MPI_File_write_at(file, 0, data, BYTES, MPI_BYTE, MPI_STATUS_IGNORE));
     MPI_Ibarrier(MPI_COMM_WORLD, &request);
     for (int done = 0; !done; MPI_Test(&request, &done, MPI_STATUS_IGNORE))
