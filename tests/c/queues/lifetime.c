@@ -223,3 +223,27 @@ CASE(enqueueing_allocates_nothing, RANKS(1, 2), FLINT_ONLY(NO_QUEUES)) {
     }
     CHECK_EQ(sum, world_size * world_size);
 }
+
+/* Each pass has a new pair, whose first message comes before the start of its receive. */
+CASE(a_short_early_message_allocates_nothing, RANKS(2), FLINT_ONLY(NO_QUEUES)) {
+    MPIS_Queue queue = new_queue();
+    for (long pass = 0, count = 1; count > 0; pass++) {
+        CHECK(pass < 10);
+        long word = world_rank == 0 ? pass : -1;
+        MPIS_Request request = world_rank == 0 ? new_send(&word, sizeof word, 1, 0, false)
+                                               : new_receive(&word, sizeof word, 0, 0);
+        OK(MPIS_Match(&request, MPI_STATUS_IGNORE));
+        long before = allocations;
+        MPI_Barrier(WORLD);
+        if (world_rank == 1) MPI_Recv(NULL, 0, MPI_BYTE, 0, 1, WORLD, MPI_STATUS_IGNORE);
+        OK(MPIS_Enqueue_start(queue, &request));
+        OK(MPIS_Queue_wait(queue));
+        if (world_rank == 0) MPI_Send(NULL, 0, MPI_BYTE, 1, 1, WORLD);
+        OK(MPIS_Queue_fence(queue));
+        count = world_rank == 1 ? allocations - before : 0;
+        CHECK_EQ(word, pass);
+        OK(MPIS_Request_free(&request));
+        MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_LONG, MPI_SUM, WORLD);
+    }
+    OK(MPIS_Queue_free(&queue));
+}

@@ -84,7 +84,12 @@ impl Receiving {
                 (bytes.checked_div(count).unwrap_or(0), per_partition(count)?);
             Ok(Partitions { bytes_each, prefix: 0, scattered, is_scattered: false })
         });
-        Ok(Self { partitions: partitions.transpose()?, ..Self::default() })
+        let mut early = Early::default();
+        if bytes <= KEPT_ROOM {
+            early.runs.reserve_exact(1);
+            early.bytes.reserve_exact(bytes);
+        }
+        Ok(Self { partitions: partitions.transpose()?, early, ..Self::default() })
     }
 
     #[inline(always)]
