@@ -32,7 +32,7 @@ impl LaneState {
     fn known_runs(&self) -> impl Iterator<Item = Known<'_>> {
         let engine = &self.collectives;
         let pending = engine.pending().map(|(run, team)| Known { run, team, is_pending: true });
-        let finished = engine.finished().filter(|(_, team)| !team.pace.has_wrapped());
+        let finished = engine.finished().filter(|(_, team)| !team.pace.may_have_wrapped());
         pending.chain(finished.map(|(run, team)| Known { run, team, is_pending: false }))
     }
 

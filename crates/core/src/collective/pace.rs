@@ -18,8 +18,8 @@ const PERIOD: u32 = 1021;
 pub(super) struct Pace {
     sequence: u32,
     since_checkpoint: u32,
-    /// Whether a checkpoint has found the sequence begun anew.
-    has_wrapped: bool,
+    /// Whether a checkpoint has found half of the tags used.
+    is_past_half: bool,
     /// The receives for the last checkpoint's news.
     awaited: Vec<Slot>,
 }
@@ -37,9 +37,9 @@ impl Pace {
         self.since_checkpoint == PERIOD
     }
 
-    /// Whether some run has had the tag of an earlier one.
-    pub fn has_wrapped(&self) -> bool {
-        self.has_wrapped || self.sequence < self.since_checkpoint
+    /// Whether a run may have had the tag of an earlier one, here or on a rank that is ahead.
+    pub fn may_have_wrapped(&self) -> bool {
+        self.is_past_half || self.sequence >= CALL_TAGS / 2
     }
 
     /// Makes the next run a checkpoint.
@@ -56,7 +56,7 @@ impl Team {
     /// Passes a checkpoint in a run that starts with `steps`. Gives the receives that it must await.
     #[cold]
     pub fn checkpoint(&mut self, state: &mut LaneState, steps: &[Step]) -> Result<Vec<Slot>> {
-        (self.pace.has_wrapped, self.pace.since_checkpoint) = (self.pace.has_wrapped(), 0);
+        (self.pace.is_past_half, self.pace.since_checkpoint) = (self.pace.may_have_wrapped(), 0);
         let earlier = std::mem::take(&mut self.pace.awaited);
         for step in steps {
             let (role, peer) = match *step {
@@ -74,5 +74,17 @@ impl Team {
             if role == Role::Receive { self.pace.awaited.push(slot) } else { state.abandon(slot) }
         }
         Ok(earlier)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rank_near_the_last_tag_allows_for_others_that_have_passed_it() {
+        let at = |sequence| Pace { sequence, ..Pace::default() };
+        assert!(!at(PERIOD).may_have_wrapped());
+        assert!(at(CALL_TAGS - PERIOD).may_have_wrapped());
     }
 }
