@@ -16,6 +16,8 @@ const PROGRAMS: [&str; 3] = ["IMB-MPI1", "IMB-NBC", "IMB-RMA"];
 /// Their tables do not go through the sizes.
 const OF_ONE_SIZE: [&str; 5] =
     ["Barrier", "Ibarrier", "Ibarrier_pure", "Compare_and_swap", "Fetch_and_op"];
+/// They use two ranks of any job, and print no table if asked to start from more.
+const OF_TWO_RANKS: [&str; 2] = ["Compare_and_swap", "Fetch_and_op"];
 
 /// Runs the benchmarks that match a filter, and returns what went wrong.
 pub fn run(flint: &Flint, filters: &[String]) -> Result<Vec<String>> {
@@ -28,7 +30,11 @@ pub fn run(flint: &Flint, filters: &[String]) -> Result<Vec<String>> {
             }
             for ranks in [2, 4] {
                 let mut mpiexec = flint.mpiexec(ranks, 120);
-                mpiexec.arg(folder.join(program)).args(["-npmin", &ranks.to_string()]).args(EFFORT);
+                let fewest = if OF_TWO_RANKS.contains(&name.as_str()) { 2 } else { ranks };
+                mpiexec
+                    .arg(folder.join(program))
+                    .args(["-npmin", &fewest.to_string()])
+                    .args(EFFORT);
                 let sizes = format!("0:{}", LARGEST.ilog2());
                 let job = flint.run(mpiexec.args(["-msglog", &sizes, &name]))?;
                 runs += 1;

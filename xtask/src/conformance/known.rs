@@ -8,6 +8,8 @@ use super::entries;
 
 /// Begins the reason of a test that calls a function which Flint lacks.
 const NEEDS: &str = "needs ";
+/// Begins the reason of a test whose outcome the standard leaves open, so that it may pass too.
+const BY_CHANCE: &str = "by chance ";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
@@ -51,9 +53,11 @@ impl KnownFailures {
     /// The entries that cover a test that passed. If `outcomes` names every test of the suite,
     /// also those that can cover no failure.
     pub fn stale(&self, outcomes: &Outcomes, names_all: bool) -> Vec<String> {
-        let complaint = |(pattern, _): &(String, String)| {
+        let complaint = |(pattern, reason): &(String, String)| {
             let mut covered = outcomes.iter().filter(|(test, _)| matches(pattern, test));
-            if let Some((test, _)) = covered.clone().find(|(_, it)| **it == Outcome::Passed) {
+            if let Some((test, _)) = covered.clone().find(|(_, it)| **it == Outcome::Passed)
+                && !reason.starts_with(BY_CHANCE)
+            {
                 return Some(format!("`{pattern}` is stale, since {test} passes"));
             }
             (names_all && covered.all(|(_, it)| matches!(it, Outcome::Skipped(_))))
@@ -175,6 +179,7 @@ mod tests {
         assert!(known.stale(&run, true).is_empty());
         run.insert("f.c 1".into(), Passed);
         assert_eq!(known.stale(&run, false), ["`f.*` is stale, since f.c 1 passes"]);
+        assert!(KnownFailures::parse("f.*: by chance so").unwrap().stale(&run, true).is_empty());
     }
 
     #[test]
