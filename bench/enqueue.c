@@ -1,5 +1,6 @@
 /* What enqueueing a matched request costs its caller, in time and in allocations. */
 #include <errno.h>
+#include <unistd.h>
 
 #include "queue.h"
 
@@ -90,7 +91,7 @@ double enqueue_cost(size_t size, long count)
 
 double enqueue_allocations(size_t size, long count)
 {
-    enum { WINDOWS = 1000 };
+    enum { WINDOWS = 10000 };
     (void)count;
     struct window it;
     unsigned char *messages = buffers(size * RATE_WINDOW).send;
@@ -100,6 +101,8 @@ double enqueue_allocations(size_t size, long count)
     if (!allocations)
         fail("making a queue seemed to allocate nothing, so the count misses the library");
     transfer(&it, settling(WINDOWS));
+    /* The queue's thread allocates as it starts, which it cannot while this one keeps their CPU. */
+    usleep(10000);
     allocations = 0;
     transfer(&it, WINDOWS);
     counting = 0;

@@ -23,8 +23,8 @@ const CROWDED_SAMPLE_SECONDS: f64 = 0.02;
 const TURNS: usize = 6;
 const ROW_BUDGET: Duration = Duration::from_millis(600);
 
-/// Open MPI crashes now and then in `MPI_Win_create`.
-const MOST_PEER_FAILURES: u32 = 20;
+/// A peer's tries at one row in one round. Open MPI often crashes in `MPI_Win_create`.
+const PEER_TRIES: usize = 10;
 
 /// The readings by the row's name and the library.
 pub type Samples = BTreeMap<(String, Library), Vec<Reading>>;
@@ -36,7 +36,7 @@ pub fn run(
     rounds: u32,
 ) -> Result<Samples> {
     let site = Site::take(rows.iter().any(|row| row.setting.spans_hosts()))?;
-    let mut run = Run { programs, libraries, site, samples: Samples::new(), failures: 0 };
+    let mut run = Run { programs, libraries, site, samples: Samples::new() };
     let settings: BTreeSet<_> = rows.iter().map(|row| row.setting).collect();
     for round in 0..rounds {
         eprintln!("Round {} of {rounds}", round + 1);
@@ -63,7 +63,6 @@ struct Run<'a> {
     libraries: &'a [Library],
     site: Site,
     samples: Samples,
-    failures: u32,
 }
 
 impl Run<'_> {
@@ -100,8 +99,12 @@ impl Run<'_> {
         let mut gauge = gauge.transpose()?;
 
         for row in rows {
-            while let Err(error) = self.row(row, &mut jobs, &mut twin_jobs, gauge.as_mut()) {
-                let peer = self.forgive(error)?;
+            let mut failures = Vec::new();
+            while let Err(error) =
+                self.row(row, &failures, &mut jobs, &mut twin_jobs, gauge.as_mut())
+            {
+                let peer = failed_peer(error)?;
+                failures.push(peer);
                 for (jobs, setting) in
                     [(&mut jobs, Some(setting)), (&mut twin_jobs, setting.twin())]
                 {
@@ -119,21 +122,11 @@ impl Run<'_> {
         })
     }
 
-    /// The peer whose job has failed, if it may start again.
-    fn forgive(&mut self, error: anyhow::Error) -> Result<Library> {
-        self.failures += 1;
-        match error.downcast_ref() {
-            Some(&Failed(_, peer @ Library::Peer(_))) if self.failures <= MOST_PEER_FAILURES => {
-                eprintln!("{error:#}; starting its job again");
-                Ok(peer)
-            }
-            _ => Err(error),
-        }
-    }
-
+    /// Samples the row on the jobs whose libraries have tries left after `failures`.
     fn row(
         &mut self,
         row: &Row,
+        failures: &[Library],
         jobs: &mut [Job],
         twin_jobs: &mut [Job],
         gauge: Option<&mut Job>,
@@ -141,6 +134,9 @@ impl Run<'_> {
         let twin = row.twin();
         let twins = twin_jobs.iter_mut().filter_map(|job| Sampler::new(job, twin.as_ref()?));
         let samplers = jobs.iter_mut().filter_map(|job| Sampler::new(job, row)).chain(twins);
+        let samplers = samplers.filter(|sampler| {
+            failures.iter().filter(|&&it| it == sampler.job.library).count() < PEER_TRIES
+        });
         if row.quantity == Quantity::Operation {
             return self.take_turns(samplers.collect(), gauge);
         }
@@ -243,4 +239,15 @@ impl fmt::Display for Failed {
 
 fn failed(row: &Row, library: Library) -> Failed {
     Failed(row.name.clone(), library)
+}
+
+/// The peer whose job has failed. Any other failure ends the run.
+fn failed_peer(error: anyhow::Error) -> Result<Library> {
+    match error.downcast_ref() {
+        Some(&Failed(_, peer @ Library::Peer(_))) => {
+            eprintln!("{error:#}; starting its job again");
+            Ok(peer)
+        }
+        _ => Err(error),
+    }
 }
