@@ -111,6 +111,35 @@ CASE(a_large_message_moves_while_both_ranks_compute, RANKS(2), OWN_INIT, FLINT_O
     MPI_Finalize();
 }
 
+CASE(a_partition_leaves_when_a_late_receive_starts, RANKS(2), OWN_INIT, FLINT_ONLY(NETWORK)) {
+    enum { BYTES = 2 * MB };
+    if (!start_apart()) return;
+    char *data = world_rank == 0 ? payload(BYTES, 1) : guarded(BYTES), *sent = payload(BYTES, 1);
+    MPI_Request request;
+    if (world_rank == 0) MPI_Psend_init(data, 1, BYTES, MPI_BYTE, 1, 0, WORLD, MPI_INFO_NULL, &request);
+    else MPI_Precv_init(data, 1, BYTES, MPI_BYTE, 0, 0, WORLD, MPI_INFO_NULL, &request);
+    for (int round = 0; round < 3; round++) {
+        if (world_rank == 0) {
+            MPI_Start(&request);
+            MPI_Pready(0, request);
+            announce("ready-%d", round);
+            await("arrived-%d", round);
+            MPI_Wait(&request, MPI_STATUS_IGNORE);
+        } else {
+            memset(data, 0, BYTES);
+            await("ready-%d", round);
+            MPI_Start(&request);
+            MPI_Wait(&request, MPI_STATUS_IGNORE);
+            CHECK(memcmp(data, sent, BYTES) == 0);
+            announce("arrived-%d", round);
+        }
+    }
+    MPI_Request_free(&request);
+    release(sent);
+    release(data);
+    MPI_Finalize();
+}
+
 CASE(a_message_that_cannot_be_read_moves_while_both_ranks_compute, RANKS(2), OWN_INIT, FLINT_ONLY(NETWORK)) {
     enum { PAIRS = 3 * MB / sizeof(long) };
     if (!start_apart()) return;

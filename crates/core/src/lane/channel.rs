@@ -233,12 +233,7 @@ impl LaneState {
         let request = end.request;
         let ticket = if ticket != 0 && self.ticket_for(number, bytes) != 0 { ticket } else { 0 };
         self.offload_end(number, ticket);
-        self.tell(
-            message.process,
-            Kind::Joined,
-            sender,
-            &[number.into(), is_direct.into(), ticket],
-        );
+        self.tell_sender(number, Kind::Joined, sender, &[number.into(), is_direct.into(), ticket]);
         match request {
             Some(slot) => self.slots[slot].note_match(message, 0),
             None => self.tell(message.process, Kind::Close, sender, &[]),

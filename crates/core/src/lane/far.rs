@@ -20,7 +20,7 @@ use super::{Flow, LaneState, Slot};
 use crate::{Buffer, Status};
 
 /// Less data is quicker in records than by a read.
-const LEAST_READ: usize = 64 << 10;
+pub(super) const LEAST_READ: usize = 64 << 10;
 
 /// The offers between this lane and one far peer, by their senders' ids.
 #[derive(Default)]

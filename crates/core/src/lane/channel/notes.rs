@@ -5,8 +5,9 @@
 
 use std::mem::MaybeUninit;
 
-use flint_transport::{Header, Link, Peer};
+use flint_transport::{Haste, Header, Link, Peer};
 
+use crate::lane::far::LEAST_READ;
 use crate::lane::{LaneState, wire};
 
 const WORD: usize = size_of::<u64>();
@@ -146,6 +147,8 @@ pub(in crate::lane) struct Outbox {
     owed: usize,
     is_corked: bool,
     is_held: bool,
+    /// A far peer must read them even while its application computes.
+    is_urgent: bool,
 }
 
 impl Outbox {
@@ -195,13 +198,16 @@ impl Outbox {
         while !self.is_empty() {
             let notes = whole_notes(&self.room[self.start..self.end], link.longest_inline());
             let fill = |room: &mut [MaybeUninit<u8>]| _ = room.write_copy_of_slice(notes);
+            if self.is_urgent {
+                link.far().into_iter().for_each(|far| far.hasten(Haste::Urgent));
+            }
             if !link.try_send(header, notes.len(), fill) {
                 return self.start > first;
             }
             self.start += notes.len();
         }
         let moved = self.start > first;
-        (self.start, self.end, self.owed) = (0, 0, 0);
+        (self.start, self.end, self.owed, self.is_urgent) = (0, 0, 0, false);
         moved
     }
 }
@@ -227,6 +233,16 @@ impl LaneState {
         let body = outbox.push(kind, end, Mark::default(), size_of_val(words)).as_chunks_mut().0;
         body.iter_mut().zip(words).for_each(|(room, word)| *room = word.to_ne_bytes());
         self.cork(peer);
+    }
+
+    /// Writes a note that may let the sender to a receiving end go on. A large transfer then moves
+    /// while a far sender computes.
+    #[inline(always)]
+    pub(super) fn tell_sender(&mut self, number: u32, kind: Kind, sender: u32, words: &[u64]) {
+        let end = self.end_mut(number);
+        let (peer, is_large) = (end.peer, end.receiving().promised >= LEAST_READ);
+        self.endpoint.peers.get(peer).state.outbound.outbox.is_urgent |= is_large;
+        self.tell(peer, kind, sender, words);
     }
 
     /// Call this after writing notes for a peer.

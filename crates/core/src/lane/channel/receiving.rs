@@ -130,12 +130,12 @@ impl LaneState {
     #[inline(always)]
     pub(super) fn start_receiving(&mut self, number: u32) {
         let end = self.end_mut(number);
-        let (far, peer, receiving) = (end.far, end.peer, end.receiving());
+        let (far, receiving) = (end.far, end.receiving());
         (receiving.received, receiving.has_lost) = (0, false);
         receiving.partitions.iter_mut().for_each(Partitions::reset);
         let has_early = !receiving.early.runs.is_empty();
         if let (Far::Joined(other), Some(credit)) = (far, receiving.credit) {
-            self.tell(peer, credit, other, &[]);
+            self.tell_sender(number, credit, other, &[]);
         }
         if has_early {
             self.deliver_early(number);
@@ -231,10 +231,10 @@ impl LaneState {
         let end = self.end_mut(number);
         end.receiving().credit = Some(Kind::Grant);
         // After its `Close`, an end says nothing.
-        if let End { far: Far::Joined(other), request: Some(_), peer, starts, .. } = *end
+        if let End { far: Far::Joined(other), request: Some(_), starts, .. } = *end
             && end.farewell != Farewell::Said
         {
-            self.tell(peer, Kind::Grant, other, &[starts]);
+            self.tell_sender(number, Kind::Grant, other, &[starts]);
         }
     }
 
