@@ -225,8 +225,7 @@ CASE(enqueueing_allocates_nothing, RANKS(1, 2), FLINT_ONLY(NO_QUEUES)) {
 }
 
 /* Each pass has a new pair, whose first message comes before the start of its receive. */
-CASE(a_short_early_message_allocates_nothing, RANKS(2), FLINT_ONLY(NO_QUEUES),
-     ONE_HOST("the promise is for shared memory; strict mode allocates for each frame")) {
+CASE(a_short_early_message_allocates_nothing, RANKS(2), FLINT_ONLY(NO_QUEUES)) {
     MPIS_Queue queue = new_queue();
     for (long pass = 0, count = 1; count > 0; pass++) {
         CHECK(pass < 10);

@@ -112,18 +112,11 @@ CASE(work_on_a_lane_at_rest_is_noticed_at_once, RANKS(2), MULTIPLE,
     MPI_Comm_free(&elsewhere);
 }
 
-/* Strict mode holds the network's lock through its checks, and each wait for that is a sleep too. */
-static void check_sleeps(int who, double limit) {
-    const char *strict = getenv("FLINT_FABRIC_STRICT");
-    if (strict && strcmp(strict, "1") == 0) return;
-    if (sleeps_of(who) >= limit) FAIL("%ld sleeps, of under %.0f", sleeps_of(who), limit);
-}
-
 static void sleep_through_traffic(int unused) {
     double start = MPI_Wtime();
     MPI_Recv(NULL, 0, MPI_BYTE, 1 - world_rank, unused, elsewhere, MPI_STATUS_IGNORE);
     /* It naps, to see whether the other thread is still there. */
-    check_sleeps(RUSAGE_THREAD, 100 + 1500 * (MPI_Wtime() - start));
+    CHECK(sleeps_of(RUSAGE_THREAD) < 100 + 1500 * (MPI_Wtime() - start));
 }
 
 CASE(a_sleeper_is_not_woken_by_another_lane, RANKS(2), MULTIPLE, FLINT_ONLY("MPICH spins")) {
@@ -165,7 +158,7 @@ CASE(hundreds_of_sleepers_wake_a_few_at_a_time, RANKS(2), MULTIPLE,
     EACH(i, SLEEPERS) streams[i] = on_new_stream();
     if (world_rank == 1) {
         in_parallel(SLEEPERS, echo);
-        check_sleeps(RUSAGE_SELF, SLEEPERS * SLEEPERS / 6);
+        CHECK(sleeps_of(RUSAGE_SELF) < SLEEPERS * SLEEPERS / 6);
     } else {
         sleep_ms(200);
         EACH(i, SLEEPERS) call(i * 7 % SLEEPERS);

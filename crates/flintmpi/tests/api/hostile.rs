@@ -1,11 +1,10 @@
 //! Peers that send other types, other sizes, or call other collectives.
 
 use std::mem::forget;
-use std::time::Duration;
 
 use flintmpi::call::{all_reduce, broadcast, receive, send};
 use flintmpi::op::{Or, Sum};
-use flintmpi::{Axis, ErrorClass, InPlace, Launch, Queue, StridedMut};
+use flintmpi::{Axis, ErrorClass, InPlace, Queue, StridedMut};
 
 use crate::{Kind, LENS, Particle, UNINITIALISED, assert_fails, launch};
 
@@ -209,9 +208,7 @@ fn collectives_that_disagree_leave_no_uninitialised_byte_and_stay_in_bounds() {
 
 #[test]
 fn different_collectives_are_an_error() {
-    // Between hosts such ranks wait for each other, and the deadlock report ends the job.
-    let on_one_host = Launch::new(2).env("FLINT_PRETEND_HOSTS", "auto");
-    on_one_host.timeout(Duration::from_secs(60)).run(|world| {
+    launch(2, |world| {
         let mut room = [0_u64; 2];
         let result = match world.rank() {
             0 => world.all_gather(&1, &mut room),
